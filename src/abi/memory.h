@@ -1,0 +1,28 @@
+// How kernels address memory.
+#pragma once
+
+#include <cstdint>
+
+namespace lockstep::abi {
+
+/// The LLVM address space of an access in one thread's IR. Its pointer is always an `inttoptr`.
+enum class Space : unsigned {
+  Generic = 0,   ///< An i64 host address, which may lie in the block's shared or the thread's local memory.
+  Global = 1,    ///< An i64 host address.
+  Shared = 3,    ///< An i32 offset into the block's shared memory.
+  Constant = 4,  ///< An i64 host address of bytes that do not change during the launch.
+  Local = 5,     ///< An i32 offset into the thread's local memory.
+  Param = 6,     ///< An i32 offset into the kernel's arguments.
+};
+
+/// The offset of the first shared variable, as on an H100.
+inline constexpr uint32_t kSharedStart = 1024;
+
+/// Shared offsets are below this.
+inline constexpr uint32_t kSharedWindow = 228 * 1024;
+
+/// Kernels load whole vectors where only some lanes are active, so this many bytes on each side of every
+/// allocation must be readable. See Variant::exact_loads for memory that is not ours.
+inline constexpr uint32_t kReadablePadding = 4096;
+
+}  // namespace lockstep::abi

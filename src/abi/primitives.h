@@ -1,0 +1,80 @@
+// What one thread's IR may call. Each schedule gives these their own implementation.
+#pragma once
+
+#include <cstdint>
+
+namespace lockstep::abi {
+
+enum class Primitive {
+  // Where the thread is. These never change while it runs. `axis` is a constant from 0 to 2.
+  ThreadIndex,         ///< i32 (i32 axis)
+  BlockIndex,          ///< i32 (i32 axis)
+  BlockSize,           ///< i32 (i32 axis)
+  GridSize,            ///< i32 (i32 axis)
+  LaneId,              ///< i32 ()
+  WarpId,              ///< i32 ()
+  DynamicSharedBytes,  ///< i32 ()
+  DataBase,            ///< i64 (): the host address of the module's global and constant variables.
+  SharedBase,          ///< i64 (): the host address of shared offset 0.
+  LocalBase,           ///< i64 (): the host address of this thread's local offset 0.
+  ParamBase,           ///< i64 (): the host address of the kernel's arguments.
+  LocalBytes,          ///< i32 (): the size of this thread's local memory.
+
+  // Across a warp. All but ActiveMask wait for the lanes in `members` that have not exited.
+  ActiveMask,  ///< i32 ()
+  SyncWarp,    ///< void (i32 members)
+  Shuffle,     ///< i32 (i32 members, i32 value, i32 source lane from 0 to 31): 0 from a lane that is not there.
+  Ballot,      ///< i32 (i32 members, i1 predicate)
+  Match,       ///< i32 (i32 members, i64 value): the members that hold the same value.
+  Reduce,      ///< i32 (i32 members, i32 value, i32 constant Reduction)
+
+  // Across a block. `threads` is the constant 0 where the whole block takes part.
+  Barrier,        ///< i32 (i32 id, i32 threads, i1 predicate): how many threads' predicates were true.
+  BarrierArrive,  ///< void (i32 id, i32 threads)
+
+  // Atomics that `atomicrmw` cannot express. T is i16, i32 or i64. Both are sequentially consistent.
+  AtomicCas,     ///< T (ptr address, T expected, T desired): the old value.
+  AtomicUpdate,  ///< T (ptr address, T operand, ptr f): stores f(old, operand) and returns old. f is pure.
+
+  ReserveLocal,  ///< void (i32 end): the thread is about to use its local memory up to that offset.
+  Sleep,         ///< void (): the thread is waiting for another.
+  Exit,          ///< void (): ends the thread. Followed by `unreachable`.
+  CallService,   ///< i64 (i32 constant Service, i64 x kServiceArguments): once per thread, lanes ascending.
+
+  // Made by the schedules, never by lift. A gang is the threads that share one vector.
+  GangLane,    ///< i32 ()
+  GangColumn,  ///< i32 ()
+  GangRow,     ///< i32 ()
+  BlockCount,  ///< i32 (): how many blocks along x run together.
+  Yield,       ///< void (i32 constant Stop): lets other gangs run.
+  Exchange,    ///< i32 (i32 constant Stop, i32 members or id, i64 value, i32 detail): asks the block's scheduler.
+};
+
+enum class Reduction : uint32_t { Add, MinSigned, MinUnsigned, MaxSigned, MaxUnsigned, And, Or, Xor };
+
+inline constexpr unsigned kServiceArguments = 6;
+
+/// Work done in the host's code. Pointers are generic addresses; unused arguments are 0.
+enum class Service : uint32_t {
+  Printf,       ///< (format, argument buffer) as `vprintf`.
+  AssertFail,   ///< (message, file, line, function, thread x | y << 16 | z << 32, block x). Does not return.
+  Malloc,       ///< (bytes)
+  Free,         ///< (pointer)
+  Clock,        ///< (): cycles of the device presented.
+  GlobalTimer,  ///< (): nanoseconds.
+  Atomic128,    ///< (address, expected or null to exchange, desired, result): each points to 16 bytes.
+  Trap,         ///< (FaultKind). Does not return.
+};
+
+enum class FaultKind : uint32_t {
+  IllegalAddress,
+  MisalignedAddress,
+  IllegalInstruction,
+  InvalidCallTarget,
+  StackOverflow,
+  Assert,
+  Trap,
+  Deadlock,
+};
+
+}  // namespace lockstep::abi

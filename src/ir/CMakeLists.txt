@@ -1,0 +1,1 @@
+lockstep_layer(ir PUBLIC lockstep_abi llvm)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+
+namespace lockstep::launch {
+
+/// CUDA's `vprintf`: formats into the device's output buffer and returns what a GPU returns.
+/// A wild pointer may fault in here and leave by `siglongjmp`, so no lock is held while the kernel's memory is read.
+int device_printf(const char* format, const std::byte* arguments);
+
+/// Moves the buffered text to stdout. The driver calls it wherever CUDA flushes the buffer.
+void flush_device_output();
+
+}  // namespace lockstep::launch

@@ -1,0 +1,78 @@
+// Runs a kernel's grid on the CPU's cores.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "abi/dim3.h"
+#include "abi/primitives.h"
+#include "jit/settings.h"
+#include "ptx/program.h"
+
+namespace lockstep::jit {
+class Code;
+}
+
+namespace lockstep::launch {
+
+/// One launch. The caller has checked it against the device's limits.
+struct Request {
+  abi::Dim3 grid;
+  abi::Dim3 block;
+  uint32_t dynamic_shared_bytes = 0;
+  /// Laid out as KernelInterface::parameters says.
+  std::vector<std::byte> arguments;
+  /// Where Program::initialize_data wrote.
+  std::byte* data = nullptr;
+  /// Local memory per thread for recursion, beyond what the kernel is known to need.
+  uint32_t stack_bytes = 1024;
+  /// The kernel may touch memory that lacks abi::kReadablePadding, such as registered host memory.
+  bool exact_loads = false;
+};
+
+/// Why a launch stopped early.
+struct Fault {
+  abi::FaultKind kind;
+  /// Whole lines for stderr, which name the kernel and the source line.
+  std::string message;
+};
+
+/// A kernel and the versions of it compiled so far. Safe to share between threads.
+class Kernel {
+ public:
+  Kernel(std::shared_ptr<const ptx::Program> program, const ptx::KernelInterface& interface, jit::Settings settings);
+  ~Kernel();
+
+  const ptx::KernelInterface& interface() const;
+
+  /// Compiles at the first request of its kind. Throws an Error if the kernel is malformed or unsupported.
+  const jit::Code& code_for(const Request& request);
+
+ private:
+  struct Versions;
+  std::unique_ptr<Versions> versions_;
+};
+
+class Launch {
+ public:
+  /// Throws as Kernel::code_for does.
+  Launch(std::shared_ptr<Kernel> kernel, Request request);
+
+  /// It cannot wait for anything and ends within microseconds, so handing it to another thread would cost more.
+  bool is_tiny() const;
+
+  /// Runs every block, on the calling thread and on any idle workers, and returns when all have ended.
+  /// Several threads may run launches at once.
+  std::optional<Fault> run() const;
+
+ private:
+  std::shared_ptr<Kernel> kernel_;
+  Request request_;
+  const jit::Code* code_;
+};
+
+}  // namespace lockstep::launch

@@ -1,0 +1,1 @@
+lockstep_layer(support PUBLIC fmt::fmt)

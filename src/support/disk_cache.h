@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace lockstep {
+
+/// A 128-bit hash of the parts and of their boundaries, in hexadecimal.
+std::string digest(std::initializer_list<std::string_view> parts);
+
+/// Identifies the build of the executable or library that calls it, for use in cache keys.
+std::string_view build_id();
+
+/// One named part of the user's cache. It is disposable: whatever cannot be read or written is a miss, not an error.
+/// It lives in LOCKSTEP_CACHE_DIR, else in the XDG cache folder. LOCKSTEP_CACHE=off turns it off.
+class DiskCache {
+ public:
+  explicit DiskCache(std::string_view part);
+
+  /// What was stored under the key, if it is there and undamaged.
+  std::optional<std::string> load(std::string_view key) const;
+
+  /// Other processes see the whole entry or none of it.
+  void store(std::string_view key, std::string_view bytes) const;
+
+ private:
+  std::optional<std::filesystem::path> folder_;
+};
+
+}  // namespace lockstep
