@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <initializer_list>
 #include <optional>
@@ -18,7 +19,8 @@ std::string_view build_id();
 /// It lives in LOCKSTEP_CACHE_DIR, else in the XDG cache folder. LOCKSTEP_CACHE=off turns it off.
 class DiskCache {
  public:
-  explicit DiskCache(std::string_view part);
+  /// Beyond the capacity, in bytes, the least recently used entries go. One entry may take a sixteenth of it.
+  explicit DiskCache(std::string_view part, uintmax_t capacity = uintmax_t{512} << 20);
 
   /// What was stored under the key, if it is there and undamaged.
   std::optional<std::string> load(std::string_view key) const;
@@ -28,6 +30,7 @@ class DiskCache {
 
  private:
   std::optional<std::filesystem::path> folder_;
+  uintmax_t capacity_;
 };
 
 }  // namespace lockstep

@@ -1,0 +1,31 @@
+/* CUDA's function and variable qualifiers. They vanish outside CUDA sources, so plain C and C++ may include this. */
+#pragma once
+
+#if defined(__CUDA__)
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __grid_constant__ __attribute__((grid_constant))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#else
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __grid_constant__
+#define __launch_bounds__(...)
+#endif
+
+/* A CPU has no register budget to set. */
+#define __maxnreg__(count)
+
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+#define __device_builtin__
+
+#define CUDARTAPI
+#define CUDART_CB

@@ -1,0 +1,160 @@
+#include "support/disk_cache.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <link.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <span>
+#include <system_error>
+#include <vector>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "support/error.h"
+#include "support/files.h"
+
+/// The linker's name for the ELF header of the executable or library that this code is part of.
+extern "C" [[gnu::visibility("hidden")]] const ElfW(Ehdr) __ehdr_start;
+
+namespace lockstep {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kDigestLength = 32;
+
+/// Entries are spread over a folder for each first digit of their name, so that a store has few of them to look at.
+constexpr uintmax_t kShards = 16;
+
+std::string read_build_id() {
+  const auto* image = reinterpret_cast<const char*>(&__ehdr_start);
+  const std::span segments(reinterpret_cast<const ElfW(Phdr)*>(image + __ehdr_start.e_phoff), __ehdr_start.e_phnum);
+  const auto first_loaded = std::ranges::find(segments, PT_LOAD, &ElfW(Phdr)::p_type);
+  for (const auto& segment : segments) {
+    if (segment.p_type != PT_NOTE) continue;
+    const auto padded = [&](size_t size) { return (size + segment.p_align - 1) & -segment.p_align; };
+    const char* notes = image + (segment.p_vaddr - first_loaded->p_vaddr);
+    for (size_t offset = 0; offset < segment.p_memsz;) {
+      const auto* note = reinterpret_cast<const ElfW(Nhdr)*>(notes + offset);
+      const size_t description = padded(offset + sizeof *note + note->n_namesz);
+      if (note->n_type == NT_GNU_BUILD_ID) return digest({{notes + description, note->n_descsz}});
+      offset = padded(description + note->n_descsz);
+    }
+  }
+  fail(Blame::Bug, "this program was linked without a build ID");
+}
+
+std::string_view variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::optional<fs::path> cache_root() {
+  if (variable("LOCKSTEP_CACHE") == "off") return std::nullopt;
+  if (const fs::path chosen = variable("LOCKSTEP_CACHE_DIR"); !chosen.empty()) {
+    std::error_code ignored;
+    return fs::absolute(chosen, ignored);
+  }
+  if (const fs::path xdg = variable("XDG_CACHE_HOME"); xdg.is_absolute()) return xdg / "lockstep";
+  if (const fs::path home = variable("HOME"); home.is_absolute()) return home / ".cache" / "lockstep";
+  return std::nullopt;
+}
+
+fs::path entry_path(const fs::path& folder, std::string_view key) {
+  const std::string name = digest({key});
+  return folder / name.substr(0, 1) / name;
+}
+
+void make_private_folders(const fs::path& folder) {
+  if (mkdir(folder.c_str(), S_IRWXU) == 0 || errno != ENOENT || !folder.has_relative_path()) return;
+  make_private_folders(folder.parent_path());
+  mkdir(folder.c_str(), S_IRWXU);
+}
+
+/// Entries hold code that will be run, so one that another user could have written is not read.
+bool is_private_file(const FileDescriptor& file) {
+  struct stat status{};
+  return fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode) && status.st_uid == geteuid() &&
+         (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+/// Removes the least recently used files until the rest fit.
+void evict(const fs::path& shard, uintmax_t capacity) {
+  struct Entry {
+    fs::file_time_type used;
+    uintmax_t size;
+    fs::path path;
+  };
+  std::vector<Entry> entries;
+  std::error_code error;
+  for (fs::directory_iterator it(shard, error); !error && it != fs::directory_iterator(); it.increment(error)) {
+    std::error_code vanished;
+    Entry entry{it->last_write_time(vanished), it->file_size(vanished), it->path()};
+    if (!vanished) entries.push_back(std::move(entry));
+  }
+  std::ranges::sort(entries, std::greater(), &Entry::used);
+  uintmax_t total = 0;
+  for (const Entry& entry : entries) {
+    total += entry.size;
+    if (total > capacity) fs::remove(entry.path, error);
+  }
+}
+
+}  // namespace
+
+std::string digest(std::initializer_list<std::string_view> parts) {
+  XXH3_state_t state;
+  XXH3_128bits_reset(&state);
+  for (const std::string_view part : parts) {
+    const uint64_t size = part.size();
+    XXH3_128bits_update(&state, &size, sizeof size);
+    XXH3_128bits_update(&state, part.data(), part.size());
+  }
+  const XXH128_hash_t hash = XXH3_128bits_digest(&state);
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+std::string_view build_id() {
+  // Never destroyed: kernels may still be compiled while the program exits.
+  static const std::string& id = *new std::string(read_build_id());
+  return id;
+}
+
+DiskCache::DiskCache(std::string_view part, uintmax_t capacity) : folder_(cache_root()), capacity_(capacity) {
+  if (folder_) *folder_ /= part;
+}
+
+std::optional<std::string> DiskCache::load(std::string_view key) const {
+  if (!folder_) return std::nullopt;
+  const FileDescriptor file(open(entry_path(*folder_, key).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  if (!is_private_file(file)) return std::nullopt;
+  std::optional<std::string> entry = file.read_all();
+  if (!entry || entry->size() < kDigestLength) return std::nullopt;
+  const std::string checksum = entry->substr(entry->size() - kDigestLength);
+  entry->resize(entry->size() - kDigestLength);
+  if (checksum != digest({key, *entry})) return std::nullopt;
+  futimens(file.get(), nullptr);
+  return entry;
+}
+
+void DiskCache::store(std::string_view key, std::string_view bytes) const {
+  const uintmax_t shard_capacity = capacity_ / kShards;
+  if (!folder_ || bytes.size() + kDigestLength > shard_capacity) return;
+  const fs::path path = entry_path(*folder_, key);
+  make_private_folders(path.parent_path());
+  std::string draft = path.string() + ".XXXXXX";
+  const FileDescriptor file(mkostemp(draft.data(), O_CLOEXEC));
+  if (!file.is_open()) return;
+  const bool written = file.write_all(bytes) && file.write_all(digest({key, bytes}));
+  if (!written || rename(draft.c_str(), path.c_str()) != 0) unlink(draft.c_str());
+  evict(path.parent_path(), shard_capacity);
+}
+
+}  // namespace lockstep
