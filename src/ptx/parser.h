@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "ptx/syntax.h"
+
+namespace lockstep::ptx {
+
+/// Checks the syntax and resolves the names, but knows no instruction. The text must outlive the result.
+/// Throws an Error that gives the line.
+Module parse_module(std::string_view text);
+
+}  // namespace lockstep::ptx
