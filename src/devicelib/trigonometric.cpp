@@ -1,0 +1,179 @@
+// Sine, cosine, tangent and arctangent.
+#include "devicelib/coefficients.h"
+#include "devicelib/options.h"
+#include "devicelib/real.h"
+
+using namespace lockstep::devicelib;
+
+namespace {
+
+constexpr double kPi = 0x1.921fb54442d18p+1;
+
+/// quadrant * pi/2 + remainder. Only the low two bits of the quadrant count.
+template <class T>
+struct Angle {
+  T remainder;
+  Bits<T> quadrant;
+};
+
+/// 2/pi in binary, after one word of zeros.
+constexpr uint64_t kTwoOverPi[] = {0,
+                                   0xa2f9836e4e441529,
+                                   0xfc2757d1f534ddc0,
+                                   0xdb6295993c439041,
+                                   0xfe5163abdebbc561,
+                                   0xb7246e3a424dd2e0,
+                                   0x06492eea09d1921c,
+                                   0xfe1deb1cb129a73e,
+                                   0xe88235f52ebb4484,
+                                   0xe99c7026b45f7e41,
+                                   0x3991d639835339f4,
+                                   0x9c845f8bbdf9283b,
+                                   0x1ff897ffde05980f,
+                                   0xef2f118b5a0a6d1f,
+                                   0x6d367ecf27cb09b7,
+                                   0x4f463f669e5fea2d,
+                                   0x7527bac7ebe5f17b,
+                                   0x3d0739f78a5292ea,
+                                   0x6bfb5fb11f8d5d08,
+                                   0x56033046fc7b6bab};
+
+/// The 32 or 64 bits that start `shift` bits into `high`.
+template <class Word>
+Word window(Word high, Word low, unsigned shift) {
+  return __builtin_elementwise_fshl(high, low, static_cast<Word>(shift));
+}
+
+// Payne and Hanek's reduction: multiply the significand by just those bits of 2/pi that reach the quadrant and the
+// fraction below it. An infinity gives NaN.
+
+[[gnu::noinline]] Angle<float> reduce_huge(float x) {
+  const uint32_t significand = (to_bits(x) & kFractionMask<float>) | 1 << 23;
+  const unsigned start = (to_bits(abs(x)) >> 23) - 120;
+  const auto word = [start](unsigned offset) {
+    // Choosing among constants spares the lanes a gather.
+    uint32_t chosen = 0;
+#pragma unroll
+    for (unsigned i = 0; i < 5; ++i) {
+      const unsigned half = i + offset + 1;
+      chosen = select<uint32_t>(start >= 32 * i, kTwoOverPi[half / 2] >> (half % 2 == 0 ? 32 : 0), chosen);
+    }
+    return chosen;
+  };
+  const uint32_t middle = window(word(1), word(2), start);
+  const uint32_t carried = __nvvm_mulhi_ui(significand, window(word(2), word(3), start));
+  const uint32_t low = significand * middle + carried;
+  const uint32_t high = significand * window(word(0), word(1), start) + __nvvm_mulhi_ui(significand, middle) +
+                        static_cast<uint32_t>(low < carried);
+
+  const double fraction = fma<double>(static_cast<int32_t>(low >> 1), 0x1p-29, static_cast<int32_t>(high << 2));
+  const auto remainder = static_cast<float>(fraction * (kPi * 0x1p-33));
+  const uint32_t quadrant = (high + (1U << 29)) >> 30;
+  return {select(x < 0, -remainder, remainder) + (x - x), select(x < 0, -quadrant, quadrant)};
+}
+
+[[gnu::noinline]] Angle<double> reduce_huge(double x) {
+  const uint64_t significand = (to_bits(x) & kFractionMask<double>) | uint64_t{1} << 52;
+  const unsigned start = (to_bits(abs(x)) >> 52) - 1013;
+  const uint64_t* words = kTwoOverPi + start / 64;
+  const uint64_t middle = window(words[1], words[2], start);
+  const uint64_t carried = __nvvm_mulhi_ull(significand, window(words[2], words[3], start));
+  const uint64_t low = significand * middle + carried;
+  const uint64_t high = significand * window(words[0], words[1], start) + __nvvm_mulhi_ull(significand, middle) +
+                        static_cast<uint64_t>(low < carried);
+
+  // The fraction's top 53 bits convert exactly.
+  const auto top = static_cast<double>(static_cast<int64_t>(high << 2) >> 11);
+  const Wide<double> fraction = exact_sum(top, static_cast<double>(window(high, low, 55)) * 0x1p-64);
+  constexpr Wide<double> kUnit = {kPi * 0x1p-54, 0x1.1a62633145c07p-107};
+  const double remainder = fma(fraction.high, kUnit.high, fma(fraction.high, kUnit.low, fraction.low * kUnit.high));
+  const uint64_t quadrant = (high + (uint64_t{1} << 61)) >> 62;
+  return {select(x < 0, -remainder, remainder) + (x - x), select(x < 0, -quadrant, quadrant)};
+}
+
+template <class T>
+Angle<T> reduce(T x) {
+  // The parts of pi/2 are all positive, which keeps the sign of -0.
+  static constexpr float kFloatParts[] = {0x1.921fb4p+0f, 0x1.4442dp-24f, 0x1.84698ap-48f};
+  static constexpr double kDoubleParts[] = {0x1.921fb54442d18p+0, 0x1.1a62633145c06p-54, 0x1.c1cd129024e09p-107};
+  const T sum = fma(x, T(2 / kPi), kRounder<T>);
+  Angle<T> angle = {x, to_bits(sum)};
+  for (const T part : by_type<T>(kFloatParts, kDoubleParts)) {
+    angle.remainder = fma(sum - kRounder<T>, -part, angle.remainder);
+  }
+  if (abs(x) > by_type<T>(0x1p20f, 0x1p40)) [[unlikely]] {
+    angle = reduce_huge(x);
+  }
+  return angle;
+}
+
+template <class T>
+T sine(Angle<T> angle) {
+  const T r = angle.remainder;
+  const T square = r * r;
+  // Adding zero makes the cube of -0 positive, so that the sine stays -0.
+  const T sin_r = fma(fma(r, square, 0), polynomial(square, by_type<T>(kSin, kSinWide)), r);
+  const T cos_r = fma(square, polynomial(square, by_type<T>(kCosFloat, kCosDouble)), 1);
+  const Bits<T> sign = (angle.quadrant & 2) << (8 * sizeof(T) - 2);
+  return from_bits<T>(to_bits(select((angle.quadrant & 1) != 0, cos_r, sin_r)) ^ sign);
+}
+
+template <class T>
+T cosine(Angle<T> angle) {
+  return sine<T>({angle.remainder, angle.quadrant + 1});
+}
+
+template <class T>
+void sine_and_cosine(T x, T* sin_x, T* cos_x) {
+  const Angle<T> angle = reduce(x);
+  *sin_x = sine(angle);
+  *cos_x = cosine(angle);
+}
+
+/// The arctangent of t in [0, 1], or of 1/t if `steep`.
+float arctangent(float t, bool steep) {
+  const float square = t * t;
+  const float angle = fma(t * square, polynomial(square, kAtan), t);
+  // Two floats whose product is pi/2 to twice the precision of one.
+  return select(steep, fma(0x1.006726p+0f, 0x1.917dfp+0f, -angle), angle);
+}
+
+}  // namespace
+
+extern "C" {
+
+float __nv_sinf(float x) { return uses_fast_math() ? __nv_fast_sinf(x) : sine(reduce(flushed(x))); }
+float __nv_cosf(float x) { return uses_fast_math() ? __nv_fast_cosf(x) : cosine(reduce(x)); }
+double __nv_sin(double x) { return sine(reduce(x)); }
+double __nv_cos(double x) { return cosine(reduce(x)); }
+void __nv_sincos(double x, double* sin_x, double* cos_x) { sine_and_cosine(x, sin_x, cos_x); }
+
+void __nv_sincosf(float x, float* sin_x, float* cos_x) {
+  if (uses_fast_math()) return __nv_fast_sincosf(x, sin_x, cos_x);
+  sine_and_cosine(flushed(x), sin_x, cos_x);
+}
+
+float __nv_tanf(float x) {
+  if (uses_fast_math()) return __nv_fast_tanf(x);
+  const auto [r, quadrant] = reduce(flushed(x));
+  const float square = r * r;
+  const float tangent = fma(r * square, polynomial(square, kTan), r);
+  return select((quadrant & 1) != 0, -1 / tangent, tangent);
+}
+
+float __nv_atanf(float x) {
+  const float a = abs(flushed(x));
+  return copysign(arctangent(select(a > 1, 1 / a, a), a > 1), x);
+}
+
+float __nv_atan2f(float y, float x) {
+  const float rise = abs(flushed(y));
+  const float run = abs(flushed(x));
+  const bool steep = rise > run;
+  // Two zeros, or two infinities, have no quotient.
+  const float t =
+      select(rise == run, select(run == 0, 0.0f, 1.0f), select(steep, run, rise) / select(steep, rise, run));
+  const float angle = arctangent(t, steep);
+  return flushed(copysign(select(static_cast<int32_t>(to_bits(x)) < 0, float{kPi} - angle, angle), y));
+}
+}
