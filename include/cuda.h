@@ -1,0 +1,280 @@
+// The functions of the CUDA driver API. Plain C.
+#ifndef __cuda_cuda_h__
+#define __cuda_cuda_h__
+
+#include <stdlib.h>
+
+#include "lockstep/driver_api_types.h"
+
+#define CUDA_VERSION LOCKSTEP_CUDA_VERSION
+
+// The symbols of functions that have been revised, as every CUDA driver exports them.
+#define cuDeviceTotalMem cuDeviceTotalMem_v2
+#define cuDeviceGetUuid cuDeviceGetUuid_v2
+#define cuDevicePrimaryCtxRelease cuDevicePrimaryCtxRelease_v2
+#define cuDevicePrimaryCtxReset cuDevicePrimaryCtxReset_v2
+#define cuDevicePrimaryCtxSetFlags cuDevicePrimaryCtxSetFlags_v2
+#define cuCtxDestroy cuCtxDestroy_v2
+#define cuCtxPushCurrent cuCtxPushCurrent_v2
+#define cuCtxPopCurrent cuCtxPopCurrent_v2
+#define cuModuleGetGlobal cuModuleGetGlobal_v2
+#define cuLinkCreate cuLinkCreate_v2
+#define cuLinkAddData cuLinkAddData_v2
+#define cuLinkAddFile cuLinkAddFile_v2
+#define cuMemGetInfo cuMemGetInfo_v2
+#define cuMemAlloc cuMemAlloc_v2
+#define cuMemAllocPitch cuMemAllocPitch_v2
+#define cuMemFree cuMemFree_v2
+#define cuMemGetAddressRange cuMemGetAddressRange_v2
+#define cuMemAllocHost cuMemAllocHost_v2
+#define cuMemHostRegister cuMemHostRegister_v2
+#define cuMemHostGetDevicePointer cuMemHostGetDevicePointer_v2
+#define cuMemPrefetchAsync cuMemPrefetchAsync_v2
+#define cuMemAdvise cuMemAdvise_v2
+#define cuArray3DCreate cuArray3DCreate_v2
+#define cuArray3DGetDescriptor cuArray3DGetDescriptor_v2
+#define cuMemcpyHtoD cuMemcpyHtoD_v2
+#define cuMemcpyDtoH cuMemcpyDtoH_v2
+#define cuMemcpyDtoD cuMemcpyDtoD_v2
+#define cuMemcpyHtoDAsync cuMemcpyHtoDAsync_v2
+#define cuMemcpyDtoHAsync cuMemcpyDtoHAsync_v2
+#define cuMemcpyDtoDAsync cuMemcpyDtoDAsync_v2
+#define cuMemcpy2D cuMemcpy2D_v2
+#define cuMemcpy2DAsync cuMemcpy2DAsync_v2
+#define cuMemcpy3D cuMemcpy3D_v2
+#define cuMemcpy3DAsync cuMemcpy3DAsync_v2
+#define cuMemsetD8 cuMemsetD8_v2
+#define cuMemsetD16 cuMemsetD16_v2
+#define cuMemsetD32 cuMemsetD32_v2
+#define cuMemsetD2D8 cuMemsetD2D8_v2
+#define cuMemsetD2D16 cuMemsetD2D16_v2
+#define cuMemsetD2D32 cuMemsetD2D32_v2
+#define cuStreamDestroy cuStreamDestroy_v2
+#define cuStreamBeginCapture cuStreamBeginCapture_v2
+#define cuEventDestroy cuEventDestroy_v2
+#define cuGraphAddKernelNode cuGraphAddKernelNode_v2
+#define cuGraphAddDependencies cuGraphAddDependencies_v2
+#define cuGraphGetEdges cuGraphGetEdges_v2
+#define cuGraphKernelNodeSetParams cuGraphKernelNodeSetParams_v2
+#define cuGraphExecKernelNodeSetParams cuGraphExecKernelNodeSetParams_v2
+#define cuGraphExecUpdate cuGraphExecUpdate_v2
+#define cuGetProcAddress cuGetProcAddress_v2
+#define cuGraphInstantiate cuGraphInstantiateWithFlags
+
+// cuCtxCreate takes three arguments before CUDA 13, and four since.
+#define LOCKSTEP_FIFTH(a, b, c, d, fifth, ...) fifth
+#define cuCtxCreate(...) LOCKSTEP_FIFTH(__VA_ARGS__, cuCtxCreate_v4, cuCtxCreate_v2, 0)(__VA_ARGS__)
+
+// Initialisation and errors
+
+LOCKSTEP_API CUresult cuInit(unsigned int flags);
+LOCKSTEP_API CUresult cuDriverGetVersion(int* version);
+LOCKSTEP_API CUresult cuGetErrorName(CUresult error, const char** name);
+LOCKSTEP_API CUresult cuGetErrorString(CUresult error, const char** text);
+LOCKSTEP_API CUresult cuGetProcAddress(const char* symbol, void** function, int cudaVersion, cuuint64_t flags,
+                                       CUdriverProcAddressQueryResult* status);
+LOCKSTEP_API CUresult cuGetExportTable(const void** table, const CUuuid* id);
+
+// Devices
+
+LOCKSTEP_API CUresult cuDeviceGet(CUdevice* device, int ordinal);
+LOCKSTEP_API CUresult cuDeviceGetCount(int* count);
+LOCKSTEP_API CUresult cuDeviceGetName(char* name, int length, CUdevice device);
+LOCKSTEP_API CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice device);
+LOCKSTEP_API CUresult cuDeviceGetPCIBusId(char* pciBusId, int length, CUdevice device);
+LOCKSTEP_API CUresult cuDeviceTotalMem(size_t* bytes, CUdevice device);
+LOCKSTEP_API CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device);
+LOCKSTEP_API CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice device);
+LOCKSTEP_API CUresult cuDeviceCanAccessPeer(int* canAccessPeer, CUdevice device, CUdevice peer);
+
+// Contexts
+
+LOCKSTEP_API CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device);
+LOCKSTEP_API CUresult cuDevicePrimaryCtxRelease(CUdevice device);
+LOCKSTEP_API CUresult cuDevicePrimaryCtxReset(CUdevice device);
+LOCKSTEP_API CUresult cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned int flags);
+LOCKSTEP_API CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned int* flags, int* active);
+LOCKSTEP_API CUresult cuCtxCreate_v2(CUcontext* context, unsigned int flags, CUdevice device);
+LOCKSTEP_API CUresult cuCtxCreate_v4(CUcontext* context, CUctxCreateParams* params, unsigned int flags,
+                                     CUdevice device);
+LOCKSTEP_API CUresult cuCtxDestroy(CUcontext context);
+LOCKSTEP_API CUresult cuCtxPushCurrent(CUcontext context);
+LOCKSTEP_API CUresult cuCtxPopCurrent(CUcontext* context);
+LOCKSTEP_API CUresult cuCtxSetCurrent(CUcontext context);
+LOCKSTEP_API CUresult cuCtxGetCurrent(CUcontext* context);
+LOCKSTEP_API CUresult cuCtxGetDevice(CUdevice* device);
+LOCKSTEP_API CUresult cuCtxGetFlags(unsigned int* flags);
+LOCKSTEP_API CUresult cuCtxGetId(CUcontext context, unsigned long long* id);
+LOCKSTEP_API CUresult cuCtxSynchronize(void);
+LOCKSTEP_API CUresult cuCtxSetLimit(CUlimit limit, size_t value);
+LOCKSTEP_API CUresult cuCtxGetLimit(size_t* value, CUlimit limit);
+LOCKSTEP_API CUresult cuCtxSetCacheConfig(CUfunc_cache config);
+LOCKSTEP_API CUresult cuCtxGetCacheConfig(CUfunc_cache* config);
+LOCKSTEP_API CUresult cuCtxGetStreamPriorityRange(int* leastPriority, int* greatestPriority);
+
+// Modules
+
+LOCKSTEP_API CUresult cuModuleLoad(CUmodule* module, const char* path);
+LOCKSTEP_API CUresult cuModuleLoadData(CUmodule* module, const void* image);
+LOCKSTEP_API CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned int numOptions,
+                                         CUjit_option* options, void** optionValues);
+LOCKSTEP_API CUresult cuModuleUnload(CUmodule module);
+LOCKSTEP_API CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name);
+LOCKSTEP_API CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* bytes, CUmodule module, const char* name);
+LOCKSTEP_API CUresult cuLinkCreate(unsigned int numOptions, CUjit_option* options, void** optionValues,
+                                   CUlinkState* state);
+LOCKSTEP_API CUresult cuLinkAddData(CUlinkState state, CUjitInputType type, void* data, size_t size, const char* name,
+                                    unsigned int numOptions, CUjit_option* options, void** optionValues);
+LOCKSTEP_API CUresult cuLinkAddFile(CUlinkState state, CUjitInputType type, const char* path, unsigned int numOptions,
+                                    CUjit_option* options, void** optionValues);
+LOCKSTEP_API CUresult cuLinkComplete(CUlinkState state, void** image, size_t* size);
+LOCKSTEP_API CUresult cuLinkDestroy(CUlinkState state);
+
+// Allocation
+
+LOCKSTEP_API CUresult cuMemGetInfo(size_t* freeBytes, size_t* totalBytes);
+LOCKSTEP_API CUresult cuMemAlloc(CUdeviceptr* address, size_t bytes);
+LOCKSTEP_API CUresult cuMemAllocPitch(CUdeviceptr* address, size_t* pitch, size_t widthInBytes, size_t height,
+                                      unsigned int elementBytes);
+LOCKSTEP_API CUresult cuMemAllocManaged(CUdeviceptr* address, size_t bytes, unsigned int flags);
+LOCKSTEP_API CUresult cuMemFree(CUdeviceptr address);
+LOCKSTEP_API CUresult cuMemGetAddressRange(CUdeviceptr* base, size_t* bytes, CUdeviceptr address);
+LOCKSTEP_API CUresult cuMemAllocHost(void** pointer, size_t bytes);
+LOCKSTEP_API CUresult cuMemHostAlloc(void** pointer, size_t bytes, unsigned int flags);
+LOCKSTEP_API CUresult cuMemFreeHost(void* pointer);
+LOCKSTEP_API CUresult cuMemHostRegister(void* pointer, size_t bytes, unsigned int flags);
+LOCKSTEP_API CUresult cuMemHostUnregister(void* pointer);
+LOCKSTEP_API CUresult cuMemHostGetDevicePointer(CUdeviceptr* address, void* pointer, unsigned int flags);
+LOCKSTEP_API CUresult cuMemHostGetFlags(unsigned int* flags, void* pointer);
+LOCKSTEP_API CUresult cuPointerGetAttribute(void* data, CUpointer_attribute attribute, CUdeviceptr address);
+LOCKSTEP_API CUresult cuPointerGetAttributes(unsigned int count, CUpointer_attribute* attributes, void** data,
+                                             CUdeviceptr address);
+LOCKSTEP_API CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t bytes, CUmemLocation location, unsigned int flags,
+                                         CUstream stream);
+LOCKSTEP_API CUresult cuMemAdvise(CUdeviceptr address, size_t bytes, CUmem_advise advice, CUmemLocation location);
+LOCKSTEP_API CUresult cuStreamAttachMemAsync(CUstream stream, CUdeviceptr address, size_t bytes, unsigned int flags);
+LOCKSTEP_API CUresult cuArray3DCreate(CUarray* array, const CUDA_ARRAY3D_DESCRIPTOR* descriptor);
+LOCKSTEP_API CUresult cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR* descriptor, CUarray array);
+LOCKSTEP_API CUresult cuArrayDestroy(CUarray array);
+
+// Stream-ordered allocation
+
+LOCKSTEP_API CUresult cuMemAllocAsync(CUdeviceptr* address, size_t bytes, CUstream stream);
+LOCKSTEP_API CUresult cuMemAllocFromPoolAsync(CUdeviceptr* address, size_t bytes, CUmemoryPool pool, CUstream stream);
+LOCKSTEP_API CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream);
+LOCKSTEP_API CUresult cuMemPoolCreate(CUmemoryPool* pool, const CUmemPoolProps* props);
+LOCKSTEP_API CUresult cuMemPoolDestroy(CUmemoryPool pool);
+LOCKSTEP_API CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t minBytesToKeep);
+LOCKSTEP_API CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void* value);
+LOCKSTEP_API CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute attribute, void* value);
+LOCKSTEP_API CUresult cuDeviceGetDefaultMemPool(CUmemoryPool* pool, CUdevice device);
+LOCKSTEP_API CUresult cuDeviceGetMemPool(CUmemoryPool* pool, CUdevice device);
+LOCKSTEP_API CUresult cuDeviceSetMemPool(CUdevice device, CUmemoryPool pool);
+
+// Copies and fills
+
+LOCKSTEP_API CUresult cuMemcpy(CUdeviceptr dst, CUdeviceptr src, size_t bytes);
+LOCKSTEP_API CUresult cuMemcpyAsync(CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream);
+LOCKSTEP_API CUresult cuMemcpyHtoD(CUdeviceptr dst, const void* src, size_t bytes);
+LOCKSTEP_API CUresult cuMemcpyHtoDAsync(CUdeviceptr dst, const void* src, size_t bytes, CUstream stream);
+LOCKSTEP_API CUresult cuMemcpyDtoH(void* dst, CUdeviceptr src, size_t bytes);
+LOCKSTEP_API CUresult cuMemcpyDtoHAsync(void* dst, CUdeviceptr src, size_t bytes, CUstream stream);
+LOCKSTEP_API CUresult cuMemcpyDtoD(CUdeviceptr dst, CUdeviceptr src, size_t bytes);
+LOCKSTEP_API CUresult cuMemcpyDtoDAsync(CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream);
+LOCKSTEP_API CUresult cuMemcpy2D(const CUDA_MEMCPY2D* copy);
+LOCKSTEP_API CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* copy, CUstream stream);
+LOCKSTEP_API CUresult cuMemcpy3D(const CUDA_MEMCPY3D* copy);
+LOCKSTEP_API CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D* copy, CUstream stream);
+LOCKSTEP_API CUresult cuMemsetD8(CUdeviceptr dst, unsigned char value, size_t count);
+LOCKSTEP_API CUresult cuMemsetD8Async(CUdeviceptr dst, unsigned char value, size_t count, CUstream stream);
+LOCKSTEP_API CUresult cuMemsetD2D8(CUdeviceptr dst, size_t pitch, unsigned char value, size_t width, size_t height);
+LOCKSTEP_API CUresult cuMemsetD2D8Async(CUdeviceptr dst, size_t pitch, unsigned char value, size_t width, size_t height,
+                                        CUstream stream);
+LOCKSTEP_API CUresult cuMemsetD16(CUdeviceptr dst, unsigned short value, size_t count);
+LOCKSTEP_API CUresult cuMemsetD16Async(CUdeviceptr dst, unsigned short value, size_t count, CUstream stream);
+LOCKSTEP_API CUresult cuMemsetD2D16(CUdeviceptr dst, size_t pitch, unsigned short value, size_t width, size_t height);
+LOCKSTEP_API CUresult cuMemsetD2D16Async(CUdeviceptr dst, size_t pitch, unsigned short value, size_t width,
+                                         size_t height, CUstream stream);
+LOCKSTEP_API CUresult cuMemsetD32(CUdeviceptr dst, unsigned int value, size_t count);
+LOCKSTEP_API CUresult cuMemsetD32Async(CUdeviceptr dst, unsigned int value, size_t count, CUstream stream);
+LOCKSTEP_API CUresult cuMemsetD2D32(CUdeviceptr dst, size_t pitch, unsigned int value, size_t width, size_t height);
+LOCKSTEP_API CUresult cuMemsetD2D32Async(CUdeviceptr dst, size_t pitch, unsigned int value, size_t width, size_t height,
+                                         CUstream stream);
+
+// Streams and events
+
+LOCKSTEP_API CUresult cuStreamCreate(CUstream* stream, unsigned int flags);
+LOCKSTEP_API CUresult cuStreamCreateWithPriority(CUstream* stream, unsigned int flags, int priority);
+LOCKSTEP_API CUresult cuStreamDestroy(CUstream stream);
+LOCKSTEP_API CUresult cuStreamGetFlags(CUstream stream, unsigned int* flags);
+LOCKSTEP_API CUresult cuStreamGetPriority(CUstream stream, int* priority);
+LOCKSTEP_API CUresult cuStreamGetId(CUstream stream, unsigned long long* id);
+LOCKSTEP_API CUresult cuStreamGetCtx(CUstream stream, CUcontext* context);
+LOCKSTEP_API CUresult cuStreamSynchronize(CUstream stream);
+LOCKSTEP_API CUresult cuStreamQuery(CUstream stream);
+LOCKSTEP_API CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags);
+LOCKSTEP_API CUresult cuStreamAddCallback(CUstream stream, CUstreamCallback callback, void* userData,
+                                          unsigned int flags);
+LOCKSTEP_API CUresult cuLaunchHostFunc(CUstream stream, CUhostFn fn, void* userData);
+LOCKSTEP_API CUresult cuEventCreate(CUevent* event, unsigned int flags);
+LOCKSTEP_API CUresult cuEventDestroy(CUevent event);
+LOCKSTEP_API CUresult cuEventRecord(CUevent event, CUstream stream);
+LOCKSTEP_API CUresult cuEventQuery(CUevent event);
+LOCKSTEP_API CUresult cuEventSynchronize(CUevent event);
+LOCKSTEP_API CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end);
+
+// Kernels
+
+LOCKSTEP_API CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY, unsigned int gridDimZ,
+                                     unsigned int blockDimX, unsigned int blockDimY, unsigned int blockDimZ,
+                                     unsigned int sharedMemBytes, CUstream stream, void** kernelParams, void** extra);
+LOCKSTEP_API CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDimY,
+                                                unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY,
+                                                unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream stream,
+                                                void** kernelParams);
+LOCKSTEP_API CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction f);
+LOCKSTEP_API CUresult cuFuncSetAttribute(CUfunction f, CUfunction_attribute attribute, int value);
+LOCKSTEP_API CUresult cuFuncSetCacheConfig(CUfunction f, CUfunc_cache config);
+LOCKSTEP_API CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* numBlocks, CUfunction f, int blockSize,
+                                                                  size_t dynamicSMemSize);
+LOCKSTEP_API CUresult cuOccupancyMaxPotentialBlockSize(int* minGridSize, int* blockSize, CUfunction f,
+                                                       CUoccupancyB2DSize blockSizeToDynamicSMemSize,
+                                                       size_t dynamicSMemSize, int blockSizeLimit);
+
+// Graphs
+
+LOCKSTEP_API CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode);
+LOCKSTEP_API CUresult cuStreamEndCapture(CUstream stream, CUgraph* graph);
+LOCKSTEP_API CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus* status);
+LOCKSTEP_API CUresult cuGraphCreate(CUgraph* graph, unsigned int flags);
+LOCKSTEP_API CUresult cuGraphClone(CUgraph* clone, CUgraph original);
+LOCKSTEP_API CUresult cuGraphDestroy(CUgraph graph);
+LOCKSTEP_API CUresult cuGraphAddEmptyNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
+                                          size_t count);
+LOCKSTEP_API CUresult cuGraphAddKernelNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
+                                           size_t count, const CUDA_KERNEL_NODE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphAddMemcpyNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
+                                           size_t count, const CUDA_MEMCPY3D* params, CUcontext context);
+LOCKSTEP_API CUresult cuGraphAddMemsetNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
+                                           size_t count, const CUDA_MEMSET_NODE_PARAMS* params, CUcontext context);
+LOCKSTEP_API CUresult cuGraphAddHostNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
+                                         size_t count, const CUDA_HOST_NODE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphAddChildGraphNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* dependencies,
+                                               size_t count, CUgraph child);
+LOCKSTEP_API CUresult cuGraphAddDependencies(CUgraph graph, const CUgraphNode* from, const CUgraphNode* to,
+                                             const CUgraphEdgeData* edgeData, size_t count);
+LOCKSTEP_API CUresult cuGraphGetNodes(CUgraph graph, CUgraphNode* nodes, size_t* count);
+LOCKSTEP_API CUresult cuGraphGetRootNodes(CUgraph graph, CUgraphNode* nodes, size_t* count);
+LOCKSTEP_API CUresult cuGraphGetEdges(CUgraph graph, CUgraphNode* from, CUgraphNode* to, CUgraphEdgeData* edgeData,
+                                      size_t* count);
+LOCKSTEP_API CUresult cuGraphNodeGetType(CUgraphNode node, CUgraphNodeType* type);
+LOCKSTEP_API CUresult cuGraphKernelNodeSetParams(CUgraphNode node, const CUDA_KERNEL_NODE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphInstantiateWithFlags(CUgraphExec* exec, CUgraph graph, unsigned long long flags);
+LOCKSTEP_API CUresult cuGraphExecKernelNodeSetParams(CUgraphExec exec, CUgraphNode node,
+                                                     const CUDA_KERNEL_NODE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphExecUpdate(CUgraphExec exec, CUgraph graph, CUgraphExecUpdateResultInfo* resultInfo);
+LOCKSTEP_API CUresult cuGraphUpload(CUgraphExec exec, CUstream stream);
+LOCKSTEP_API CUresult cuGraphLaunch(CUgraphExec exec, CUstream stream);
+LOCKSTEP_API CUresult cuGraphExecDestroy(CUgraphExec exec);
+
+#endif
