@@ -9,6 +9,8 @@
 #define __constant__ __attribute__((constant))
 #define __grid_constant__ __attribute__((grid_constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
+#define __managed__ _Pragma("GCC error \"Lockstep does not support __managed__ variables; use cudaMallocManaged\"")
 #else
 #define __host__
 #define __device__
@@ -17,6 +19,8 @@
 #define __constant__
 #define __grid_constant__
 #define __launch_bounds__(...)
+#define __cluster_dims__(...)
+#define __managed__
 #endif
 
 /* A CPU has no register budget to set. */
@@ -29,3 +33,12 @@
 
 #define CUDARTAPI
 #define CUDART_CB
+
+/* For the functions in these headers. They have no source lines of their own, so a fault in one names the caller's. */
+#ifdef __clang__
+#define __LOCKSTEP_INLINE __forceinline__ __attribute__((nodebug))
+#else
+#define __LOCKSTEP_INLINE __forceinline__
+#endif
+#define __LOCKSTEP_DEVICE __device__ __LOCKSTEP_INLINE
+#define __LOCKSTEP_HOST_DEVICE __host__ __device__ __LOCKSTEP_INLINE

@@ -1,0 +1,5 @@
+/* Every type of the runtime API. */
+#pragma once
+
+#include "driver_types.h"
+#include "vector_types.h"

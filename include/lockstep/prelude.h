@@ -1,0 +1,20 @@
+// What every CUDA source sees without asking. `lockstep nvcc` includes it first, in both passes.
+//
+// Some functions in these headers are templates with nothing to deduce. That lets a program define its own function of
+// the same name and type, as programs for older GPUs do, and have it preferred.
+#pragma once
+#pragma clang system_header
+
+// clang-format off
+// Before the C++ library, whose constexpr math functions would otherwise claim the device side too.
+#include <__clang_cuda_math_forward_declares.h>
+
+#include "../cuda_runtime.h"
+#include "c_library.h"
+#include "indices.h"
+#include "math.h"
+#include "atomics.h"
+#include "integers.h"
+#include "memory.h"
+#include "warp.h"
+// clang-format on

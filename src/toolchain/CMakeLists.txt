@@ -1,0 +1,14 @@
+find_program(LOCKSTEP_LLD ld.lld-22 REQUIRED)
+find_program(LOCKSTEP_AR llvm-ar-22 REQUIRED)
+
+lockstep_layer(toolchain PUBLIC lockstep_support)
+target_compile_definitions(lockstep_toolchain PRIVATE LOCKSTEP_CLANG="${LOCKSTEP_CLANG}" LOCKSTEP_LLD="${LOCKSTEP_LLD}"
+                                                      LOCKSTEP_AR="${LOCKSTEP_AR}")
+
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include/*.h)
+foreach(header ${headers})
+  add_custom_command(OUTPUT ${LOCKSTEP_TOOLKIT}/${header} DEPENDS ${PROJECT_SOURCE_DIR}/${header}
+                     COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/${header} ${LOCKSTEP_TOOLKIT}/${header})
+endforeach()
+list(TRANSFORM headers PREPEND ${LOCKSTEP_TOOLKIT}/)
+add_custom_target(lockstep_headers ALL DEPENDS ${headers})

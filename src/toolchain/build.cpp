@@ -1,0 +1,269 @@
+#include "toolchain/build.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <system_error>
+
+#include "support/error.h"
+#include "support/files.h"
+#include "toolchain/commands.h"
+#include "toolchain/dialect.h"
+#include "toolchain/ptx_text.h"
+#include "toolchain/toolkit.h"
+#include "toolchain/words.h"
+
+namespace lockstep::toolchain {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Build {
+ public:
+  Build(const Options& options, bool records_files) : options_(options), records_files_(records_files) {}
+
+  void run() {
+    check_inputs();
+    switch (options_.goal) {
+      case Goal::Link: return link(output_or("a.out"));
+      case Goal::Archive: return archive();
+      case Goal::DeviceLink: return write_empty_object();
+      default: break;
+    }
+    for (const Input& input : options_.inputs) {
+      if (input.language) translate(input);
+    }
+  }
+
+  Executable run_in_memory() {
+    check_inputs();
+    const std::string executable = scratch_file("");
+    link(executable);
+    Executable result{read_file(executable), {device_library()}};
+    for (const std::string& record : records_) {
+      for (std::string& file : split_prerequisites(read_file(record))) {
+        if (!file.starts_with(scratch_.path().native())) result.files_read.insert(std::move(file));
+      }
+    }
+    return result;
+  }
+
+ private:
+  void check_inputs() const {
+    size_t sources = 0;
+    for (const Input& input : options_.inputs) {
+      if (!input.language) continue;
+      ++sources;
+      if (access(input.text.c_str(), R_OK) != 0)
+        fail(Blame::User, "cannot read '{}': {}", input.text, std::strerror(errno));
+      std::error_code no_output_yet;
+      if (fs::equivalent(input.text, options_.output, no_output_yet)) {
+        fail(Blame::User, "'{}' is both a source and the output", input.text);
+      }
+    }
+    const bool combines =
+        options_.goal == Goal::Link || options_.goal == Goal::Archive || options_.goal == Goal::DeviceLink;
+    if (combines ? options_.inputs.empty() : sources == 0) fail(Blame::User, "no input files; --help lists the flags");
+    if (!combines && sources > 1 && !options_.output.empty()) {
+      fail(Blame::User, "-o names one output, but there are {} sources", sources);
+    }
+  }
+
+  std::string scratch_file(const char* extension) {
+    return scratch_.path() / (std::to_string(++scratch_files_) + extension);
+  }
+
+  std::string output_or(const fs::path& name) const {
+    return options_.output.empty() ? (options_.output_folder / name).native() : options_.output;
+  }
+
+  std::string output_for(const Input& source, const char* extension) const {
+    return output_or(fs::path(source.text).filename().replace_extension(extension));
+  }
+
+  /// Shows the command if that is wanted, and says whether to run it.
+  bool announce(const Command& command) const {
+    if (options_.verbose || options_.dry_run) {
+      std::string line = "#$";
+      for (const std::string& word : command) line += ' ' + shell_quote(word);
+      fmt::print(stderr, "{}\n", line);
+    }
+    return !options_.dry_run;
+  }
+
+  void run_tool(const Command& command) const {
+    if (announce(command) && !Process(command).finish()) throw ToolFailed();
+  }
+
+  /// A new file for a tool to list what it reads in.
+  std::string new_record() { return records_.emplace_back(scratch_file(".d")); }
+
+  Command record_flags() { return records_files_ ? Command{"-MD", "-MT", "output", "-MF", new_record()} : Command{}; }
+
+  /// The flags for the rule that the user asked for, if any.
+  Command dependency_flags(const std::string& target) const {
+    if (options_.dependency_mode.empty()) return {};
+    Command flags = {options_.dependency_mode};
+    append(flags,
+           options_.dependency_target.empty() ? Command{"-MQ", target} : Command{"-MT", options_.dependency_target});
+    if (options_.phony_dependency_targets) flags.push_back("-MP");
+    if (!options_.dependency_file.empty()) {
+      append(flags, {"-MF", options_.dependency_file});
+    } else if (options_.goal != Goal::Dependencies) {
+      append(flags, {"-MF", fs::path(target).replace_extension(".d")});
+    }
+    return flags;
+  }
+
+  /// Names a CUDA source, and has clang read rewritten files in place of the user's, under the user's names.
+  Command cuda_source_flags(const std::string& source) {
+    Command flags = {source};
+    for (const auto& [file, text] : rewrite_for_clang(source, options_.include_folders)) {
+      const std::string copy = scratch_file(".cu");
+      write_file(copy, text);
+      append(flags, {"-Xclang", "-remap-file", "-Xclang", file.native() + ';' + copy});
+    }
+    return flags;
+  }
+
+  Command device_pass(const Command& source_flags, const std::string& ptx_file) {
+    Command command = device_command(options_);
+    append(command, source_flags);
+    append(command, record_flags());
+    append(command, {"-S", "-o", ptx_file});
+    return command;
+  }
+
+  static void check_self_contained(const std::string& ptx, const std::string& source) {
+    if (const std::optional<std::string> symbol = find_undefined_symbol(ptx)) {
+      fail(Blame::Gap,
+           "{}: device code uses '{}', which this file does not define. Device code is not linked across files: "
+           "move the definition to a header, or #include the file that has it",
+           source, *symbol);
+    }
+  }
+
+  /// The two passes run side by side. The host pass needs the PTX only once it has parsed everything, and then waits
+  /// for it on its standard input.
+  void compile_cuda(const std::string& source, Command host) {
+    const std::string ptx_file = scratch_file(".ptx");
+    const std::string device_messages = scratch_file(".txt");
+    const Command source_flags = cuda_source_flags(source);
+    const Command device = device_pass(source_flags, ptx_file);
+    append(host, source_flags);
+    append(host, {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/stdin"});
+    announce(device);
+    if (!announce(host)) return;
+
+    Process device_process(device, device_messages);
+    Process host_process(host);
+    const bool device_passed = device_process.finish();
+    const std::string ptx = device_passed ? with_explicit_rounding(read_file(ptx_file)) : "";
+    // Most errors stop both passes, so the device's messages are shown only if the host had none.
+    if (!host_process.finish(ptx + '\0')) throw ToolFailed();
+    fmt::print(stderr, "{}", read_file(device_messages));
+    if (!device_passed) throw ToolFailed();
+    check_self_contained(ptx, source);
+  }
+
+  /// Returns a scratch file: an object must not take its place until both of its passes have succeeded.
+  std::string compile(const Input& source, const std::string& target) {
+    std::string object = scratch_file(".o");
+    Command command = host_command(options_, *source.language);
+    append(command, records_files_ ? record_flags() : dependency_flags(target));
+    append(command, {"-c", "-o", object});
+    if (source.language == Language::Cuda) {
+      compile_cuda(source.text, std::move(command));
+    } else {
+      command.push_back(source.text);
+      run_tool(command);
+    }
+    return object;
+  }
+
+  void write_object(const Input& source) {
+    const std::string output = output_for(source, ".o");
+    const std::string object = compile(source, output);
+    if (!options_.dry_run) write_file(output, read_file(object));
+  }
+
+  void write_ptx(const Input& source, const char* extension, std::string_view terminator) {
+    if (source.language != Language::Cuda) fail(Blame::User, "'{}' is not CUDA, so it has no device code", source.text);
+    const std::string output = output_for(source, extension);
+    const std::string ptx_file = scratch_file(".ptx");
+    Command command = device_pass(cuda_source_flags(source.text), ptx_file);
+    append(command, dependency_flags(output));
+    run_tool(command);
+    if (!options_.dry_run) write_file(output, with_explicit_rounding(read_file(ptx_file)).append(terminator));
+  }
+
+  void preprocess(const Input& source) const {
+    const bool as_device = source.language == Language::Cuda && options_.goal == Goal::Preprocess;
+    Command command = as_device ? device_command(options_) : host_command(options_, *source.language);
+    append(command,
+           dependency_flags(options_.output_folder / fs::path(source.text).filename().replace_extension(".o")));
+    append(command, {"-E", source.text, "-o", options_.output.empty() ? "-" : options_.output});
+    run_tool(command);
+  }
+
+  void translate(const Input& source) {
+    // cuModuleLoadData takes no length, so a module ends as a C string does.
+    constexpr std::string_view kModuleEnd("\0", 1);
+    switch (options_.goal) {
+      case Goal::Object: return write_object(source);
+      case Goal::Ptx: return write_ptx(source, ".ptx", "");
+      case Goal::Cubin: return write_ptx(source, ".cubin", kModuleEnd);
+      case Goal::Fatbin: return write_ptx(source, ".fatbin", kModuleEnd);
+      default: return preprocess(source);
+    }
+  }
+
+  /// The inputs in their order, with each source compiled.
+  Command compile_all(const std::string& target) {
+    Command words;
+    for (const Input& input : options_.inputs) words.push_back(input.language ? compile(input, target) : input.text);
+    return words;
+  }
+
+  void link(const std::string& output) {
+    Command command = link_command(options_, compile_all(output));
+    if (records_files_) append(command, {"-Xlinker", "--dependency-file=" + new_record()});
+    append(command, {"-o", output});
+    run_tool(command);
+  }
+
+  void archive() {
+    const std::string output = output_or("a.a");
+    const std::string draft = scratch_file(".a");
+    Command objects = compile_all(output);
+    std::erase_if(objects, [](const std::string& word) { return word.starts_with('-'); });
+    run_tool(archive_command(draft, objects));
+    if (!options_.dry_run) write_file(output, read_file(draft));
+  }
+
+  /// Each object registers its own device code, so the device link that build files run has nothing to add.
+  void write_empty_object() const {
+    Command command = host_command({}, Language::C);
+    append(command, {"-c", "/dev/null", "-o", output_or("a_dlink.o")});
+    run_tool(command);
+  }
+
+  const Options& options_;
+  const bool records_files_;
+  const InterruptScope interrupts_;
+  const TemporaryFolder scratch_;
+  int scratch_files_ = 0;
+  std::vector<std::string> records_;
+};
+
+}  // namespace
+
+void build(const Options& options) { Build(options, false).run(); }
+
+Executable build_in_memory(const Options& options) { return Build(options, true).run_in_memory(); }
+
+}  // namespace lockstep::toolchain

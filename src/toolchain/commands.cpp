@@ -1,0 +1,140 @@
+#include "toolchain/commands.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "toolchain/toolkit.h"
+
+namespace lockstep::toolchain {
+namespace {
+
+constexpr int kDefaultArchitecture = 75;
+
+/// What gcc and nvcc let pass, and clang by default refuses or warns of.
+Command leniency_flags(Language language) {
+  if (language == Language::C) {
+    return {"-Wno-error=implicit-function-declaration",
+            "-Wno-error=implicit-int",
+            "-Wno-error=int-conversion",
+            "-Wno-error=incompatible-pointer-types",
+            "-Wno-error=incompatible-function-pointer-types",
+            "-Wno-error=return-mismatch"};
+  }
+  return {"-Wno-c++11-narrowing",   "-Wno-register",    "-Wno-reserved-user-defined-literal",
+          "-Wno-vla-cxx-extension", "-Wno-pass-failed", "-Wno-missing-template-arg-list-after-template-kw",
+          "-fno-strict-return"};
+}
+
+Command cuda_flags(const Options& options) {
+  // The headers need C++11, which takes nearly all older programs.
+  const bool is_too_old = options.standard.ends_with("++98") || options.standard.ends_with("++03");
+  Command flags = {"-xcuda", is_too_old ? "-std=gnu++11" : "-std=" + options.standard, "-nocudainc", "-nocudalib"};
+  // With no path named, clang would look for an installed toolkit.
+  append(flags, {"--cuda-path=" + toolkit_root().native(), "--no-offload-new-driver", "-fuse-cuid=none"});
+  // Every instruction of the device presented is there to use, whatever architecture the program asks for.
+  append(flags, {"--cuda-gpu-arch=sm_90", "--cuda-feature=+ptx87", "-Xclang", "-target-sdk-version=12.8"});
+  append(flags, {"-D__CUDACC__", "-D__NVCC__", fmt::format("-D__CUDACC_VER_MAJOR__={}", kCudaMajor),
+                 fmt::format("-D__CUDACC_VER_MINOR__={}", kCudaMinor), "-D__CUDACC_VER_BUILD__=0",
+                 "-D__CUDACC_EXTENDED_LAMBDA__", "-D__CUDACC_RELAXED_CONSTEXPR__", "-U__CUDA_ARCH_LIST__",
+                 fmt::format("-D__CUDA_ARCH_LIST__={}0", options.architecture.value_or(kDefaultArchitecture))});
+  if (options.per_thread_stream) flags.push_back("-fgpu-default-stream=per-thread");
+  append(flags, {"-include", toolkit_headers() / "lockstep" / "prelude.h"});
+  return flags;
+}
+
+Command front_end(const Options& options, Language language) {
+  Command command = {LOCKSTEP_CLANG, "-Qunused-arguments", "-Wno-unknown-warning-option", "-fno-crash-diagnostics",
+                     "-fno-strict-aliasing"};
+  switch (language) {
+    case Language::Cuda: append(command, cuda_flags(options)); break;
+    case Language::Cxx: append(command, {"-xc++", "-std=" + options.standard}); break;
+    case Language::C: command.push_back("-xc"); break;
+  }
+  if (options.per_thread_stream) command.push_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+  for (const std::string& folder : options.include_folders) append(command, {"-I", folder});
+  append(command, {"-isystem", toolkit_headers()});
+  append(command, options.preprocessor_flags);
+  return command;
+}
+
+/// Both passes read the whole source, so they must agree on the host flags that change what it means.
+Command host_flags_for_device(const Command& host_flags) {
+  static constexpr std::array kWithValue = {"-D", "-U", "-I", "-isystem", "-iquote", "-include"};
+  static constexpr std::array kAlone = {"-std=",          "-m", "-pthread", "-funsigned-char", "-fshort-enums",
+                                        "-fms-extensions"};
+  Command flags;
+  bool is_value = false;
+  for (const std::string& flag : host_flags) {
+    const auto begins = [&](const char* prefix) { return flag.starts_with(prefix); };
+    if (is_value || std::ranges::any_of(kWithValue, begins) || std::ranges::any_of(kAlone, begins))
+      flags.push_back(flag);
+    if (flag == "-fopenmp") flags.push_back("-D_OPENMP=202011");
+    is_value = std::ranges::find(kWithValue, flag) != kWithValue.end();
+  }
+  return flags;
+}
+
+Command arithmetic_flags(const Options& options) {
+  // Only operations that the source marks may fuse, which leaves the math library's arithmetic as it was written.
+  Command flags = {options.fuse_multiply_add ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off", "-mllvm",
+                   "-nvptx-fma-level=0"};
+  if (options.fast_math) append(flags, {"-D__USE_FAST_MATH__", "-mllvm", "-nvvm-reflect-add=__CUDA_FAST_MATH=1"});
+  if (options.flush_subnormals.value_or(options.fast_math)) flags.push_back("-fgpu-flush-denormals-to-zero");
+  if (!options.precise_division.value_or(!options.fast_math)) {
+    // Level 0 is div.approx; level 1 is div.full, which keeps the whole range.
+    append(flags, {"-mllvm", options.fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1"});
+  }
+  if (!options.precise_square_root.value_or(!options.fast_math)) append(flags, {"-mllvm", "-nvptx-prec-sqrtf32=0"});
+  return flags;
+}
+
+}  // namespace
+
+Command device_command(const Options& options) {
+  Command command = front_end(options, Language::Cuda);
+  append(command, host_flags_for_device(options.host_flags));
+  // The host pass reads device code too, and gives its warnings.
+  append(command, {"--cuda-device-only", "-w", "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=__CUDA_ARCH_LIST__"});
+  append(command, leniency_flags(Language::Cuda));
+  append(command, {"-O3", "-fno-finite-loops", "-gline-directives-only", "-fdebug-compilation-dir="});
+  // Loops stay as they were written, for the engine to analyse, unless they can be unrolled completely.
+  append(command, {"-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-unroll-runtime=false", "-mllvm",
+                   "-unroll-allow-partial=false", "-mllvm", "-disable-lsr"});
+  append(command, arithmetic_flags(options));
+  append(command, {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", device_library()});
+  return command;
+}
+
+Command host_command(const Options& options, Language language) {
+  Command command = front_end(options, language);
+  if (language == Language::Cuda) command.push_back("--cuda-host-only");
+  // gcc fuses nothing for plain x86-64, whereas clang would in the expressions that it folds.
+  command.push_back("-ffp-contract=off");
+  append(command, options.host_flags);
+  // A program that is clean of gcc's warnings need not be clean of clang's.
+  command.push_back("-Wno-error");
+  append(command, leniency_flags(language));
+  return command;
+}
+
+Command link_command(const Options& options, const Command& inputs) {
+  const std::string libraries = toolkit_libraries();
+  Command command = {LOCKSTEP_CLANG, "-Qunused-arguments", "--ld-path=" LOCKSTEP_LLD, "-L", libraries};
+  // Unlike the newer kind of run path, this one outranks LD_LIBRARY_PATH, which may name NVIDIA's libraries.
+  append(command, {"-Wl,--disable-new-dtags", "-Xlinker", "-rpath", "-Xlinker", libraries});
+  for (const std::string& folder : options.library_folders) append(command, {"-L", folder});
+  append(command, inputs);
+  append(command, options.host_flags);
+  if (options.link_runtime) command.push_back("-lcudart");
+  return command;
+}
+
+Command archive_command(const std::string& archive, const Command& objects) {
+  Command command = {LOCKSTEP_AR, "qcs", archive};
+  append(command, objects);
+  return command;
+}
+
+}  // namespace lockstep::toolchain

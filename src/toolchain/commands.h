@@ -1,0 +1,19 @@
+#pragma once
+
+#include "toolchain/options.h"
+#include "toolchain/process.h"
+
+/// nvcc's options as clang's command lines. The caller adds the stage, the input and the output.
+namespace lockstep::toolchain {
+
+/// Compiles a CUDA source's device code.
+Command device_command(const Options& options);
+
+/// Compiles a C or C++ source, or a CUDA source's host code.
+Command host_command(const Options& options, Language language);
+
+Command link_command(const Options& options, const Command& inputs);
+
+Command archive_command(const std::string& archive, const Command& objects);
+
+}  // namespace lockstep::toolchain

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lockstep::toolchain {
+
+/// Closes up launch brackets written as `<< <` and `>> >`, which nvcc takes and clang does not. Everything else keeps
+/// its line and column.
+std::string close_launch_brackets(std::string_view source);
+
+/// The new text of each file that needs it, among a source and the headers that it includes with quotes.
+std::map<std::filesystem::path, std::string> rewrite_for_clang(const std::filesystem::path& source,
+                                                               const std::vector<std::string>& include_folders);
+
+}  // namespace lockstep::toolchain

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "toolchain/process.h"
+
+namespace lockstep::toolchain {
+
+/// What a command line asks for.
+enum class Goal {
+  Link,
+  Archive,
+  DeviceLink,
+  Object,
+  Ptx,
+  Cubin,
+  Fatbin,
+  Preprocess,
+  Dependencies,
+  Help,
+  Version,
+  ListArchitectures,
+  ListCodes,
+};
+
+enum class Language { Cuda, Cxx, C };
+
+/// A file to compile, or a word for the linker. They keep their order, which matters to the linker.
+struct Input {
+  std::string text;
+  std::optional<Language> language = std::nullopt;  ///< None for the linker's words.
+};
+
+struct Options {
+  Goal goal = Goal::Link;
+  std::vector<Input> inputs;
+  std::string output;
+  std::string output_folder;
+  bool verbose = false;
+  bool dry_run = false;
+
+  std::vector<std::string> include_folders;
+  std::vector<std::string> library_folders;
+  std::string standard = "gnu++17";
+  Command preprocessor_flags;  ///< For all code.
+  Command host_flags;          ///< For compiling host code, and for linking.
+
+  std::string dependency_mode;  ///< -M, -MM, -MD, -MMD or nothing.
+  std::string dependency_file;
+  std::string dependency_target;
+  bool phony_dependency_targets = false;
+
+  std::optional<int> architecture;  ///< The newest one named, as in 86.
+  bool fast_math = false;
+  bool fuse_multiply_add = true;
+  std::optional<bool> flush_subnormals;
+  std::optional<bool> precise_division;
+  std::optional<bool> precise_square_root;
+  bool per_thread_stream = false;
+  bool link_runtime = true;
+};
+
+/// Whether the name is like libm.so or libm.so.6.
+bool is_shared_library(std::filesystem::path file);
+
+/// Reads nvcc's command line, without the program's name. Throws an Error that names a bad flag or file.
+Options parse_options(const Command& arguments);
+
+/// The flags that parse_options() takes, for --help.
+std::string describe_flags();
+
+}  // namespace lockstep::toolchain

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lockstep::toolchain {
+
+/// A program's path and its arguments. No shell ever sees them.
+using Command = std::vector<std::string>;
+
+inline void append(Command& command, const Command& words) {
+  command.insert(command.end(), words.begin(), words.end());
+}
+
+/// Thrown when a tool failed, and has itself said why.
+struct ToolFailed {};
+
+/// Thrown when a signal asked this process to stop while it was waiting for a tool.
+struct Interrupted {
+  int signal;
+};
+
+/// While one exists, the signals that end a process become Interrupted, so that tools and temporary files are cleared
+/// away. Afterwards they are as they were.
+class InterruptScope {
+ public:
+  InterruptScope();
+  InterruptScope(const InterruptScope&) = delete;
+  InterruptScope& operator=(const InterruptScope&) = delete;
+  ~InterruptScope();
+
+ private:
+  std::vector<int> caught_;
+};
+
+/// A running tool. It is ended if this object goes first.
+class Process {
+ public:
+  /// Its messages go to the given file, if any, and else to our stderr.
+  explicit Process(const Command& command, const std::filesystem::path& messages = {});
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// Gives the tool its standard input, waits for it, and says whether it succeeded.
+  bool finish(std::string_view input = {});
+
+ private:
+  std::string program_;
+  pid_t id_ = 0;
+  int input_ = -1;
+};
+
+/// Replaces this process with the executable whose bytes are given.
+[[noreturn]] void execute_image(std::string_view image, const Command& command);
+
+}  // namespace lockstep::toolchain

@@ -1,0 +1,32 @@
+#include "toolchain/toolkit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <system_error>
+
+namespace lockstep::toolchain {
+
+namespace fs = std::filesystem;
+
+const fs::path& toolkit_root() {
+  static const fs::path root = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib" / "lockstep";
+  return root;
+}
+
+bool is_foreign_toolkit_folder(const fs::path& folder) {
+  std::error_code unreadable;
+  if (fs::equivalent(folder / "..", toolkit_root(), unreadable)) return false;
+  const auto has = [&](const char* name) { return fs::exists(folder / name, unreadable); };
+  return has("crt/host_config.h") || has("libcudadevrt.a");
+}
+
+bool is_absent_toolkit_library(std::string_view name) {
+  static constexpr std::array kFamilies = {"cublas",   "cudadevrt", "cudart", "cufft",      "culibos", "curand",
+                                           "cusolver", "cusparse",  "npp",    "nvToolsExt", "nvjpeg",  "nvrtc"};
+  return std::ranges::any_of(kFamilies, [&](const char* family) { return name.starts_with(family); }) &&
+         !fs::exists(toolkit_libraries() / fmt::format("lib{}.so", name));
+}
+
+}  // namespace lockstep::toolchain
