@@ -40,9 +40,17 @@ constexpr double kExp2Double[] = {0x1.62e42ff0e467fp-1, 0x1.ebfbe078572efp-3,  0
 constexpr float kExp10[] = {0x1.26bb1cp+1f, 0x1.535246p+1f, 0x1.046f98p+1f,
                             0x1.2bddbap+0f, 0x1.156d54p-1f, 0x1.a2eec2p-3f};
 
-// tanh x = x + x^3 P(x^2)
-// Error 2^-27.8.
-constexpr float kTanh[] = {-0x1.555534p-2f, 0x1.110762p-3f, -0x1.b8439ap-5f, 0x1.525326p-6f, -0x1.769de4p-8f};
+// tanh r = r + r^3 P(r^2)
+// Error 2^-27.7.
+constexpr float kTanh[] = {-0x1.555532p-2f, 0x1.110704p-3f, -0x1.b838ap-5f, 0x1.5211c2p-6f, -0x1.758f96p-8f};
+
+// sinh r = r + r^3 P(r^2)
+// Error 2^-31.4.
+constexpr float kSinhFloat[] = {0x1.555556p-3f, 0x1.1110eap-7f, 0x1.a01c2p-13f, 0x1.7677a8p-19f};
+// Error 2^-61.5.
+constexpr double kSinhDouble[] = {0x1.5555555555556p-3,  0x1.111111111103fp-7,  0x1.a01a01a031b1fp-13,
+                                  0x1.71de3a40377dbp-19, 0x1.ae646b66198b6p-26, 0x1.6118d5faf728p-33,
+                                  0x1.b53188594c213p-41};
 
 // log(1 + f) / log e = f / log e + f^2 P(f)
 // Error 2^-27.7.
@@ -72,10 +80,9 @@ constexpr double kAtanh[] = {0x1.5555555555592p-1, 0x1.999999997ff2cp-2, 0x1.249
                              0x1.74663ca700cc3p-3, 0x1.39a1eff2d6bep-3,  0x1.2f03724e5193fp-3};
 
 // 2 atanh s = 2 s + 2/3 s^3 + s^5 P(s^2)
-// Error 2^-73.5.
-constexpr double kAtanhTail[] = {0x1.9999999999996p-2, 0x1.2492492492f47p-2, 0x1.c71c71c598465p-3,
-                                 0x1.745d182867dd8p-3, 0x1.3b13650bc0306p-3, 0x1.1120651f0ec47p-3,
-                                 0x1.de3f042391519p-4, 0x1.eab8e6888c516p-4};
+// Error 2^-66.3.
+constexpr double kAtanhTail[] = {0x1.9999999999b3p-2,  0x1.2492492457d7cp-2, 0x1.c71c722d625fbp-3, 0x1.745ce9e5093cap-3,
+                                 0x1.3b1eebb2cce6dp-3, 0x1.0f7ff26949cbfp-3, 0x1.0e42549705847p-3};
 
 // sin r = r + r^3 P(r^2)
 // Error 2^-27.3.
@@ -86,7 +93,7 @@ constexpr float kSin[] = {-0x1.55553ep-3f, 0x1.11049ap-7f, -0x1.986c2cp-13f};
 constexpr float kTan[] = {0x1.555572p-2f, 0x1.110902p-3f,   0x1.bba29ep-5f, 0x1.54ef8ep-6f,
                           0x1.89f30ep-7f, -0x1.66232ep-10f, 0x1.4c59p-8f};
 
-// sinwide r = r + r^3 P(r^2)
+// sin r = r + r^3 P(r^2)
 // Error 2^-57.9.
 constexpr double kSinWide[] = {-0x1.5555555555548p-3, 0x1.111111110f75p-7,    -0x1.a01a019bef8edp-13,
                                0x1.71de355c37836p-19, -0x1.ae5e51e9dd1f8p-26, 0x1.5d8d651fe85c3p-33};
@@ -108,10 +115,28 @@ constexpr double kCosDouble[] = {-0x1p-1,
                                  0x1.1ee900dccec0ep-29,
                                  -0x1.8f37ed49025dep-37};
 
+// sin pi t = float(pi) t + t P(t^2)
+// Error 2^-33.2.
+constexpr float kSinPiFloat[] = {-0x1.778948p-24f, -0x1.4abbcep+2f, 0x1.466b84p+1f, -0x1.32b58ap-1f, 0x1.46b612p-4f};
+
+// sin pi t = double(pi) t + t P(t^2)
+// Error 2^-63.2.
+constexpr double kSinPiDouble[] = {0x1.1a5f143e9399p-53,  -0x1.4abbce625be53p+2, 0x1.466bc6775ab5ep+1,
+                                   -0x1.32d2cce63651ep-1, 0x1.507834953caeep-4,  -0x1.e30760b7c60a8p-8,
+                                   0x1.e8fdac13942a8p-12, -0x1.70703b76e704dp-16};
+
+// cos pi t = 1 + t^2 P(t^2)
+// Error 2^-31.0.
+constexpr float kCosPiFloat[] = {-0x1.3bd3ccp+2f, 0x1.03c1b6p+2f, -0x1.55b682p+0f, 0x1.d61d18p-3f};
+// Error 2^-61.2.
+constexpr double kCosPiDouble[] = {-0x1.3bd3cc9be45dep+2, 0x1.03c1f081b5a64p+2,  -0x1.55d3c7e3c2b34p+0,
+                                   0x1.e1f5067ac7bd8p-3,  -0x1.a6d1e683b81e2p-6, 0x1.f9c81aee706edp-10,
+                                   -0x1.b140301f34b5fp-14};
+
 // erf x = x + x P(x^2)
-// Error 2^-29.6.
-constexpr float kErfNear[] = {0x1.06eba8p-3f, -0x1.81274p-2f,   0x1.ce2d52p-4f, -0x1.b7fec4p-6f,
-                              0x1.542fecp-8f, -0x1.a5197ap-11f, 0x1.4c5cb4p-14f};
+// Error 2^-24.4.
+constexpr float kErfNear[] = {0x1.06eba2p-3f,  -0x1.81267ep-2f, 0x1.ce0ab8p-4f,
+                              -0x1.b5b51ap-6f, 0x1.429b58p-8f,  -0x1.2854bep-11f};
 
 // erfc x = 2^P(x - 1)
 // Error 2^-27.2.
@@ -140,12 +165,13 @@ constexpr double kErfinvNear[] = {0x1.9fa072fbdbd98p+0,   0x1.eedbea7d0ad8ep-3, 
                                   -0x1.b13455076dc28p-28, 0x1.758fc7317583bp-31, 0x1.36957e25592a3p-35};
 
 // erfinv x = x sqrt(w) P(w^(-1/4))
-// Error 2^-23.0.
-constexpr double kErfinvFar[] = {0x1.07d2d24d160d8p+0,   -0x1.9959abea85ed2p-1,  0x1.02bc62e2c63bap+3,
-                                 -0x1.ee886a65b4c7p+4,   -0x1.b1f8278383b6fp+6,  0x1.ceb4646759033p+10,
-                                 -0x1.437a94aa12173p+13, 0x1.0c14ee6263521p+15,  -0x1.226c57fea049cp+16,
-                                 0x1.a10849c93d9edp+16,  -0x1.7fd8b8cd0fd4ep+16, 0x1.9ae97a4df35fep+15,
-                                 -0x1.8555d355871ap+13};
+// Error 2^-28.1.
+constexpr double kErfinvFar[] = {0x1.105451e6d9fa1p+2,   -0x1.42d52adc8874p+7,   0x1.d1579f3c46f7ep+11,
+                                 -0x1.9e4e2d13044b2p+15, 0x1.fe544799e54fcp+18,  -0x1.cd76abc023fffp+21,
+                                 0x1.3d322c57a8dafp+24,  -0x1.5295269c272cfp+26, 0x1.1c1b1c17a2275p+28,
+                                 -0x1.78f5bf53a5a11p+29, 0x1.8b753694ba8b6p+30,  -0x1.462bc93f98663p+31,
+                                 0x1.a1de188ed4405p+31,  -0x1.97133a42ed279p+31, 0x1.233b4bfc69776p+31,
+                                 -0x1.206663506fa5bp+30, 0x1.60ffeb65469fcp+28,  -0x1.92275c5b37e98p+25};
 
 // 1 / gamma(1 + t) = 1 + t P(t)
 // Error 2^-61.9.

@@ -67,6 +67,12 @@ def emit(name: str, meaning: str, terms: dict[str, int], span: tuple[Real, Real]
         print(f"constexpr {c_type} k{name}{suffix}[] = {{{', '.join(literal(c, c_type) for c in coefficients)}}};")
 
 
+def emit_odd(name: str, function: Function, terms: dict[str, int], limit: float) -> None:
+    emit(name, f"{name.removesuffix('Wide').lower()} r = r + r^3 P(r^2)", terms, (0, limit**2),
+         lambda z: (function(mp.sqrt(z)) / mp.sqrt(z) - 1) / z,
+         lambda z: z * mp.sqrt(z) / function(mp.sqrt(z)))  # fmt: skip
+
+
 def exponentials() -> None:
     def power_of(name: str, text: str, base: Real, terms: dict[str, int]) -> None:
         half = 0.5005 / mp.log(base, 2)
@@ -75,8 +81,8 @@ def exponentials() -> None:
     power_of("Exp", "e", mp.e, {"float": 6, "double": 11})
     power_of("Exp2", "2", mp.mpf(2), {"float": 6, "double": 7})
     power_of("Exp10", "10", mp.mpf(10), {"float": 6})
-    emit("Tanh", "tanh x = x + x^3 P(x^2)", {"float": 5}, (0, 0.625**2),
-         lambda z: (mp.tanh(mp.sqrt(z)) / mp.sqrt(z) - 1) / z, lambda z: z)  # fmt: skip
+    emit_odd("Tanh", mp.tanh, {"float": 5}, 0.625)
+    emit_odd("Sinh", mp.sinh, {"float": 4, "double": 7}, 1)
 
 
 def logarithms() -> None:
@@ -95,27 +101,30 @@ def logarithms() -> None:
 
     span = (0, (3 - mp.sqrt(8)) ** 2)
     emit("Atanh", "2 atanh s = 2 s + s^3 P(s^2)", {"double": 7}, span, excess, lambda z: z / 2)
-    emit("AtanhTail", "2 atanh s = 2 s + 2/3 s^3 + s^5 P(s^2)", {"double": 8}, span,
+    emit("AtanhTail", "2 atanh s = 2 s + 2/3 s^3 + s^5 P(s^2)", {"double": 7}, span,
          lambda z: (excess(z) - mp.mpf(2) / 3) / z, lambda z: z * z / 2)  # fmt: skip
 
 
 def trigonometry() -> None:
-    def odd(name: str, function: Function, terms: dict[str, int], limit: float) -> None:
-        emit(name, f"{name.lower()} r = r + r^3 P(r^2)", terms, (0, limit**2),
-             lambda z: (function(mp.sqrt(z)) / mp.sqrt(z) - 1) / z,
-             lambda z: z * mp.sqrt(z) / function(mp.sqrt(z)))  # fmt: skip
-
     # Rounding in the choice of quadrant leaves a float's remainder a little over pi / 4.
-    odd("Sin", mp.sin, {"float": 3}, 0.83)
-    odd("Tan", mp.tan, {"float": 7}, 0.83)
-    odd("SinWide", mp.sin, {"double": 6}, 0.786)
-    odd("Atan", mp.atan, {"float": 8}, 1)
+    emit_odd("Sin", mp.sin, {"float": 3}, 0.83)
+    emit_odd("Tan", mp.tan, {"float": 7}, 0.83)
+    emit_odd("SinWide", mp.sin, {"double": 6}, 0.786)
+    emit_odd("Atan", mp.atan, {"float": 8}, 1)
     emit("Cos", "cos r = 1 + r^2 P(r^2)", {"float": 4, "double": 7}, (0, 0.83**2),
          lambda z: (mp.cos(mp.sqrt(z)) - 1) / z, lambda z: z)  # fmt: skip
+    for name, c_type, terms in (("SinPiFloat", "float", 5), ("SinPiDouble", "double", 8)):
+
+        def beyond_pi(z: Real, c_type: str = c_type) -> Real:
+            return mp.sinpi(mp.sqrt(z)) / mp.sqrt(z) - rounded(mp.pi, c_type)
+
+        emit(name, f"sin pi t = {c_type}(pi) t + t P(t^2)", {c_type: terms}, (0, 1 / 16), beyond_pi, lambda _: 1 / mp.pi)
+    emit("CosPi", "cos pi t = 1 + t^2 P(t^2)", {"float": 4, "double": 7}, (0, 1 / 16),
+         lambda z: (mp.cospi(mp.sqrt(z)) - 1) / z, lambda z: z)  # fmt: skip
 
 
 def error_functions() -> None:
-    emit("ErfNear", "erf x = x + x P(x^2)", {"float": 7}, (0, 1), lambda z: mp.erf(mp.sqrt(z)) / mp.sqrt(z) - 1,
+    emit("ErfNear", "erf x = x + x P(x^2)", {"float": 6}, (0, 1), lambda z: mp.erf(mp.sqrt(z)) / mp.sqrt(z) - 1,
          lambda _: 1)  # fmt: skip
     emit("ErfFar", "erfc x = 2^P(x - 1)", {"float": 7}, (0, 3), lambda t: mp.log(mp.erfc(t + 1), 2),
          lambda t: mp.erfc(t + 1))  # fmt: skip
@@ -133,7 +142,7 @@ def error_functions() -> None:
 
     emit("ErfinvNear", "erfinv x = x P(w - 3), w = -log(1 - x^2)", {"double": 12}, (-3, 3),
          lambda t: inverse_ratio(t + 3))  # fmt: skip
-    emit("ErfinvFar", "erfinv x = x sqrt(w) P(w^(-1/4))", {"double": 13}, (0.19, 0.64),
+    emit("ErfinvFar", "erfinv x = x sqrt(w) P(w^(-1/4))", {"double": 18}, (0.19, 0.64),
          lambda u: inverse_ratio(u**-4) * u * u)  # fmt: skip
 
 

@@ -1,64 +1,72 @@
-// The functions that libclc computes within CUDA's bounds.
+// The functions that libclc computes within CUDA's bounds, some after a special case is mended.
 #include "devicelib/options.h"
 #include "devicelib/real.h"
 
-using lockstep::devicelib::flushed;
+using namespace lockstep::devicelib;
 
-// OpenCL overloads its functions, so these declarations have the same mangled names as libclc's definitions.
-// `flatten` pulls each into its caller, whose attributes then take on those of the user's program.
+// OpenCL overloads its functions, so the declarations below have the same mangled names as libclc's definitions.
+// `flatten` pulls each into its caller, which, unlike libclc, takes on the subnormal mode of the user's program.
+#define EXPORT extern "C" [[gnu::flatten]]
+
 #define UNARY(T, name, suffix) \
   T name(T);                   \
-  extern "C" [[gnu::flatten]] T __nv_##name##suffix(T x) { return flushed(name(flushed(x))); }
+  EXPORT T __nv_##name##suffix(T x) { return flushed(name(flushed(x))); }
 
 #define BINARY(T, name, suffix) \
   T name(T, T);                 \
-  extern "C" [[gnu::flatten]] T __nv_##name##suffix(T x, T y) { return flushed(name(flushed(x), flushed(y))); }
+  EXPORT T __nv_##name##suffix(T x, T y) { return flushed(name(flushed(x), flushed(y))); }
+
+#define WITH_OUTPUT(T, name, suffix, Pointer) \
+  T name(T, Pointer);                         \
+  EXPORT T __nv_##name##suffix(T x, Pointer output) { return name(flushed(x), output); }
+
+/// For the functions that libclc lets turn -0 into +0.
+#define KEEPING_ZERO(name) \
+  double name(double);     \
+  EXPORT double __nv_##name(double x) { return select(x == 0, x, name(x)); }
 
 #define BOTH(define, name) define(float, name, f) define(double, name, )
 
 BOTH(UNARY, acos)
 BOTH(UNARY, acosh)
-BOTH(UNARY, asin)
 BOTH(UNARY, asinh)
 BOTH(UNARY, atanh)
 BOTH(UNARY, cbrt)
-BOTH(UNARY, cosh)
-BOTH(UNARY, cospi)
-BOTH(UNARY, expm1)
-BOTH(UNARY, lgamma)
 BOTH(UNARY, log1p)
 BOTH(UNARY, logb)
-BOTH(UNARY, sinh)
-BOTH(UNARY, sinpi)
 BOTH(BINARY, fdim)
-BOTH(BINARY, fmod)
 BOTH(BINARY, nextafter)
-BOTH(BINARY, remainder)
-UNARY(double, atan, )
-UNARY(double, erf, )
+
+UNARY(float, asin, f)
+UNARY(float, expm1, f)
+WITH_OUTPUT(float, frexp, f, int*)
+WITH_OUTPUT(float, modf, f, float*)
+
 UNARY(double, exp10, )
 UNARY(double, exp2, )
+UNARY(double, lgamma, )
 UNARY(double, log10, )
 UNARY(double, log2, )
-UNARY(double, tan, )
 UNARY(double, tanh, )
 BINARY(double, atan2, )
+BINARY(double, fmod, )
+BINARY(double, remainder, )
+WITH_OUTPUT(double, frexp, , int*)
+WITH_OUTPUT(double, modf, , double*)
+KEEPING_ZERO(asin)
+KEEPING_ZERO(atan)
+KEEPING_ZERO(erf)
+KEEPING_ZERO(expm1)
+KEEPING_ZERO(tan)
 
-#define OTHERS(T, suffix)                                                                         \
-  T frexp(T, int*);                                                                               \
-  T ldexp(T, int);                                                                                \
-  T modf(T, T*);                                                                                  \
-  T remquo(T, T, int*);                                                                           \
-  int ilogb(T);                                                                                   \
-  extern "C" [[gnu::flatten]] T __nv_frexp##suffix(T x, int* e) { return frexp(x, e); }           \
-  extern "C" [[gnu::flatten]] T __nv_ldexp##suffix(T x, int e) { return ldexp(x, e); }            \
-  extern "C" [[gnu::flatten]] T __nv_scalbn##suffix(T x, int e) { return ldexp(x, e); }           \
-  extern "C" [[gnu::flatten]] T __nv_modf##suffix(T x, T* e) { return modf(x, e); }               \
-  extern "C" [[gnu::flatten]] T __nv_remquo##suffix(T x, T y, int* e) { return remquo(x, y, e); } \
-  extern "C" [[gnu::flatten]] int __nv_ilogb##suffix(T x) { return ilogb(x); }                    \
-  extern "C" void __nv_sincospi##suffix(T x, T* s, T* c) {                                        \
-    *s = __nv_sinpi##suffix(x);                                                                   \
-    *c = __nv_cospi##suffix(x);                                                                   \
-  }
-OTHERS(float, f)
-OTHERS(double, )
+double remquo(double, double, int*);
+EXPORT double __nv_remquo(double x, double y, int* quotient) { return remquo(x, y, quotient); }
+
+double ldexp(double, int);
+EXPORT double __nv_ldexp(double x, int n) { return select(is_nan(x), x, ldexp(x, n)); }
+EXPORT double __nv_scalbn(double x, int n) { return __nv_ldexp(x, n); }
+
+int ilogb(float);
+int ilogb(double);
+EXPORT int __nv_ilogbf(float x) { return select(is_nan(x), INT32_MIN, ilogb(flushed(x))); }
+EXPORT int __nv_ilogb(double x) { return select(is_nan(x), INT32_MIN, ilogb(x)); }

@@ -5,12 +5,12 @@ using namespace lockstep::devicelib;
 
 namespace {
 
-enum class Want { kLength, kReciprocal };
+enum class Want { Length, Reciprocal };
 
 /// An infinite coordinate decides the result even if another is NaN.
 template <Want What, class T>
 T unless_infinite(T result, T largest) {
-  return replace_if(largest == kInfinity, result, What == Want::kLength ? kInfinity : 0);
+  return replace_if(largest == kInfinity, result, What == Want::Length ? kInfinity : 0);
 }
 
 template <class T>
@@ -25,14 +25,21 @@ template <Want What>
   double sum = 0;
   for (int i = 0; i < count; ++i) sum = fma<double>(coordinates[i], coordinates[i], sum);
   const double length = __builtin_sqrt(sum);
-  const auto result = static_cast<float>(What == Want::kLength ? length : 1 / length);
+  const auto result = static_cast<float>(What == Want::Length ? length : 1 / length);
   return unless_infinite<What>(result, largest_magnitude(count, coordinates));
+}
+
+/// One step of Newton's method from `r` towards 1 / sqrt(sum).
+double refined(double r, Wide<double> sum) {
+  const Wide<double> one = sum * r * r;
+  return select(r < kInfinity, fma(r / 2, (1 - one.high) - one.low, r), r);
 }
 
 template <Want What>
 [[gnu::always_inline]] double norm(int count, const double* coordinates) {
   const double largest = largest_magnitude(count, coordinates);
   const double scale = select(largest > 0x1p300, 0x1p-600, select(largest < 0x1p-300, 0x1p700, 1.0));
+  const double inverse_scale = from_bits<double>(2 * to_bits(1.0) - to_bits(scale));
   Wide<double> sum = {0, 0};
   for (int i = 0; i < count; ++i) {
     const Wide<double> square = exact_product(coordinates[i] * scale, coordinates[i] * scale);
@@ -41,7 +48,8 @@ template <Want What>
     sum = {next.high, sum.low + next.low + square.low};
   }
   const double length = __builtin_sqrt(sum.high + sum.low);
-  return unless_infinite<What>(What == Want::kLength ? length / scale : scale / length, largest);
+  return unless_infinite<What>(What == Want::Length ? length * inverse_scale : refined(1 / length, sum) * scale,
+                               largest);
 }
 
 template <Want What, class T, class... Rest>
@@ -59,8 +67,8 @@ template <Want What, class T, class... Rest>
   T __nv_##prefix##norm##suffix(int count, const T* coordinates) { return norm<what>(count, coordinates); }
 
 extern "C" {
-NORMS(float, , f, Want::kLength)
-NORMS(float, r, f, Want::kReciprocal)
-NORMS(double, , , Want::kLength)
-NORMS(double, r, , Want::kReciprocal)
+NORMS(float, , f, Want::Length)
+NORMS(float, r, f, Want::Reciprocal)
+NORMS(double, , , Want::Length)
+NORMS(double, r, , Want::Reciprocal)
 }

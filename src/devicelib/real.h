@@ -118,6 +118,13 @@ T polynomial(T x, const T (&coefficients)[N]) {
   return sum;
 }
 
+/// x + x^3 P(x^2)
+template <class T, int N>
+T odd_polynomial(T x, const T (&coefficients)[N]) {
+  const T square = x * x;
+  return fma(x * square, polynomial(square, coefficients), x);
+}
+
 /// Picks a constant, or a list of them, by precision.
 template <class T, class ForFloat, class ForDouble>
 constexpr const auto& by_type(const ForFloat& for_float, const ForDouble& for_double) {

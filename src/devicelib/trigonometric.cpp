@@ -1,4 +1,4 @@
-// Sine, cosine, tangent and arctangent.
+// Sine, cosine, tangent and arctangent, and sine and cosine of multiples of pi.
 #include "devicelib/coefficients.h"
 #include "devicelib/options.h"
 #include "devicelib/real.h"
@@ -107,33 +107,62 @@ Angle<T> reduce(T x) {
   return angle;
 }
 
+/// A point on the unit circle, given as one near (1, 0) and a number of quarter turns.
 template <class T>
-T sine(Angle<T> angle) {
-  const T r = angle.remainder;
+struct Point {
+  T x;
+  T y;
+  Bits<T> turns;
+
+  [[nodiscard]] T sine() const {
+    const Bits<T> sign = (turns & 2) << (8 * sizeof(T) - 2);
+    return from_bits<T>(to_bits(select((turns & 1) != 0, x, y)) ^ sign);
+  }
+
+  [[nodiscard]] T cosine() const { return Point{x, y, turns + 1}.sine(); }
+};
+
+template <class T>
+[[gnu::always_inline]] Point<T> at_radians(T angle) {
+  const auto [r, quadrant] = reduce(flushed(angle));
   const T square = r * r;
   // Adding zero makes the cube of -0 positive, so that the sine stays -0.
-  const T sin_r = fma(fma(r, square, 0), polynomial(square, by_type<T>(kSin, kSinWide)), r);
-  const T cos_r = fma(square, polynomial(square, by_type<T>(kCosFloat, kCosDouble)), 1);
-  const Bits<T> sign = (angle.quadrant & 2) << (8 * sizeof(T) - 2);
-  return from_bits<T>(to_bits(select((angle.quadrant & 1) != 0, cos_r, sin_r)) ^ sign);
+  return {fma(square, polynomial(square, by_type<T>(kCosFloat, kCosDouble)), 1),
+          fma(fma(r, square, 0), polynomial(square, by_type<T>(kSin, kSinWide)), r), quadrant};
 }
 
 template <class T>
-T cosine(Angle<T> angle) {
-  return sine<T>({angle.remainder, angle.quadrant + 1});
+Point<T> at_half_turns(T angle) {
+  const T within_turn = fma(rint(angle / 2), -2, angle);
+  const T sum = fma(within_turn, 2, kRounder<T>);
+  const T t = fma(sum - kRounder<T>, -0.5, within_turn);
+  const T square = t * t;
+  return {fma(square, polynomial(square, by_type<T>(kCosPiFloat, kCosPiDouble)), 1),
+          fma(t, kPi, t * polynomial(square, by_type<T>(kSinPiFloat, kSinPiDouble))), to_bits(sum)};
+}
+
+// IEEE 754 gives the zeros of sinpi the sign of the argument, and those of cospi none.
+
+template <class T>
+T sinpi(T x) {
+  const T sine = at_half_turns(x).sine();
+  return replace_if(sine == 0, sine, copysign(T{0}, x));
 }
 
 template <class T>
-void sine_and_cosine(T x, T* sin_x, T* cos_x) {
-  const Angle<T> angle = reduce(x);
-  *sin_x = sine(angle);
-  *cos_x = cosine(angle);
+T cospi(T x) {
+  return at_half_turns(x).cosine() + 0;
+}
+
+template <class T>
+void store(Point<T> point, T* sine, T* cosine) {
+  *sine = point.sine();
+  *cosine = point.cosine();
 }
 
 /// The arctangent of t in [0, 1], or of 1/t if `steep`.
 float arctangent(float t, bool steep) {
-  const float square = t * t;
-  const float angle = fma(t * square, polynomial(square, kAtan), t);
+  const float angle = odd_polynomial(t, kAtan);
   // Two floats whose product is pi/2 to twice the precision of one.
   return select(steep, fma(0x1.006726p+0f, 0x1.917dfp+0f, -angle), angle);
 }
@@ -142,22 +171,36 @@ float arctangent(float t, bool steep) {
 
 extern "C" {
 
-float __nv_sinf(float x) { return uses_fast_math() ? __nv_fast_sinf(x) : sine(reduce(flushed(x))); }
-float __nv_cosf(float x) { return uses_fast_math() ? __nv_fast_cosf(x) : cosine(reduce(x)); }
-double __nv_sin(double x) { return sine(reduce(x)); }
-double __nv_cos(double x) { return cosine(reduce(x)); }
-void __nv_sincos(double x, double* sin_x, double* cos_x) { sine_and_cosine(x, sin_x, cos_x); }
+float __nv_sinf(float x) { return uses_fast_math() ? __nv_fast_sinf(x) : at_radians(x).sine(); }
+float __nv_cosf(float x) { return uses_fast_math() ? __nv_fast_cosf(x) : at_radians(x).cosine(); }
+double __nv_sin(double x) { return at_radians(x).sine(); }
+double __nv_cos(double x) { return at_radians(x).cosine(); }
+void __nv_sincos(double x, double* sine, double* cosine) { store(at_radians(x), sine, cosine); }
 
-void __nv_sincosf(float x, float* sin_x, float* cos_x) {
-  if (uses_fast_math()) return __nv_fast_sincosf(x, sin_x, cos_x);
-  sine_and_cosine(flushed(x), sin_x, cos_x);
+void __nv_sincosf(float x, float* sine, float* cosine) {
+  if (uses_fast_math()) return __nv_fast_sincosf(x, sine, cosine);
+  store(at_radians(x), sine, cosine);
+}
+
+float __nv_sinpif(float x) { return sinpi(flushed(x)); }
+double __nv_sinpi(double x) { return sinpi(x); }
+float __nv_cospif(float x) { return cospi(x); }
+double __nv_cospi(double x) { return cospi(x); }
+
+void __nv_sincospif(float x, float* sine, float* cosine) {
+  *sine = sinpi(flushed(x));
+  *cosine = cospi(flushed(x));
+}
+
+void __nv_sincospi(double x, double* sine, double* cosine) {
+  *sine = sinpi(x);
+  *cosine = cospi(x);
 }
 
 float __nv_tanf(float x) {
   if (uses_fast_math()) return __nv_fast_tanf(x);
   const auto [r, quadrant] = reduce(flushed(x));
-  const float square = r * r;
-  const float tangent = fma(r * square, polynomial(square, kTan), r);
+  const float tangent = odd_polynomial(r, kTan);
   return select((quadrant & 1) != 0, -1 / tangent, tangent);
 }
 
