@@ -24,10 +24,8 @@ static __LOCKSTEP_DEVICE __attribute__((noreturn)) void __assert_fail(const char
   __assertfail(__condition, __file, __line, __function, sizeof(char));
 }
 
-#ifdef __CUDA_ARCH__
 // An abstract class's table of virtual functions refers to this.
-__device__ __attribute__((weak)) void __cxa_pure_virtual() { __builtin_trap(); }
-#endif
+__LOCKSTEP_DEVICE void __cxa_pure_virtual() { __builtin_trap(); }
 }
 
 static __LOCKSTEP_DEVICE clock_t clock() { return (unsigned)__nvvm_read_ptx_sreg_clock(); }

@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+# Builds, tests and runs Lockstep on Debian 12, installing the packages that are missing.
+set -euo pipefail
+
+root=$(dirname "$(readlink -f "$0")")
+build=$root/build
+
+build_packages=(clang-22 cmake libcli11-dev libclc-22 libfmt-dev libgmock-dev libgtest-dev libmpfr-dev libomp-22-dev
+  libxxhash-dev lld-22 llvm-22-dev ninja-build python3)
+test_packages=(g++ make)
+lint_packages=(clang-format-22 clang-tidy-22 git mypy python3-venv shellcheck)
+bench_packages=(ocl-icd-opencl-dev)
+
+usage() {
+  cat <<'END'
+Usage: ./do COMMAND
+  build                          build build/bin/lockstep
+  run [FLAGS] FILE.cu [-- ARGS]  build, then compile and run a CUDA program
+  test [CTEST FLAGS]             build and run the tests
+  lint                           check the format, and run the linters
+  bench [FLAGS]                  run the benchmarks; see bench/README.md
+END
+}
+
+need() {
+  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get)
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  echo "Installing ${missing[*]}" >&2
+  if ! { "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "${missing[@]}"; } </dev/null >&2; then
+    echo "Could not install them. As root on Debian 12, run: apt-get install ${missing[*]}" >&2
+    exit 1
+  fi
+}
+
+# Progress goes to stderr, so that stdout is the program's alone.
+make_target() {
+  need "${build_packages[@]}"
+  [[ -f $build/build.ninja ]] || cmake -G Ninja -S "$root" -B "$build" >&2
+  ninja -C "$build" "$1" </dev/null >&2
+}
+
+tracked() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
+
+lint() {
+  need "${lint_packages[@]}"
+  make_target all
+  cd "$root"
+  local ruff=$build/venv/bin/ruff
+  [[ -x $ruff ]] || { python3 -m venv "$build/venv" && "$build/venv/bin/pip" install --quiet ruff==0.14.0; }
+  tracked '*.h' '*.cpp' 'examples/*.cu' ':!bench' | xargs -0 clang-format-22 --dry-run --Werror
+  "$ruff" check
+  "$ruff" format --check
+  tracked '*.py' ':!tests' | xargs -0 mypy
+  tracked "do" .ci/run '*.sh' | xargs -0 shellcheck
+  run-clang-tidy-22 -quiet -p "$build" -j "$(nproc)"
+}
+
+command=${1:-}
+shift || true
+case $command in
+  build) make_target lockstep ;;
+  run)
+    make_target lockstep
+    exec "$build/bin/lockstep" run "$@"
+    ;;
+  test)
+    need "${build_packages[@]}" "${test_packages[@]}"
+    make_target all
+    ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+    ;;
+  lint) lint ;;
+  bench)
+    need "${build_packages[@]}" "${bench_packages[@]}"
+    make_target lockstep
+    PATH=$build/bin:$PATH "$root/bench/run.py" --cuda-compiler "lockstep nvcc -O3" --cxx clang++-22 "$@"
+    ;;
+  help | -h | --help) usage ;;
+  *)
+    usage >&2
+    exit 2
+    ;;
+esac

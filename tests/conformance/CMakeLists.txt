@@ -1,0 +1,22 @@
+# Each FOLDER/NAME.cu is built once, then run under each schedule. See README.md.
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.cu)
+foreach(program ${programs})
+  string(REGEX REPLACE "\\.cu$" "" stem ${program})
+  string(REPLACE "/" "." name conformance.${stem})
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/${program})
+  set(executable ${CMAKE_CURRENT_BINARY_DIR}/${name})
+
+  file(STRINGS ${source} flags LIMIT_COUNT 1 REGEX "^// flags:")
+  string(REPLACE "// flags:" "" flags "${flags}")
+  separate_arguments(flags UNIX_COMMAND "${flags}")
+
+  add_test(NAME ${name}.build COMMAND lockstep nvcc -arch=sm_90 -std=c++17 ${flags} ${source} -o ${executable})
+  set_tests_properties(${name}.build PROPERTIES FIXTURES_SETUP ${name} LABELS conformance TIMEOUT 300)
+  foreach(schedule static dynamic single)
+    add_test(NAME ${name}.${schedule}
+             COMMAND ${CMAKE_COMMAND} -DPROGRAM=${executable} -DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/${stem}.expected
+                     -P ${CMAKE_CURRENT_SOURCE_DIR}/compare_output.cmake)
+    set_tests_properties(${name}.${schedule} PROPERTIES FIXTURES_REQUIRED ${name} LABELS conformance TIMEOUT 120
+                                                        ENVIRONMENT "LOCKSTEP_SCHEDULE=${schedule};LOCKSTEP_CACHE=off")
+  endforeach()
+endforeach()
