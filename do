@@ -62,9 +62,9 @@ lint() {
 command=${1:-}
 shift || true
 case $command in
-  build) make_target lockstep ;;
+  build) make_target product ;;
   run)
-    make_target lockstep
+    make_target product
     exec "$build/bin/lockstep" run "$@"
     ;;
   test)
@@ -75,7 +75,7 @@ case $command in
   lint) lint ;;
   bench)
     need "${build_packages[@]}" "${bench_packages[@]}"
-    make_target lockstep
+    make_target product
     PATH=$build/bin:$PATH "$root/bench/run.py" --cuda-compiler "lockstep nvcc -O3" --cxx clang++-22 "$@"
     ;;
   help | -h | --help) usage ;;

@@ -4,3 +4,10 @@ set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 target_compile_definitions(lockstep PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lockstep PRIVATE lockstep_toolchain)
 add_dependencies(lockstep lockstep_headers lockstep_devicelib)
+
+get_target_property(headers lockstep_headers SOURCES)
+add_custom_command(OUTPUT precompiled.stamp COMMAND lockstep precompile COMMAND ${CMAKE_COMMAND} -E touch precompiled.stamp
+                   DEPENDS lockstep ${headers} ${LOCKSTEP_CLANG} COMMENT "Precompiling the CUDA headers")
+
+# All that a user needs, without the tests.
+add_custom_target(product ALL DEPENDS precompiled.stamp)

@@ -2,13 +2,14 @@
 
 #include "toolchain/process.h"
 
-/// Each command takes the words after its name, and throws if it fails.
+/// The commands of `lockstep`. The arguments are the words after the name. Each throws if it fails.
 namespace lockstep::cli {
 
 using Arguments = toolchain::Command;
 
 void nvcc(const Arguments& arguments);
 void run(const Arguments& arguments);
+void env();
 
 /// The environment variables that Lockstep reads, for --help.
 extern const char* const kVariablesHelp;

@@ -1,14 +1,17 @@
 #include <fmt/core.h>
 
-#include <array>
 #include <csignal>
 #include <cstdlib>
 #include <exception>
 #include <filesystem>
+#include <functional>
 #include <string_view>
+#include <system_error>
+#include <vector>
 
 #include "cli/commands.h"
 #include "support/error.h"
+#include "toolchain/precompiled.h"
 
 namespace lockstep::cli {
 
@@ -25,22 +28,41 @@ const char* const kVariablesHelp = R"(Environment, read by every program that Lo
 
 namespace {
 
+bool asks_for_help(std::string_view word) { return word == "--help" || word == "-h"; }
+
 struct Subcommand {
   std::string_view name;
-  void (*action)(const Arguments&);
   std::string_view summary;
+  std::function<void(const Arguments&)> action;
 };
 
-constexpr std::array kSubcommands = {
-    Subcommand{"run", run, "compile a CUDA program and run it"},
-    Subcommand{"nvcc", nvcc, "compile and link, with nvcc's flags"},
-};
+/// A command that takes no arguments, other than --help.
+Subcommand plain(std::string_view name, std::string_view summary, void (*action)(), const std::string& help) {
+  return {name, summary, [=](const Arguments& arguments) {
+            if (arguments.empty()) return action();
+            if (!asks_for_help(arguments.front())) fail(Blame::User, "`lockstep {}` takes no arguments", name);
+            fmt::print("Usage: lockstep {}\n\n{}", name, help);
+          }};
+}
+
+std::vector<Subcommand> subcommands() {
+  return {
+      {"run", "compile a CUDA program and run it", run},
+      {"nvcc", "compile and link, with nvcc's flags", nvcc},
+      plain("env", "let a project's own build files find Lockstep", env,
+            "Prints the shell commands that make Lockstep the CUDA toolkit for make and CMake:\n\n"
+            "  eval \"$(lockstep env)\"\n"),
+      plain("precompile", "renew the precompiled CUDA headers", toolchain::precompile_preludes,
+            "Precompiles the headers that every CUDA source includes, as building Lockstep does.\n"
+            "After Lockstep is moved or the system's headers change, compiling is slower until this is run.\n"),
+  };
+}
 
 void print_help() {
   fmt::print(
-      "Lockstep runs CUDA programs on the CPU.\n\nUsage: lockstep COMMAND [--help | ...]\n       lockstep "
-      "--version\n\nCommands:\n");
-  for (const Subcommand& command : kSubcommands) fmt::print("  {:<6}{}\n", command.name, command.summary);
+      "Lockstep runs CUDA programs on the CPU.\n\n"
+      "Usage: lockstep COMMAND ...\n       lockstep COMMAND --help\n       lockstep --version\n\nCommands:\n");
+  for (const Subcommand& command : subcommands()) fmt::print("  {:<12}{}\n", command.name, command.summary);
   fmt::print("\n{}", kVariablesHelp);
 }
 
@@ -48,9 +70,9 @@ void dispatch(const Arguments& words) {
   if (std::filesystem::path(words.at(0)).filename() == "nvcc") return nvcc({words.begin() + 1, words.end()});
   if (words.size() < 2) fail(Blame::User, "no command; try `lockstep run FILE.cu` or `lockstep --help`");
   const std::string& name = words[1];
-  if (name == "--help" || name == "-h" || name == "help") return print_help();
+  if (asks_for_help(name) || name == "help") return print_help();
   if (name == "--version") return fmt::print("lockstep {}\n", LOCKSTEP_VERSION);
-  for (const Subcommand& command : kSubcommands) {
+  for (const Subcommand& command : subcommands()) {
     if (command.name == name) return command.action({words.begin() + 2, words.end()});
   }
   fail(Blame::User, "unknown command '{}'; `lockstep --help` lists them", name);

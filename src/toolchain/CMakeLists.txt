@@ -11,4 +11,10 @@ foreach(header ${headers})
                      COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/${header} ${LOCKSTEP_TOOLKIT}/${header})
 endforeach()
 list(TRANSFORM headers PREPEND ${LOCKSTEP_TOOLKIT}/)
-add_custom_target(lockstep_headers ALL DEPENDS ${headers})
+add_custom_target(lockstep_headers ALL SOURCES ${headers})
+
+# What build files expect to find in a toolkit. The static runtime is a linker script that names the shared one.
+file(MAKE_DIRECTORY ${LOCKSTEP_TOOLKIT}/bin ${LOCKSTEP_TOOLKIT}/nvvm/libdevice)
+file(CREATE_LINK ../../../bin/lockstep ${LOCKSTEP_TOOLKIT}/bin/nvcc SYMBOLIC)
+file(CONFIGURE OUTPUT ${LOCKSTEP_TOOLKIT}/lib64/libcudart_static.a CONTENT "INPUT(libcudart.so)\n")
+file(CONFIGURE OUTPUT ${LOCKSTEP_TOOLKIT}/lib64/libcudadevrt.a CONTENT "!<arch>\n")

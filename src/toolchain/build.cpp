@@ -13,6 +13,7 @@
 #include "support/files.h"
 #include "toolchain/commands.h"
 #include "toolchain/dialect.h"
+#include "toolchain/precompiled.h"
 #include "toolchain/ptx_text.h"
 #include "toolchain/toolkit.h"
 #include "toolchain/words.h"
@@ -27,6 +28,7 @@ class Build {
   Build(const Options& options, bool records_files) : options_(options), records_files_(records_files) {}
 
   void run() {
+    if (is_verbose()) fmt::print(stderr, "{}", describe_toolkit(options_));
     check_inputs();
     switch (options_.goal) {
       case Goal::Link: return link(output_or("a.out"));
@@ -85,9 +87,11 @@ class Build {
     return output_or(fs::path(source.text).filename().replace_extension(extension));
   }
 
+  bool is_verbose() const { return options_.verbose || options_.dry_run; }
+
   /// Shows the command if that is wanted, and says whether to run it.
   bool announce(const Command& command) const {
-    if (options_.verbose || options_.dry_run) {
+    if (is_verbose()) {
       std::string line = "#$";
       for (const std::string& word : command) line += ' ' + shell_quote(word);
       fmt::print(stderr, "{}\n", line);
@@ -131,7 +135,7 @@ class Build {
   }
 
   Command device_pass(const Command& source_flags, const std::string& ptx_file) {
-    Command command = device_command(options_);
+    Command command = with_precompiled_prelude(device_command(options_));
     append(command, source_flags);
     append(command, record_flags());
     append(command, {"-S", "-o", ptx_file});
@@ -174,6 +178,7 @@ class Build {
   std::string compile(const Input& source, const std::string& target) {
     std::string object = scratch_file(".o");
     Command command = host_command(options_, *source.language);
+    if (source.language == Language::Cuda) command = with_precompiled_prelude(std::move(command));
     append(command, records_files_ ? record_flags() : dependency_flags(target));
     append(command, {"-c", "-o", object});
     if (source.language == Language::Cuda) {

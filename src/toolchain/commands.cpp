@@ -6,6 +6,7 @@
 #include <array>
 
 #include "toolchain/toolkit.h"
+#include "toolchain/words.h"
 
 namespace lockstep::toolchain {
 namespace {
@@ -37,8 +38,9 @@ Command cuda_flags(const Options& options) {
   append(flags, {"--cuda-gpu-arch=sm_90", "--cuda-feature=+ptx87", "-Xclang", "-target-sdk-version=12.8"});
   append(flags, {"-D__CUDACC__", "-D__NVCC__", fmt::format("-D__CUDACC_VER_MAJOR__={}", kCudaMajor),
                  fmt::format("-D__CUDACC_VER_MINOR__={}", kCudaMinor), "-D__CUDACC_VER_BUILD__=0",
-                 "-D__CUDACC_EXTENDED_LAMBDA__", "-D__CUDACC_RELAXED_CONSTEXPR__", "-U__CUDA_ARCH_LIST__",
-                 fmt::format("-D__CUDA_ARCH_LIST__={}0", options.architecture.value_or(kDefaultArchitecture))});
+                 "-D__CUDACC_EXTENDED_LAMBDA__", "-D__CUDACC_RELAXED_CONSTEXPR__"});
+  append(flags, {fmt::format("-D__LOCKSTEP_ARCH={}0", options.architecture.value_or(kDefaultArchitecture)),
+                 "-U__CUDA_ARCH_LIST__", "-D__CUDA_ARCH_LIST__=__LOCKSTEP_ARCH"});
   if (options.per_thread_stream) flags.push_back("-fgpu-default-stream=per-thread");
   append(flags, {"-include", toolkit_headers() / "lockstep" / "prelude.h"});
   return flags;
@@ -53,7 +55,7 @@ Command front_end(const Options& options, Language language) {
     case Language::C: command.push_back("-xc"); break;
   }
   if (options.per_thread_stream) command.push_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
-  for (const std::string& folder : options.include_folders) append(command, {"-I", folder});
+  for (const std::string& folder : options.include_folders) command.push_back("-I" + folder);
   append(command, {"-isystem", toolkit_headers()});
   append(command, options.preprocessor_flags);
   return command;
@@ -96,7 +98,7 @@ Command device_command(const Options& options) {
   Command command = front_end(options, Language::Cuda);
   append(command, host_flags_for_device(options.host_flags));
   // The host pass reads device code too, and gives its warnings.
-  append(command, {"--cuda-device-only", "-w", "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=__CUDA_ARCH_LIST__"});
+  append(command, {"--cuda-device-only", "-w", "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=__LOCKSTEP_ARCH"});
   append(command, leniency_flags(Language::Cuda));
   append(command, {"-O3", "-fno-finite-loops", "-gline-directives-only", "-fdebug-compilation-dir="});
   // Loops stay as they were written, for the engine to analyse, unless they can be unrolled completely.
@@ -121,7 +123,7 @@ Command host_command(const Options& options, Language language) {
 
 Command link_command(const Options& options, const Command& inputs) {
   const std::string libraries = toolkit_libraries();
-  Command command = {LOCKSTEP_CLANG, "-Qunused-arguments", "--ld-path=" LOCKSTEP_LLD, "-L", libraries};
+  Command command = {LOCKSTEP_CLANG, "-Qunused-arguments", "--ld-path=" LOCKSTEP_LLD, "-L" + libraries};
   // Unlike the newer kind of run path, this one outranks LD_LIBRARY_PATH, which may name NVIDIA's libraries.
   append(command, {"-Wl,--disable-new-dtags", "-Xlinker", "-rpath", "-Xlinker", libraries});
   for (const std::string& folder : options.library_folders) append(command, {"-L", folder});
@@ -129,6 +131,13 @@ Command link_command(const Options& options, const Command& inputs) {
   append(command, options.host_flags);
   if (options.link_runtime) command.push_back("-lcudart");
   return command;
+}
+
+std::string describe_toolkit(const Options& options) {
+  return fmt::format("#$ TOP={}\n#$ INCLUDES={}\n#$ LIBRARIES={}\n#$ TARGET= -arch compute_{}\n",
+                     toolkit_root().native(), shell_quote("-I" + toolkit_headers().native()),
+                     shell_quote("-L" + toolkit_libraries().native()),
+                     options.architecture.value_or(kDefaultArchitecture));
 }
 
 Command archive_command(const std::string& archive, const Command& objects) {

@@ -14,6 +14,9 @@ Command host_command(const Options& options, Language language);
 
 Command link_command(const Options& options, const Command& inputs);
 
+/// The first lines of --verbose, in the form that CMake reads from nvcc.
+std::string describe_toolkit(const Options& options);
+
 Command archive_command(const std::string& archive, const Command& objects);
 
 }  // namespace lockstep::toolchain
