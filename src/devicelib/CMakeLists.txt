@@ -23,6 +23,7 @@ target_compile_options(
           "SHELL:-Xclang -fdenormal-fp-math-f32=dynamic" "SHELL:-mllvm -nvvm-reflect-enable=false"
           -Wall -Wextra -Werror -Wno-bitwise-instead-of-logical)
 
+# libclc's tables move from address space 4 to 1, which leaves all 64 KiB of constant memory to the user.
 set(library ${LOCKSTEP_TOOLKIT}/libdevice.bc)
 add_custom_command(
   OUTPUT ${library}
@@ -31,7 +32,8 @@ add_custom_command(
   COMMAND ${llvm_bindir}/llvm-link --only-needed --internalize --suppress-warnings own.bc ${LIBCLC} -o linked.bc
   COMMAND ${llvm_bindir}/opt "-passes=always-inline,function(scalarizer,sroa,early-cse,dce),globaldce" linked.bc -S -o
           inlined.ll
-  COMMAND sed -E -f ${CMAKE_CURRENT_SOURCE_DIR}/pin_arithmetic.sed inlined.ll > pinned.ll
+  COMMAND sed -E -f ${CMAKE_CURRENT_SOURCE_DIR}/pin_arithmetic.sed -e "s/addrspace\\(4\\)/addrspace(1)/g" inlined.ll >
+          pinned.ll
   COMMAND ${llvm_bindir}/llvm-as pinned.ll -o ${library}
   DEPENDS devicelib_objects $<TARGET_OBJECTS:devicelib_objects> ${LIBCLC} pin_arithmetic.sed
   COMMAND_EXPAND_LISTS VERBATIM)

@@ -85,18 +85,16 @@ constexpr double kAtanhTail[] = {0x1.9999999999b3p-2,  0x1.2492492457d7cp-2, 0x1
                                  0x1.3b1eebb2cce6dp-3, 0x1.0f7ff26949cbfp-3, 0x1.0e42549705847p-3};
 
 // sin r = r + r^3 P(r^2)
-// Error 2^-27.3.
-constexpr float kSin[] = {-0x1.55553ep-3f, 0x1.11049ap-7f, -0x1.986c2cp-13f};
+// Error 2^-27.8.
+constexpr float kSinFloat[] = {-0x1.555544p-3f, 0x1.1106cep-7f, -0x1.992036p-13f};
+// Error 2^-57.8.
+constexpr double kSinDouble[] = {-0x1.5555555555547p-3, 0x1.111111110f596p-7,   -0x1.a01a019bb47a7p-13,
+                                 0x1.71de35266f41fp-19, -0x1.ae5e262c48029p-26, 0x1.5d805047959c6p-33};
 
 // tan r = r + r^3 P(r^2)
-// Error 2^-28.0.
-constexpr float kTan[] = {0x1.555572p-2f, 0x1.110902p-3f,   0x1.bba29ep-5f, 0x1.54ef8ep-6f,
-                          0x1.89f30ep-7f, -0x1.66232ep-10f, 0x1.4c59p-8f};
-
-// sin r = r + r^3 P(r^2)
-// Error 2^-57.9.
-constexpr double kSinWide[] = {-0x1.5555555555548p-3, 0x1.111111110f75p-7,    -0x1.a01a019bef8edp-13,
-                               0x1.71de355c37836p-19, -0x1.ae5e51e9dd1f8p-26, 0x1.5d8d651fe85c3p-33};
+// Error 2^-25.6.
+constexpr float kTan[] = {0x1.5554dp-2f,  0x1.1130cap-3f, 0x1.b524acp-5f,
+                          0x1.932ae2p-6f, 0x1.7342e2p-9f, 0x1.392b8cp-7f};
 
 // atan r = r + r^3 P(r^2)
 // Error 2^-25.8.
@@ -104,16 +102,16 @@ constexpr float kAtan[] = {-0x1.5554dcp-2f, 0x1.9978ecp-3f, -0x1.230a96p-3f, 0x1
                            -0x1.355192p-4f, 0x1.61f14ep-5f, -0x1.0c1c46p-6f, 0x1.7eb204p-9f};
 
 // cos r = 1 + r^2 P(r^2)
-// Error 2^-32.4.
-constexpr float kCosFloat[] = {-0x1p-1f, 0x1.555546p-5f, -0x1.6c09c8p-10f, 0x1.993ef6p-16f};
-// Error 2^-62.9.
+// Error 2^-33.1.
+constexpr float kCosFloat[] = {-0x1p-1f, 0x1.55554ap-5f, -0x1.6c0c1ep-10f, 0x1.99e2e6p-16f};
+// Error 2^-63.9.
 constexpr double kCosDouble[] = {-0x1p-1,
-                                 0x1.5555555555542p-5,
-                                 -0x1.6c16c16c13dp-10,
-                                 0x1.a01a019abc52bp-16,
-                                 -0x1.27e4f6a7c6846p-22,
-                                 0x1.1ee900dccec0ep-29,
-                                 -0x1.8f37ed49025dep-37};
+                                 0x1.555555555554ap-5,
+                                 -0x1.6c16c16c14e0ap-10,
+                                 0x1.a01a019c5d1aap-16,
+                                 -0x1.27e4f7cd65cfcp-22,
+                                 0x1.1ee9c2efe68e4p-29,
+                                 -0x1.8f996a4c6a8ap-37};
 
 // sin pi t = float(pi) t + t P(t^2)
 // Error 2^-33.2.

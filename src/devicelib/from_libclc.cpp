@@ -44,7 +44,6 @@ WITH_OUTPUT(float, modf, f, float*)
 
 UNARY(double, exp10, )
 UNARY(double, exp2, )
-UNARY(double, lgamma, )
 UNARY(double, log10, )
 UNARY(double, log2, )
 UNARY(double, tanh, )
@@ -58,6 +57,13 @@ KEEPING_ZERO(atan)
 KEEPING_ZERO(erf)
 KEEPING_ZERO(expm1)
 KEEPING_ZERO(tan)
+
+double lgamma(double);
+EXPORT double __nv_lgamma(double x) {
+  // libclc's reflection formula loses up to 5 ulp, so it serves only where gamma itself is out of range.
+  if (x > -170 && x < -0x1p-1000 && x != rint(x)) return __nv_log(abs(__nv_tgamma(x)));
+  return lgamma(x);
+}
 
 double remquo(double, double, int*);
 EXPORT double __nv_remquo(double x, double y, int* quotient) { return remquo(x, y, quotient); }

@@ -49,8 +49,8 @@ template <class T, class Y>
   const T magnitude = replace_if((y == 0) | (abs(x) == 1), positive_power(abs(x), y), 1);
   const bool whole = rint(y) == y;
   const bool odd = whole & (rint(y / 2) != y / 2);
-  const T result =
-      replace_if(!whole & (x < 0) & (x > -kInfinity), select(odd, copysign(magnitude, x), magnitude), kNan);
+  const bool negative_and_finite = to_bits(x) - to_bits<T>(-0.0) - 1 < kExponentMask<T> - 1;
+  const T result = replace_if(negative_and_finite & !whole, select(odd, copysign(magnitude, x), magnitude), kNan);
   // Programs often square this way, and a constant 2 then leaves only the multiplication.
   return flushed(select(y == 2, x * x, result));
 }

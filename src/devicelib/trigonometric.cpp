@@ -69,7 +69,7 @@ Word window(Word high, Word low, unsigned shift) {
   const double fraction = fma<double>(static_cast<int32_t>(low >> 1), 0x1p-29, static_cast<int32_t>(high << 2));
   const auto remainder = static_cast<float>(fraction * (kPi * 0x1p-33));
   const uint32_t quadrant = (high + (1U << 29)) >> 30;
-  return {select(x < 0, -remainder, remainder) + (x - x), select(x < 0, -quadrant, quadrant)};
+  return {fma(x, 0, select(x < 0, -remainder, remainder)), select(x < 0, -quadrant, quadrant)};
 }
 
 [[gnu::noinline]] Angle<double> reduce_huge(double x) {
@@ -88,7 +88,7 @@ Word window(Word high, Word low, unsigned shift) {
   constexpr Wide<double> kUnit = {kPi * 0x1p-54, 0x1.1a62633145c07p-107};
   const double remainder = fma(fraction.high, kUnit.high, fma(fraction.high, kUnit.low, fraction.low * kUnit.high));
   const uint64_t quadrant = (high + (uint64_t{1} << 61)) >> 62;
-  return {select(x < 0, -remainder, remainder) + (x - x), select(x < 0, -quadrant, quadrant)};
+  return {fma(x, 0, select(x < 0, -remainder, remainder)), select(x < 0, -quadrant, quadrant)};
 }
 
 template <class T>
@@ -101,7 +101,7 @@ Angle<T> reduce(T x) {
   for (const T part : by_type<T>(kFloatParts, kDoubleParts)) {
     angle.remainder = fma(sum - kRounder<T>, -part, angle.remainder);
   }
-  if (abs(x) > by_type<T>(0x1p20f, 0x1p40)) [[unlikely]] {
+  if (abs(x) > by_type<T>(0x1p17f, 0x1p40)) [[unlikely]] {
     angle = reduce_huge(x);
   }
   return angle;
@@ -128,7 +128,7 @@ template <class T>
   const T square = r * r;
   // Adding zero makes the cube of -0 positive, so that the sine stays -0.
   return {fma(square, polynomial(square, by_type<T>(kCosFloat, kCosDouble)), 1),
-          fma(fma(r, square, 0), polynomial(square, by_type<T>(kSin, kSinWide)), r), quadrant};
+          fma(fma(r, square, 0), polynomial(square, by_type<T>(kSinFloat, kSinDouble)), r), quadrant};
 }
 
 template <class T>
