@@ -51,7 +51,7 @@ void lay_out_data(Module& module) {
   module.data_alignment = packer.alignment;
 }
 
-void lay_out_kernel_parameters(const Function& kernel, Module& module) {
+void lay_out_kernel_parameters(Function& kernel, Module& module) {
   Packer packer{kMaxParameterBytes, "the size in bytes of the kernel's parameters"};
   for (const Operand& parameter : kernel.operands_in(kernel.signature.parameters)) {
     if (parameter.kind != OperandKind::Variable) {
@@ -61,6 +61,7 @@ void lay_out_kernel_parameters(const Function& kernel, Module& module) {
     variable.kernel_parameter = true;
     variable.offset = packer.place(variable);
   }
+  kernel.parameter_bytes = packer.end;
 }
 
 void lay_out_frame(Function& function, std::span<Variable> variables) {

@@ -19,7 +19,7 @@ inline bool is_data(const Variable& variable) { return variable.space <= StateSp
 
 void lay_out_data(Module& module);
 
-void lay_out_kernel_parameters(const Function& kernel, Module& module);
+void lay_out_kernel_parameters(Function& kernel, Module& module);
 
 /// Places those of the function's variables that belong in its frame.
 void lay_out_frame(Function& function, std::span<Variable> variables);

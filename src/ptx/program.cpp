@@ -13,6 +13,7 @@ namespace {
 KernelInterface describe_kernel(const Module& module, const Function& kernel, const SharedLayout& shared) {
   KernelInterface interface{
       .name = std::string(kernel.name),
+      .parameter_bytes = kernel.parameter_bytes,
       .static_shared_bytes = shared.static_bytes,
       .dynamic_shared_offset = shared.dynamic_offset,
       .local_bytes = kernel.frame_bytes,
@@ -22,7 +23,6 @@ KernelInterface describe_kernel(const Module& module, const Function& kernel, co
   for (const Operand& parameter : kernel.operands_in(kernel.signature.parameters)) {
     const Variable& variable = module.variables[parameter.index];
     interface.parameters.push_back({static_cast<uint32_t>(variable.offset), static_cast<uint32_t>(variable.size)});
-    interface.parameter_bytes = variable.offset + variable.size;
   }
   return interface;
 }

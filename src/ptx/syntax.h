@@ -113,6 +113,8 @@ struct Function {
   std::vector<uint32_t> callees;
   std::vector<uint32_t> shared_variables;
 
+  /// Of a kernel.
+  uint32_t parameter_bytes = 0;
   uint32_t frame_bytes = 0;
   uint32_t frame_alignment = 1;
 

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/IR/DIBuilder.h>
+
+#include "ptx/syntax.h"
+
+namespace lockstep::lift {
+
+/// Turns `.loc` directives into line tables, for one function at a time.
+class DebugInfo {
+ public:
+  DebugInfo(const ptx::Module& syntax, llvm::Module& module);
+
+  /// Returns the location of the function's start.
+  llvm::DILocation* begin_function(const ptx::Function& function, llvm::Function& lifted);
+
+  llvm::DILocation* location_of(const ptx::Instruction& instruction);
+
+  void finish() { builder_.finalize(); }
+
+ private:
+  llvm::DIFile* file_named(std::string_view path);
+  llvm::DISubprogram* create_subprogram(std::string_view name, llvm::DIFile* file, unsigned line);
+  llvm::DIScope* own_scope(llvm::DIFile* file);
+  llvm::DIScope* inlined_scope(llvm::DIFile* file);
+  llvm::DILocation* source_location(uint32_t location);
+  llvm::DILocation* ptx_location(uint32_t line);
+
+  const ptx::Module& syntax_;
+  llvm::LLVMContext& context_;
+  llvm::DIBuilder builder_;
+  llvm::StringMap<llvm::DIFile*> files_;
+  llvm::DenseMap<llvm::DIFile*, llvm::DISubprogram*> inlined_scopes_;
+
+  const ptx::Function* function_ = nullptr;
+  llvm::DISubprogram* subprogram_ = nullptr;
+  /// For each of the function's locations, once it is needed.
+  std::vector<llvm::DILocation*> locations_;
+};
+
+}  // namespace lockstep::lift

@@ -1,0 +1,169 @@
+// Loads, stores, asynchronous copies and cache hints.
+#include "lift/instructions/memory.h"
+
+#include <array>
+
+#include "lift/addresses.h"
+#include "lift/integer_math.h"
+#include "lift/parameters.h"
+#include "support/error.h"
+
+namespace lockstep::lift {
+namespace {
+
+using abi::Space;
+using ptx::OperandKind;
+
+constexpr unsigned kLargestAccess = 32;
+
+/// An access as the IR makes it, where a .b128 is two B64.
+struct Elements {
+  Type type;
+  unsigned count;
+
+  explicit Elements(const Step& step)
+      : type(step.type() == Type::B128 ? Type::B64 : step.type()),
+        count(step.vector_size() * bits_of(step.type()) / bits_of(type)) {
+    if (bytes() > kLargestAccess) fail(Blame::User, "an access has at most {} bytes", kLargestAccess);
+  }
+
+  unsigned bytes() const { return count * bytes_of(type); }
+};
+
+/// Whether each execution of the access must reach memory.
+bool is_volatile(const Step& step) {
+  return step.which({"volatile", "relaxed", "acquire", "release", "cg", "cv"}).has_value();
+}
+
+/// The address operand's base, if that is a parameter that lives in registers. Checks the bounds of any parameter.
+std::optional<ptx::Operand> register_parameter(Step& step, size_t index, unsigned bytes) {
+  const ptx::Operand base = address_base(step, index);
+  if (base.kind != OperandKind::Variable) return std::nullopt;
+  const ptx::Variable& variable = step.function().syntax().variables[base.index];
+  if (variable.space != ptx::StateSpace::Param) return std::nullopt;
+  const uint64_t size = ptx::align_up(variable.size, 4);
+  if (base.value > size || base.value + bytes > size) fail(Blame::User, "the access is outside '{}'", variable.name);
+  const bool in_registers = !variable.in_frame && !variable.kernel_parameter && space_of(step) == Space::Param;
+  return in_registers ? std::optional(base) : std::nullopt;
+}
+
+void lift_load(Step& step) {
+  const Elements elements(step);
+  Values values;
+  if (const auto parameter = register_parameter(step, 1, elements.bytes())) {
+    for (unsigned offset = 0; offset < elements.bytes(); offset += bytes_of(elements.type)) {
+      values.push_back(read_parameter(step.function(), parameter->index, parameter->value + offset, elements.type));
+    }
+  } else {
+    const Address address = read_address(step, 1, space_of(step));
+    values = with_ordering(step, [&] { return load(address, elements.type, elements.count, is_volatile(step)); });
+  }
+  skip_cache_policy(step, 2);
+  step.write_all(values, step.type(), Fit::Wider);
+}
+
+void lift_store(Step& step) {
+  const Elements elements(step);
+  const Values values = step.read_all(1, step.type(), step.vector_size(), Fit::Wider);
+  skip_cache_policy(step, 2);
+  if (const auto parameter = register_parameter(step, 0, elements.bytes())) {
+    for (size_t index = 0; index < values.size(); ++index) {
+      const uint32_t offset = parameter->value + index * bytes_of(elements.type);
+      write_parameter(step.function(), parameter->index, offset, values[index]);
+    }
+    return;
+  }
+  const Address address = read_address(step, 0, space_of(step));
+  if (address.space == Space::Constant || address.space == Space::Param) {
+    fail(Blame::User, "constants and a kernel's parameters are read-only");
+  }
+  with_ordering(step, [&] {
+    store(address, values, is_volatile(step));
+    return Values();
+  });
+}
+
+/// How many bytes `cp.async` takes from its source. Zeros make up the rest.
+Value copied_bytes(Step& step, uint32_t size) {
+  if (step.operand_count() <= (step.has("L2::cache_hint") ? 4U : 3U)) return step.u32(size);
+  const ptx::Operand& limit = step.operand(3);
+  if (limit.kind == OperandKind::Register && limit.type == Type::Pred) {
+    return select(step.read(limit, Type::Pred), step.u32(0), size);
+  }
+  return min(step.read(limit, Type::U32), size);
+}
+
+/// The copy happens at once, which leaves nothing to commit or wait for.
+void lift_async_copy(Step& step) {
+  const Address destination = read_address(step, 0, Space::Shared), source = read_address(step, 1, Space::Global);
+  const uint64_t size = step.read_constant(2);
+  if (size != 4 && size != 8 && size != 16) fail(Blame::User, "the size must be 4, 8 or 16");
+  const Value copied = copied_bytes(step, size);
+  skip_cache_policy(step, step.operand_count() - 1);
+  // An aligned piece never crosses a page, so all of it can be read if any of it can.
+  Values words = branch(
+      copied != 0, [&] { return load(source, Type::B32, size / 4); },
+      [&] { return Values(size / 4, step.constant(Type::B32, 0)); });
+  for (unsigned index = 0; index < words.size(); ++index) {
+    words[index] = extend_low_bits(words[index], (max(copied, 4 * index) - 4 * index) << 3);
+  }
+  store(destination, words);
+}
+
+void lift_no_operands(Step&) {}
+void lift_wait_group(Step& step) { step.read_constant(0); }
+
+void lift_cache_hint(Step& step) {
+  read_address(step, 0, space_of(step));
+  if (step.is("applypriority") || step.is("discard")) step.read_constant(1);
+}
+
+void lift_createpolicy(Step& step) {
+  if (step.has("range")) {
+    read_address(step, 1, space_of(step));
+    step.read(2, Type::B32);
+    step.read(3, Type::B32);
+  } else if (step.has("cvt") || step.operand_count() > 1) {
+    step.read(1, step.has("cvt") ? Type::B64 : Type::F32);
+  }
+  step.write(step.constant(Type::B64, 0));
+}
+
+constexpr auto kForms = std::to_array<Form>({
+    {"ld{.weak|volatile}{.SPACE}{.ca|cg|cs|lu|cv}{.nc}{.EVICT1}{.EVICT2}{.L2::cache_hint}{.PREFETCH}{.VECTOR}.DATA",
+     lift_load, Guarding::Branch},
+    {"ld{.mmio}.relaxed|acquire.SCOPE{.global|SHARED}{.EVICT1}{.EVICT2}{.L2::cache_hint}{.PREFETCH}{.VECTOR}.DATA",
+     lift_load, Guarding::Branch},
+    {"ldu{.global}{.VECTOR}.DATA", lift_load, Guarding::Branch},
+    {"st{.weak|volatile}{.SPACE}{.wb|cg|cs|wt}{.EVICT1}{.EVICT2}{.L2::cache_hint}{.VECTOR}.DATA", lift_store,
+     Guarding::Branch},
+    {"st{.mmio}.relaxed|release.SCOPE{.global|SHARED}{.EVICT1}{.EVICT2}{.L2::cache_hint}{.VECTOR}.DATA", lift_store,
+     Guarding::Branch},
+    {"cp.async.ca|cg.SHARED.global{.L2::cache_hint}{.PREFETCH}", lift_async_copy, Guarding::Branch},
+    {"cp.async.commit_group|wait_all", lift_no_operands},
+    {"cp.async.wait_group", lift_wait_group},
+    {"prefetch{.global|local}.L1|L2|EVICT2", lift_cache_hint},
+    {"prefetchu.L1", lift_cache_hint},
+    {"applypriority{.global}.L2::evict_normal", lift_cache_hint},
+    {"discard{.global}.L2", lift_cache_hint},
+    {"createpolicy.range|fractional{.global}.EVICT2{.EVICT2}.b64", lift_createpolicy},
+    {"createpolicy.cvt.L2.b64", lift_createpolicy},
+});
+
+}  // namespace
+
+Values with_ordering(const Step& step, const Arm& access) {
+  Builder& builder = step.function().builder();
+  if (step.which({"release", "acq_rel"})) fence(builder, Ordering::Release, step.has("cta"));
+  Values values = access();
+  if (step.which({"acquire", "acq_rel"})) fence(builder, Ordering::Acquire, step.has("cta"));
+  return values;
+}
+
+void skip_cache_policy(Step& step, size_t index) {
+  if (step.has("L2::cache_hint")) step.read(index, Type::B64);
+}
+
+Forms memory_forms() { return kForms; }
+
+}  // namespace lockstep::lift
