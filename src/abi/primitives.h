@@ -47,7 +47,6 @@ enum class Primitive {
   GangRow,     ///< i32 ()
   BlockCount,  ///< i32 (): how many blocks along x run together.
   Yield,       ///< void (i32 constant Stop): lets other gangs run.
-  Exchange,    ///< i32 (i32 constant Stop, i32 members or id, i64 value, i32 detail): asks the block's scheduler.
 };
 
 enum class Reduction : uint32_t { Add, MinSigned, MinUnsigned, MaxSigned, MaxUnsigned, And, Or, Xor };

@@ -1,1 +1,1 @@
-lockstep_layer(ir PUBLIC lockstep_abi llvm)
+lockstep_layer(ir PUBLIC lockstep_abi lockstep_support llvm)

@@ -60,7 +60,6 @@ constexpr auto kDeclarations = std::to_array<Declaration>({
     {Primitive::GangRow, "gang_row", Result::I32, Effect::None},
     {Primitive::BlockCount, "block_count", Result::I32, Effect::None},
     {Primitive::Yield, "yield", Result::Void, Effect::Memory},
-    {Primitive::Exchange, "exchange", Result::I32, Effect::Memory},
 });
 
 llvm::Type* result_type(llvm::IRBuilderBase& builder, Result result, llvm::ArrayRef<llvm::Value*> arguments) {

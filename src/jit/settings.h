@@ -1,25 +1,18 @@
 #pragma once
 
+#include <array>
 #include <set>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "abi/schedule.h"
+#include "jit/cpu.h"
 
 namespace lockstep::jit {
 
-/// A kind of CPU that kernels are compiled for.
-enum class Isa { Avx512, Avx2, Baseline, Neon };
-
-/// As LOCKSTEP_ISA spells it: avx512, avx2, x86-64 or neon.
-std::string_view name_of(Isa isa);
-
-/// The width of its vectors.
-unsigned vector_bits(Isa isa);
-
-/// The kinds that this CPU can run, widest first.
-std::vector<Isa> host_isas();
+/// The points of the pipeline after which the IR can be printed, in order.
+inline constexpr auto kStages =
+    std::to_array<std::string_view>({"lift", "inline", "canonical", "widen", "optimize", "assembly"});
 
 /// The user's choices about how kernels are compiled.
 struct Settings {

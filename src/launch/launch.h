@@ -48,6 +48,8 @@ class Kernel {
   ~Kernel();
 
   const ptx::KernelInterface& interface() const;
+  /// As the source spells it.
+  std::string readable_name() const;
 
   /// Compiles at the first request of its kind. Throws an Error if the kernel is malformed or unsupported.
   const jit::Code& code_for(const Request& request);

@@ -1,0 +1,125 @@
+// What compiled kernels and the code that runs them share.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "abi/dim3.h"
+#include "abi/schedule.h"
+
+namespace lockstep::abi {
+
+/// What a kernel is compiled for, beyond its PTX.
+struct Variant {
+  /// An extent of 0 is only known at launch.
+  Dim3 block;
+  /// The grid has fewer than 2^kSmallGridBits threads along x, so their indices cannot overflow.
+  bool small_grid = true;
+  /// The grid has enough blocks along x to fill a vector.
+  bool wide_grid = true;
+  /// Inactive lanes must not load, as some memory lacks kReadablePadding.
+  bool exact_loads = false;
+  uint32_t stack_bytes = 0;
+
+  auto operator<=>(const Variant&) const = default;
+};
+
+inline constexpr unsigned kSmallGridBits = 28;
+
+/// What it takes to run a compiled kernel.
+struct KernelTraits {
+  Schedule schedule = Schedule::Static;
+  /// The size of BlockContext::frames.
+  uint32_t frame_bytes = 0;
+  uint32_t local_bytes_per_thread = 0;
+  uint32_t local_bytes_per_block = 0;
+  /// One call runs up to `max_blocks` neighbours along x, from a multiple of `block_step`.
+  uint32_t max_blocks = 1;
+  uint32_t block_step = 1;
+  /// It may wait for another block, or for the host.
+  bool may_wait = false;
+  /// A bound on the instructions that one thread runs, or 0 if there is none.
+  uint32_t max_instructions = 0;
+};
+
+struct BlockContext {
+  std::byte* data;
+  std::byte* shared;
+  std::byte* local;
+  /// What the threads keep while they are not running.
+  std::byte* frames;
+  std::array<uint32_t, 3> block_index;
+  std::array<uint32_t, 3> block_size;
+  std::array<uint32_t, 3> grid_size;
+  uint32_t dynamic_shared_bytes;
+  uint32_t block_count;
+
+  // The static schedule's own.
+  uint32_t resumed;
+  uint32_t barrier_votes;
+  uint32_t barrier_result;
+};
+
+/// Why threads stopped running.
+enum class Stop : uint32_t {
+  Jump,     ///< Only so that lanes further behind run first.
+  Poll,     ///< They found that what they wait for has not happened.
+  MayPoll,  ///< They went round a loop that reads what others write, but does not seem to wait.
+  Exit,
+  Barrier,
+  BarrierArrive,
+  SyncWarp,
+  Shuffle,
+  Ballot,
+  Match,
+  Reduce,
+};
+
+/// A warp under the dynamic or the single schedule. Positions in the code rise in the order that reconverges lanes.
+struct Warp {
+  uint32_t index;
+  /// The lanes that run, all from `position`.
+  uint32_t mask;
+  uint32_t position;
+  /// The lowest position of a lane that could run instead.
+  uint32_t limit;
+
+  /// On return the lanes in `diverted` are at `diverted_position`, and the others at `position`.
+  Stop stop;
+  uint32_t diverted;
+  uint32_t diverted_position;
+
+  // The operands and the result of a barrier or a warp operation, per lane.
+  alignas(64) std::array<uint32_t, kWarpSize> key;  ///< The members, or the barrier's id.
+  std::array<uint32_t, kWarpSize> detail;           ///< The source lane, the Reduction, or the barrier's threads.
+  std::array<uint64_t, kWarpSize> value;
+  std::array<uint32_t, kWarpSize> result;
+};
+
+/// A thread under the single schedule.
+struct Thread {
+  const BlockContext* block;
+  const std::byte* arguments;
+  std::byte* local;
+  std::array<uint32_t, 3> index;
+  uint32_t lane;
+  uint32_t warp;
+};
+
+/// Static: runs the block and returns 1, or returns 0 while it waits. Dynamic: runs the lanes of `warp` to their next
+/// stop. Single: runs the current thread to its end.
+using KernelEntry = uint32_t (*)(BlockContext* block, const std::byte* arguments, Warp* warp);
+
+inline constexpr const char* kEntrySymbol = "lockstep_kernel";
+
+// The host functions that kernels call.
+/// uint64_t (Service, uint64_t x kServiceArguments)
+inline constexpr const char* kServiceSymbol = "lockstep_service";
+/// const Thread* (), which also checks the thread's stack.
+inline constexpr const char* kThreadSymbol = "lockstep_thread";
+/// uint32_t (Stop, uint32_t position, uint32_t key, uint64_t value, uint32_t detail): suspends the thread. Returns the
+/// operation's result, or after a Jump the lanes that run with it.
+inline constexpr const char* kStopSymbol = "lockstep_stop";
+
+}  // namespace lockstep::abi

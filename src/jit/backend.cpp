@@ -1,0 +1,132 @@
+#include "jit/backend.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include <mutex>
+
+#include "abi/block.h"
+#include "ir/passes.h"
+#include "support/error.h"
+
+namespace lockstep::jit {
+namespace {
+
+using namespace llvm;
+
+/// The kernel was optimised before it became PTX, so this only tidies what widening adds.
+constexpr std::string_view kPasses =
+    "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,loop-mssa(licm),early-cse<memssa>,"
+    "simplifycfg,adce";
+
+/// Inlines the functions of atomic operations, and drops what nothing calls.
+void keep_only(Function& entry) {
+  SmallVector<CallInst*> calls;
+  for (Instruction& instruction : instructions(entry)) {
+    auto* call = dyn_cast<CallInst>(&instruction);
+    if (call && !call->getCalledFunction()->isDeclaration()) calls.push_back(call);
+  }
+  for (CallInst* call : calls) {
+    InlineFunctionInfo info;
+    InlineFunction(*call, info);
+  }
+  for (Function& function : *entry.getParent()) {
+    if (&function != &entry) function.dropAllReferences();
+  }
+  for (Function& function : make_early_inc_range(*entry.getParent())) {
+    if (&function != &entry && function.use_empty()) function.eraseFromParent();
+  }
+}
+
+std::string emit(TargetMachine& machine, Module& module, CodeGenFileType type) {
+  SmallString<0> bytes;
+  raw_svector_ostream stream(bytes);
+  legacy::PassManager passes;
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, type))
+    fail(Blame::Bug, "LLVM cannot emit code for this CPU");
+  passes.run(module);
+  return std::string(bytes);
+}
+
+}  // namespace
+
+void Backend::initialize(Isa isa) {
+  static std::once_flag x86;
+  static std::once_flag arm;
+  if (isa == Isa::Neon) {
+    std::call_once(arm, [] {
+      LLVMInitializeAArch64TargetInfo();
+      LLVMInitializeAArch64Target();
+      LLVMInitializeAArch64TargetMC();
+      LLVMInitializeAArch64AsmPrinter();
+    });
+  } else {
+    std::call_once(x86, [] {
+      LLVMInitializeX86TargetInfo();
+      LLVMInitializeX86Target();
+      LLVMInitializeX86TargetMC();
+      LLVMInitializeX86AsmPrinter();
+    });
+  }
+}
+
+std::string Backend::tuning(Isa isa) {
+  return isa == host_isas().front() ? sys::getHostCPUName().str() : facts_of(isa).cpu;
+}
+
+Backend::Backend(Isa isa, bool optimize) : isa_(isa) {
+  initialize(isa);
+  const IsaFacts& facts = facts_of(isa);
+  const Triple triple(facts.triple);
+  std::string error;
+  const Target* target = TargetRegistry::lookupTarget(triple, error);
+  if (!target) fail(Blame::Bug, "{}", error);
+  TargetOptions options;
+  options.AllowFPOpFusion = FPOpFusion::Strict;
+  machine_.reset(target->createTargetMachine(triple, facts.cpu, facts.features, options, Reloc::PIC_, CodeModel::Small,
+                                             optimize ? CodeGenOptLevel::Default : CodeGenOptLevel::None));
+}
+
+Backend::~Backend() = default;
+
+void Backend::adopt(Module& module) const {
+  module.setTargetTriple(machine_->getTargetTriple());
+  module.setDataLayout(machine_->createDataLayout());
+  const std::string model = tuning(isa_);
+  for (Function& function : module) {
+    if (function.isDeclaration()) continue;
+    function.setDoesNotThrow();
+    // A kernel that follows a null pointer must fault, not be assumed away.
+    function.addFnAttr(Attribute::NullPointerIsValid);
+    function.addFnAttr("tune-cpu", model);
+    function.addFnAttr("prefer-vector-width", std::to_string(vector_bits(isa_)));
+    function.addFnAttr("no-builtins");
+  }
+}
+
+void Backend::optimize(Module& module, uint32_t argument_bytes) const {
+  adopt(module);
+  if (machine_->getOptLevel() == CodeGenOptLevel::None) {
+    for (Function& function : module) {
+      if (!function.isDeclaration()) ir::run_passes(function, "sroa");
+    }
+    return;
+  }
+  Function& entry = *module.getFunction(abi::kEntrySymbol);
+  if (argument_bytes) entry.addDereferenceableParamAttr(1, argument_bytes);
+  keep_only(entry);
+  ir::run_passes(entry, getenv("PASSES") ? getenv("PASSES") : kPasses, machine_.get());
+}
+
+std::string Backend::object(Module& module) const { return emit(*machine_, module, CodeGenFileType::ObjectFile); }
+
+std::string Backend::assembly(Module& module) const { return emit(*machine_, module, CodeGenFileType::AssemblyFile); }
+
+}  // namespace lockstep::jit

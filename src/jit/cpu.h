@@ -1,0 +1,52 @@
+// All that Lockstep assumes about particular CPUs.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "simd/options.h"
+
+namespace lockstep::jit {
+
+/// A kind of CPU that kernels are compiled for.
+enum class Isa { Avx512, Avx2, Baseline, Neon };
+
+struct IsaFacts {
+  Isa isa;
+  /// As LOCKSTEP_ISA spells it.
+  std::string_view name;
+  // In LLVM's terms.
+  const char* triple;
+  const char* cpu;
+  const char* features;
+  simd::VectorUnit unit;
+};
+
+std::span<const IsaFacts> all_isas();
+const IsaFacts& facts_of(Isa isa);
+inline std::string_view name_of(Isa isa) { return facts_of(isa).name; }
+inline unsigned vector_bits(Isa isa) { return facts_of(isa).unit.bits; }
+
+/// The kinds that this CPU can run, widest first.
+std::vector<Isa> host_isas();
+
+/// Where the thread was when it got a signal, given the handler's third argument.
+uintptr_t interrupted_at(const void* signal_context);
+
+/// Tells the core that the thread is spinning.
+void spin_pause();
+
+/// Rounds to nearest and keeps subnormals while it lasts, whatever the program has chosen for itself.
+class DefaultFloatingPoint {
+ public:
+  DefaultFloatingPoint();
+  DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
+  ~DefaultFloatingPoint();
+
+ private:
+  uint64_t saved_;
+};
+
+}  // namespace lockstep::jit

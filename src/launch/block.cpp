@@ -1,0 +1,94 @@
+#include "launch/block.h"
+
+#include <utility>
+
+#include "launch/faults.h"
+#include "launch/fibers.h"
+
+namespace lockstep::launch {
+namespace {
+
+class WarpScheduler : public LaneScheduler {
+ public:
+  WarpScheduler(abi::KernelEntry entry, abi::BlockContext& block, const std::byte* arguments)
+      : entry_(entry), block_(block), arguments_(arguments) {}
+
+ private:
+  void step(Warp& warp) override {
+    warp.diverted = 0;
+    entry_(&block_, arguments_, &warp);
+    stopped(warp, warp.mask & ~warp.diverted, warp.stop, warp.position);
+    stopped(warp, warp.diverted, abi::Stop::Jump, warp.diverted_position);
+  }
+
+  abi::KernelEntry entry_;
+  abi::BlockContext& block_;
+  const std::byte* arguments_;
+};
+
+/// Keeps one block's memory mapped between a thread's launches. It stays valid, and empty, once the thread is exiting,
+/// as static destructors may still launch kernels then.
+struct SpareMemory {
+  ~SpareMemory() {
+    delete std::exchange(memory, nullptr);
+    closed = true;
+  }
+  static thread_local BlockMemory* memory;
+  static thread_local bool closed;
+};
+thread_local BlockMemory* SpareMemory::memory = nullptr;
+thread_local bool SpareMemory::closed = false;
+
+std::unique_ptr<BlockMemory> take_memory() {
+  static thread_local const SpareMemory owner;
+  if (!SpareMemory::memory) return std::make_unique<BlockMemory>();
+  return std::unique_ptr<BlockMemory>(std::exchange(SpareMemory::memory, nullptr));
+}
+
+}  // namespace
+
+Block::Block(const jit::Code& code, const ptx::KernelInterface& kernel, const Request& request)
+    : entry_(code.entry()), arguments_(request.arguments.data()), memory_(take_memory()) {
+  const abi::KernelTraits& traits = code.traits();
+  const bool single = traits.schedule == abi::Schedule::Single;
+  const size_t threads = request.block.volume();
+  context_ = {
+      .data = request.data,
+      .shared =
+          memory_->provide(BlockMemory::Shared, size_t{kernel.dynamic_shared_offset} + request.dynamic_shared_bytes),
+      .local = memory_->provide(BlockMemory::Local,
+                                single ? threads * traits.local_bytes_per_thread : traits.local_bytes_per_block),
+      .frames = memory_->provide(BlockMemory::Frames,
+                                 single ? FiberScheduler::stack_bytes(traits, threads) : traits.frame_bytes),
+      .block_size = {request.block.x, request.block.y, request.block.z},
+      .grid_size = {request.grid.x, request.grid.y, request.grid.z},
+      .dynamic_shared_bytes = request.dynamic_shared_bytes,
+  };
+  if (single) scheduler_ = std::make_unique<FiberScheduler>(entry_, traits, context_, arguments_);
+  if (traits.schedule == abi::Schedule::Dynamic)
+    scheduler_ = std::make_unique<WarpScheduler>(entry_, context_, arguments_);
+}
+
+Block::~Block() {
+  if (!SpareMemory::memory && !SpareMemory::closed) SpareMemory::memory = memory_.release();
+}
+
+void Block::start(const std::array<uint32_t, 3>& index, uint32_t count) {
+  context_.block_index = index;
+  context_.block_count = count;
+  context_.resumed = 0;
+  if (scheduler_) scheduler_->start(context_.block_size[0] * context_.block_size[1] * context_.block_size[2]);
+}
+
+bool Block::run() {
+  if (!scheduler_) {
+    const bool finished = entry_(&context_, arguments_, nullptr);
+    context_.resumed = 1;
+    return finished;
+  }
+  const LaneScheduler::Outcome outcome = scheduler_->run();
+  if (outcome == LaneScheduler::Outcome::Deadlock) FaultGuard::current().raise(abi::FaultKind::Deadlock);
+  return outcome == LaneScheduler::Outcome::Finished;
+}
+
+}  // namespace lockstep::launch

@@ -1,0 +1,160 @@
+#include "launch/grid_run.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <list>
+#include <new>
+#include <thread>
+
+#include "launch/block.h"
+
+namespace lockstep::launch {
+namespace {
+
+/// What an H100 holds at once, and so what a kernel may count on to run together.
+constexpr uint64_t kResidentThreads = 132 * 2048;
+constexpr uint64_t kResidentBlocks = 132 * 32;
+/// Waiting blocks are retried this often before more start: usually another core is about to finish what they need.
+constexpr unsigned kRetries = 2000;
+/// Each claim takes this fraction of a thread's share of what is left, so that the threads end together.
+constexpr uint64_t kClaimsPerShare = 4;
+
+uint64_t divide_up(uint64_t count, uint64_t size) { return (count + size - 1) / size; }
+
+std::string what_happened(const Mishap& mishap) {
+  switch (mishap.kind) {
+    case abi::FaultKind::IllegalAddress: return fmt::format("illegal memory access to {:#x}", mishap.address);
+    case abi::FaultKind::MisalignedAddress: return "misaligned address";
+    case abi::FaultKind::IllegalInstruction: return "illegal instruction";
+    case abi::FaultKind::InvalidCallTarget: return "call through an invalid function pointer";
+    case abi::FaultKind::StackOverflow: return "stack overflow (see cudaLimitStackSize)";
+    case abi::FaultKind::Assert: return "failed assertion";
+    case abi::FaultKind::Trap: return "trap";
+    case abi::FaultKind::Deadlock: break;
+  }
+  return "deadlock: all threads of a block wait at barriers that cannot complete";
+}
+
+}  // namespace
+
+/// One thread's part in the run. All its state is here, as a fault abandons the frames that use it.
+class GridRun::Share {
+ public:
+  explicit Share(GridRun& run) : run_(run) {}
+
+  std::optional<Fault> work() {
+    const jit::DefaultFloatingPoint mode;
+    if (guard_.run([](void* self) { static_cast<Share*>(self)->run_blocks(); }, this)) return std::nullopt;
+    const Mishap& mishap = guard_.mishap;
+    if (!mishap.text.empty()) return Fault{mishap.kind, mishap.text};
+    std::string line = run_.code_.source_line(mishap.instruction);
+    if (line.empty() && mishap.kind != abi::FaultKind::Deadlock) line = run_.code_.source_line(mishap.last_call);
+    return Fault{mishap.kind, fmt::format("lockstep: error: {} in kernel {}{}\n", what_happened(mishap),
+                                          run_.kernel_.readable_name(), line.empty() ? "" : " at " + line)};
+  }
+
+ private:
+  bool claim() {
+    const bool one_by_one = run_.code_.traits().may_wait || !parked_.empty();
+    const uint64_t left = run_.units_ - std::min(run_.next_unit_.load(std::memory_order_relaxed), run_.units_);
+    if (left == 0) return false;
+    const uint64_t count = run_.threads_ == 1 ? left
+                           : one_by_one       ? 1
+                                              : divide_up(left, run_.threads_ * kClaimsPerShare);
+    const uint64_t first = run_.next_unit_.fetch_add(count, std::memory_order_relaxed);
+    if (first >= run_.units_) return false;
+    claimed_ = std::min(count, run_.units_ - first);
+    const uint64_t row = first / run_.units_per_row_;
+    index_ = {static_cast<uint32_t>(first % run_.units_per_row_) * run_.blocks_per_unit_,
+              static_cast<uint32_t>(row % run_.request_.grid.y), static_cast<uint32_t>(row / run_.request_.grid.y)};
+    return true;
+  }
+
+  bool run(Block& block) {
+    guard_.block = &block.context();
+    return block.run();
+  }
+
+  /// Runs the next unit, and parks it if it waits.
+  bool start_next() {
+    if (claimed_ == 0 && !claim()) return false;
+    --claimed_;
+    const abi::Dim3& grid = run_.request_.grid;
+    if (!current_) current_ = std::make_unique<Block>(run_.code_, run_.kernel_.interface(), run_.request_);
+    const uint32_t count = std::min(run_.blocks_per_unit_, grid.x - index_[0]);
+    current_->start(index_, count);
+    if ((index_[0] += count) == grid.x) {
+      index_[0] = 0;
+      if (++index_[1] == grid.y) index_ = {0, 0, index_[2] + 1};
+    }
+    if (!run(*current_)) parked_.push_back(std::move(current_));
+    return true;
+  }
+
+  /// Returns whether any of them finished.
+  bool retry_parked() {
+    const size_t before = parked_.size();
+    for (auto block = parked_.begin(); block != parked_.end();) {
+      if (run(**block)) {
+        current_ = std::move(*block);
+        block = parked_.erase(block);
+      } else {
+        ++block;
+      }
+    }
+    return parked_.size() < before;
+  }
+
+  void run_blocks() {
+    const uint64_t resident = std::min(kResidentBlocks, kResidentThreads / run_.request_.block.volume());
+    uint64_t retries = 0;
+    while (!run_.failed_.load(std::memory_order_relaxed)) {
+      if (parked_.empty()) {
+        if (!start_next()) return;
+      } else if (retry_parked()) {
+        retries = 0;
+      } else if ((retries += parked_.size()) >= kRetries) {
+        retries = 0;
+        // Doubling keeps the cost of a grid-wide wait in proportion to the grid.
+        const uint64_t target = std::min(2 * parked_.size(), resident);
+        while (parked_.size() < target && !run_.failed_.load(std::memory_order_relaxed) && start_next()) {
+        }
+        std::this_thread::yield();
+      }
+    }
+  }
+
+  GridRun& run_;
+  FaultGuard guard_;
+  std::unique_ptr<Block> current_;
+  std::list<std::unique_ptr<Block>> parked_;
+  std::array<uint32_t, 3> index_{};
+  uint64_t claimed_ = 0;
+};
+
+GridRun::GridRun(const Kernel& kernel, const jit::Code& code, const Request& request, unsigned threads)
+    : kernel_(kernel), code_(code), request_(request), threads_(threads) {
+  const abi::KernelTraits& traits = code.traits();
+  const uint64_t rows = uint64_t{request.grid.y} * request.grid.z;
+  const uint64_t wanted = threads == 1 ? 1 : divide_up(threads * kClaimsPerShare, rows);
+  const uint64_t cuts = std::max(wanted, divide_up(request.grid.x, traits.max_blocks));
+  blocks_per_unit_ = divide_up(divide_up(request.grid.x, cuts), traits.block_step) * traits.block_step;
+  units_per_row_ = divide_up(request.grid.x, blocks_per_unit_);
+  units_ = units_per_row_ * rows;
+}
+
+void GridRun::fail(Fault fault) {
+  if (!failed_.exchange(true)) fault_ = std::move(fault);
+}
+
+void GridRun::take_part() {
+  try {
+    if (auto fault = Share(*this).work()) fail(std::move(*fault));
+  } catch (const std::bad_alloc&) {
+    fail({abi::FaultKind::Trap,
+          fmt::format("lockstep: error: no memory left for a block of kernel {}\n", kernel_.readable_name())});
+  }
+}
+
+}  // namespace lockstep::launch

@@ -1,0 +1,77 @@
+#include <boost/core/demangle.hpp>
+#include <cstdio>
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "jit/code.h"
+#include "jit/kernel_cache.h"
+#include "launch/launch.h"
+#include "launch/services.h"
+#include "support/error.h"
+
+namespace lockstep::launch {
+namespace {
+
+/// A kernel launched with more block shapes than this gets code that suits any.
+constexpr size_t kMaxBlockShapes = 12;
+constexpr uint32_t kWideGridBlocks = 8;
+
+std::string describe(const abi::Dim3& block) {
+  return block.volume() ? fmt::format("{}x{}x{} blocks", block.x, block.y, block.z) : "blocks of any size";
+}
+
+}  // namespace
+
+struct Kernel::Versions {
+  abi::Variant variant_for(const Request& request) {
+    if (settings.schedule == abi::Schedule::Single) return {.block = {0, 0, 0}, .stack_bytes = request.stack_bytes};
+    abi::Dim3 block = request.block;
+    if (!shapes.contains(block) && shapes.size() == kMaxBlockShapes) {
+      block = {0, block.y == 1 ? 1U : 0U, block.z == 1 ? 1U : 0U};
+    } else {
+      shapes.insert(block);
+    }
+    return {.block = block,
+            .small_grid = uint64_t{request.grid.x} * request.block.x < (1U << abi::kSmallGridBits),
+            .wide_grid = request.block.x >= abi::kWarpSize || request.grid.x >= kWideGridBlocks,
+            .exact_loads = request.exact_loads,
+            .stack_bytes = request.stack_bytes};
+  }
+
+  std::shared_ptr<const ptx::Program> program;
+  const ptx::KernelInterface& interface;
+  jit::Settings settings;
+  std::mutex mutex;
+  std::set<abi::Dim3> shapes;
+  std::map<abi::Variant, jit::Code> code;
+};
+
+Kernel::Kernel(std::shared_ptr<const ptx::Program> program, const ptx::KernelInterface& interface,
+               jit::Settings settings)
+    : versions_(std::make_unique<Versions>(std::move(program), interface, std::move(settings))) {}
+
+Kernel::~Kernel() = default;
+
+const ptx::KernelInterface& Kernel::interface() const { return versions_->interface; }
+
+std::string Kernel::readable_name() const {
+  const std::string& name = interface().name;
+  return name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name;
+}
+
+const jit::Code& Kernel::code_for(const Request& request) {
+  Versions& versions = *versions_;
+  const std::lock_guard lock(versions.mutex);
+  const abi::Variant variant = versions.variant_for(request);
+  if (const auto found = versions.code.find(variant); found != versions.code.end()) return found->second;
+
+  const jit::DefaultFloatingPoint mode;
+  jit::Compiled compiled = jit::compile_cached(*versions.program, versions.interface, variant, versions.settings);
+  if (versions.settings.explain) {
+    fmt::print(stderr, "lockstep: {}, {}: {}\n", readable_name(), describe(variant.block), compiled.explanation);
+  }
+  return versions.code.try_emplace(variant, std::move(compiled), host_functions()).first->second;
+}
+
+}  // namespace lockstep::launch

@@ -1,0 +1,84 @@
+#include "launch/services.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <chrono>
+#include <mutex>
+
+#include "launch/device_heap.h"
+#include "launch/device_printf.h"
+#include "launch/faults.h"
+#include "launch/fibers.h"
+
+namespace lockstep::launch {
+namespace {
+
+using Arguments = std::array<uint64_t, abi::kServiceArguments>;
+
+/// An H100's clock, which programs divide `clock64()` by.
+constexpr double kCyclesPerNanosecond = 1.98;
+
+template <class T>
+T* pointer(uint64_t address) {
+  return reinterpret_cast<T*>(address);
+}
+
+template <class Clock>
+uint64_t nanoseconds() {
+  return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
+}
+
+void describe_assertion(const Arguments& arguments, FaultGuard& guard) {
+  const auto [message, file, line, function, thread, block_x] = arguments;
+  const auto text = [](uint64_t address) { return address ? pointer<const char>(address) : ""; };
+  guard.mishap.text =
+      fmt::format("{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.\n", text(file), line,
+                  text(function), block_x, guard.block->block_index[1], guard.block->block_index[2], thread & 0xffff,
+                  thread >> 16 & 0xffff, thread >> 32, text(message));
+}
+
+void atomic_128(const Arguments& arguments) {
+  using Cell = std::array<uint64_t, 2>;
+  static std::mutex mutex;
+  auto* cell = pointer<Cell>(arguments[0]);
+  // A wild pointer must fault before the lock is taken.
+  __atomic_fetch_add(cell->data(), 0, __ATOMIC_SEQ_CST);
+  const std::lock_guard lock(mutex);
+  const Cell old = *cell;
+  if (!arguments[1] || old == *pointer<Cell>(arguments[1])) *cell = *pointer<Cell>(arguments[2]);
+  *pointer<Cell>(arguments[3]) = old;
+}
+
+uint64_t serve(abi::Service service, uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e, uint64_t f) {
+  FaultGuard& guard = FaultGuard::current();
+  guard.mishap.last_call = reinterpret_cast<uintptr_t>(__builtin_return_address(0)) - 1;
+  switch (service) {
+    case abi::Service::Printf: return device_printf(pointer<const char>(a), pointer<const std::byte>(b));
+    case abi::Service::AssertFail: describe_assertion({a, b, c, d, e, f}, guard); guard.raise(abi::FaultKind::Assert);
+    case abi::Service::Malloc: return reinterpret_cast<uintptr_t>(device_malloc(a));
+    case abi::Service::Free:
+      if (device_free(pointer<void>(a))) return 0;
+      guard.mishap.address = a;
+      guard.raise(abi::FaultKind::IllegalAddress);
+    case abi::Service::Clock:
+      return static_cast<double>(nanoseconds<std::chrono::steady_clock>()) * kCyclesPerNanosecond;
+    case abi::Service::GlobalTimer: return nanoseconds<std::chrono::system_clock>();
+    case abi::Service::Atomic128: atomic_128({a, b, c, d}); return 0;
+    case abi::Service::Trap: break;
+  }
+  guard.raise(static_cast<abi::FaultKind>(a));
+}
+
+}  // namespace
+
+std::span<const jit::HostFunction> host_functions() {
+  static const std::array functions = {
+      jit::HostFunction{abi::kServiceSymbol, reinterpret_cast<const void*>(serve)},
+      jit::HostFunction{abi::kThreadSymbol, reinterpret_cast<const void*>(current_thread)},
+      jit::HostFunction{abi::kStopSymbol, reinterpret_cast<const void*>(stop_current_thread)},
+  };
+  return functions;
+}
+
+}  // namespace lockstep::launch

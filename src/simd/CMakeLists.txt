@@ -1,0 +1,1 @@
+lockstep_layer(simd PUBLIC lockstep_ir)

@@ -1,0 +1,277 @@
+#include "simd/canonical.h"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include "ir/passes.h"
+#include "simd/instructions.h"
+#include "support/error.h"
+
+namespace lockstep::simd {
+namespace {
+
+using namespace llvm;
+
+void unify_exits(Function& kernel) {
+  replace_calls(kernel, Primitive::Exit, [](auto&, auto&) { return nullptr; });
+  BasicBlock* exit = BasicBlock::Create(kernel.getContext(), "exit", &kernel);
+  for (BasicBlock& block : kernel) {
+    if (&block != exit && isa<ReturnInst, UnreachableInst>(block.getTerminator())) {
+      ReplaceInstWithInst(block.getTerminator(), BranchInst::Create(exit));
+    }
+  }
+  ReturnInst::Create(kernel.getContext(), exit);
+}
+
+/// Rebuilds as integers the pointers that LLVM has merged with a phi or a select, or given an offset.
+class PointerUnwrapper {
+ public:
+  Value* integer(Value* pointer) {
+    if (Value* known = integers_.lookup(pointer)) return known;
+    Type* i64 = Type::getInt64Ty(pointer->getContext());
+    if (isa<ConstantPointerNull, UndefValue>(pointer)) return ConstantInt::get(i64, 0);
+    IRBuilder<> builder(pointer->getContext());
+    if (auto* instruction = dyn_cast<Instruction>(pointer)) builder.SetInsertPoint(instruction);
+    auto* user = cast<User>(pointer);
+    switch (Operator::getOpcode(pointer)) {
+      case Instruction::IntToPtr: return integers_[pointer] = builder.CreateZExt(user->getOperand(0), i64);
+      case Instruction::Freeze: return integer(user->getOperand(0));
+      case Instruction::Select: {
+        Value* chosen = integer(user->getOperand(1));
+        Value* other = integer(user->getOperand(2));
+        return integers_[pointer] = builder.CreateSelect(user->getOperand(0), chosen, other);
+      }
+      case Instruction::PHI: {
+        auto* phi = cast<PHINode>(pointer);
+        PHINode* merged = builder.CreatePHI(i64, phi->getNumIncomingValues());
+        integers_[pointer] = merged;
+        for (Use& input : phi->incoming_values()) merged->addIncoming(integer(input), phi->getIncomingBlock(input));
+        return merged;
+      }
+      default: fail(Blame::Bug, "a pointer does not come from an integer");
+    }
+  }
+
+ private:
+  DenseMap<Value*, Value*> integers_;
+};
+
+bool is_offset_space(abi::Space space) {
+  return space == abi::Space::Shared || space == abi::Space::Local || space == abi::Space::Param;
+}
+
+/// The low half of an address, without the extension that the pointer's size asked for.
+Value* as_offset(IRBuilder<>& builder, Value* address) {
+  auto* extension = dyn_cast<ZExtInst>(address);
+  return builder.CreateZExtOrTrunc(extension ? extension->getOperand(0) : address, builder.getInt32Ty());
+}
+
+void localize_pointers(Function& kernel) {
+  PointerUnwrapper unwrapper;
+  for (Instruction& instruction : instructions(kernel)) {
+    const auto access = access_of(instruction);
+    if (!access) continue;
+    IRBuilder<> builder(&instruction);
+    Value* address = unwrapper.integer(access->pointer->get());
+    if (is_offset_space(access->space())) address = as_offset(builder, address);
+    access->pointer->set(builder.Insert(new IntToPtrInst(address, access->pointer->get()->getType())));
+  }
+}
+
+/// How the elements of a short vector lie in the words that are loaded or stored for it.
+struct Packing {
+  explicit Packing(FixedVectorType* vector) : type(vector), element_bits(vector->getScalarSizeInBits()) {
+    const unsigned bits = element_bits * vector->getNumElements();
+    if (bits > 128 || !isPowerOf2_32(bits)) fail(Blame::Gap, "a {}-bit vector access", bits);
+    word = Type::getIntNTy(vector->getContext(), bits == 128 ? 32 : bits);
+    stored = bits == 128 ? static_cast<Type*>(FixedVectorType::get(word, 4)) : word;
+    piece_bits = std::min(element_bits, word->getBitWidth());
+  }
+
+  unsigned bits() const { return element_bits * type->getNumElements(); }
+
+  FixedVectorType* type;
+  unsigned element_bits;
+  unsigned piece_bits;
+  IntegerType* word;
+  Type* stored;
+};
+
+/// Moves `bits` bits from one position in `from` to another in `into`, which may be null.
+Value* move_bits(IRBuilder<>& builder, Value* from, unsigned source, unsigned bits, Value* into, Type* type,
+                 unsigned target) {
+  Value* piece = builder.CreateTrunc(source ? builder.CreateLShr(from, source) : from, builder.getIntNTy(bits));
+  piece = builder.CreateZExt(piece, type);
+  if (target) piece = builder.CreateShl(piece, target);
+  return into ? builder.CreateOr(into, piece) : piece;
+}
+
+void pack_load(LoadInst& load, const Packing& packing) {
+  IRBuilder<> builder(&load);
+  Value* loaded = builder.CreateAlignedLoad(packing.stored, load.getPointerOperand(), Align(1), load.isVolatile());
+  SmallVector<Value*, 4> words = {loaded};
+  if (packing.stored->isVectorTy()) {
+    words.clear();
+    for (uint64_t i = 0; i < 4; ++i) words.push_back(builder.CreateExtractElement(loaded, i));
+  }
+  const unsigned word_bits = packing.word->getBitWidth();
+  SmallVector<Value*> elements(packing.type->getNumElements());
+  for (unsigned bit = 0; bit < packing.bits(); bit += packing.piece_bits) {
+    Value*& element = elements[bit / packing.element_bits];
+    element = move_bits(builder, words[bit / word_bits], bit % word_bits, packing.piece_bits, element,
+                        builder.getIntNTy(packing.element_bits), bit % packing.element_bits);
+  }
+  Value* whole = PoisonValue::get(packing.type);
+  for (auto [index, element] : enumerate(elements)) {
+    whole = builder.CreateInsertElement(whole, builder.CreateBitCast(element, packing.type->getElementType()), index);
+  }
+  load.replaceAllUsesWith(whole);
+  load.eraseFromParent();
+}
+
+/// The words that hold what the store writes.
+SmallVector<Value*, 4> pack_words(StoreInst& store, const Packing& packing) {
+  IRBuilder<> builder(&store);
+  const unsigned word_bits = packing.word->getBitWidth();
+  SmallVector<Value*, 4> words(packing.bits() / word_bits);
+  for (unsigned bit = 0; bit < packing.bits(); bit += packing.piece_bits) {
+    Value* element = builder.CreateExtractElement(store.getValueOperand(), uint64_t{bit / packing.element_bits});
+    element = builder.CreateBitCast(element, builder.getIntNTy(packing.element_bits));
+    Value*& word = words[bit / word_bits];
+    word = move_bits(builder, element, bit % packing.element_bits, packing.piece_bits, word, packing.word,
+                     bit % word_bits);
+  }
+  return words;
+}
+
+void store_words(StoreInst& store, const Packing& packing) {
+  const auto words = pack_words(store, packing);
+  Value* stored = words.front();
+  if (packing.stored->isVectorTy()) {
+    IRBuilder<> builder(&store);
+    stored = PoisonValue::get(packing.stored);
+    for (auto [index, word] : enumerate(words)) {
+      stored = builder.Insert(InsertElementInst::Create(stored, word, builder.getInt32(index)));
+    }
+  }
+  store.setOperand(0, stored);
+}
+
+/// Makes each vector access an integer or a quad, and everything else on vectors scalar.
+void scalarize_vectors(Function& kernel) {
+  SmallVector<Instruction*> accesses;
+  for (Instruction& instruction : instructions(kernel)) {
+    if (isa<LoadInst, StoreInst>(instruction) && getLoadStoreType(&instruction)->isVectorTy()) {
+      accesses.push_back(&instruction);
+    }
+  }
+  if (accesses.empty()) return;
+  const auto packing_of = [](Instruction* access) { return Packing(cast<FixedVectorType>(getLoadStoreType(access))); };
+  SmallVector<StoreInst*> stores;
+  for (Instruction* access : accesses) {
+    if (auto* load = dyn_cast<LoadInst>(access)) {
+      pack_load(*load, packing_of(load));
+    } else {
+      stores.push_back(cast<StoreInst>(access));
+    }
+  }
+  ir::run_passes(kernel, "scalarizer");
+  for (StoreInst* store : stores) store_words(*store, packing_of(store));
+  for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
+    auto* extract = dyn_cast<ExtractElementInst>(&instruction);
+    if (!extract) continue;
+    Value* vector = extract->getVectorOperand();
+    const uint64_t index = cast<ConstantInt>(extract->getIndexOperand())->getZExtValue();
+    if (Value* element = findScalarElement(vector, index)) {
+      extract->replaceAllUsesWith(element);
+    } else {
+      extract->moveAfter(cast<LoadInst>(vector));
+    }
+  }
+}
+
+/// LLVM likes to form `{result, overflow}` pairs, which have no lanes.
+void split_overflow_pairs(Function& kernel) {
+  for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
+    auto* field = dyn_cast<ExtractValueInst>(&instruction);
+    auto* pair = field ? dyn_cast<WithOverflowInst>(field->getAggregateOperand()) : nullptr;
+    if (!pair) continue;
+    IRBuilder<> builder(field);
+    Value* result = builder.CreateBinOp(pair->getBinaryOp(), pair->getLHS(), pair->getRHS());
+    if (field->getIndices()[0] == 1) {
+      const auto wide = [&](Value* value) {
+        return builder.CreateIntCast(value, value->getType()->getExtendedType(), pair->isSigned());
+      };
+      Value* exact = builder.CreateBinOp(pair->getBinaryOp(), wide(pair->getLHS()), wide(pair->getRHS()));
+      result = builder.CreateICmpNE(exact, wide(result));
+    }
+    field->replaceAllUsesWith(result);
+  }
+}
+
+void strip_assumptions(Function& kernel) {
+  for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
+    for (Use& operand : instruction.operands()) {
+      if (isa<UndefValue>(operand) && !operand->getType()->isVectorTy()) {
+        operand.set(Constant::getNullValue(operand->getType()));
+      }
+    }
+    auto* disjoint = dyn_cast<PossiblyDisjointInst>(&instruction);
+    if (disjoint && disjoint->isDisjoint()) {
+      ReplaceInstWithInst(disjoint, BinaryOperator::CreateAdd(disjoint->getOperand(0), disjoint->getOperand(1)));
+    } else if (isa<FreezeInst>(instruction)) {
+      instruction.replaceAllUsesWith(instruction.getOperand(0));
+    } else if (isa<AssumeInst>(instruction)) {
+      instruction.eraseFromParent();
+    } else if (!ir::primitive_of(&instruction)) {
+      instruction.dropPoisonGeneratingAnnotations();
+    }
+  }
+}
+
+}  // namespace
+
+void simplify(Function& kernel) {
+  unify_exits(kernel);
+  ir::run_passes(kernel, "sroa,early-cse,simplifycfg");
+}
+
+void canonicalize_loops(Function& kernel) {
+  ir::run_passes(kernel, "fix-irreducible,loop-simplify");
+  {
+    DominatorTree dominators(kernel);
+    const LoopInfo loops(dominators);
+    for (Loop* loop : loops.getLoopsInPreorder()) {
+      BasicBlock* latch = loop->getLoopLatch();
+      if (latch->getSingleSuccessor() && latch != loop->getHeader()) {
+        if (latch->size() > 1) latch->splitBasicBlock(latch->getTerminator(), "latch");
+      } else {
+        SplitBlockPredecessors(loop->getHeader(), {latch}, ".latch");
+      }
+    }
+  }
+  ir::run_passes(kernel, "lcssa");
+}
+
+void canonicalize(Function& kernel) {
+  ir::run_passes(kernel, "instcombine<no-verify-fixpoint>,early-cse,simplifycfg,lower-switch");
+  unify_exits(kernel);
+  scalarize_vectors(kernel);
+  split_overflow_pairs(kernel);
+  localize_pointers(kernel);
+  ir::run_passes(kernel, "adce");
+  for (CallInst* barrier : calls_of(kernel, Primitive::Barrier)) {
+    barrier->getParent()->splitBasicBlock(barrier->getNextNode());
+  }
+  canonicalize_loops(kernel);
+  strip_assumptions(kernel);
+}
+
+}  // namespace lockstep::simd

@@ -1,0 +1,160 @@
+// The oracle for the other schedules: nothing is widened, and whatever crosses threads is a call to the host.
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include "simd/atomics.h"
+#include "simd/block_order.h"
+#include "simd/instructions.h"
+#include "simd/schedules.h"
+#include "support/error.h"
+
+namespace lockstep::simd {
+namespace {
+
+using namespace llvm;
+using abi::BlockContext;
+using abi::Thread;
+
+class ThreadLowering {
+ public:
+  ThreadLowering(Function& function, uint32_t& position)
+      : function_(function), builder_(function.getContext()), position_(position) {}
+
+  void run() {
+    std::vector<Instruction*> ordered;
+    const BlockOrder order(function_);
+    for (BasicBlock* block : order.blocks()) append_range(ordered, make_pointer_range(*block));
+    for (Instruction* instruction : ordered) {
+      builder_.SetInsertPoint(instruction);
+      lower(*instruction);
+    }
+  }
+
+ private:
+  Value* call_host(const char* symbol, Type* result, ArrayRef<Value*> arguments) {
+    SmallVector<Type*> types;
+    for (Value* argument : arguments) types.push_back(argument->getType());
+    return builder_.CreateCall(
+        function_.getParent()->getOrInsertFunction(symbol, FunctionType::get(result, types, false)), arguments);
+  }
+
+  Value* thread() {
+    if (thread_) return thread_;
+    const IRBuilderBase::InsertPointGuard guard(builder_);
+    builder_.SetInsertPoint(function_.getEntryBlock().begin());
+    return thread_ = call_host(abi::kThreadSymbol, builder_.getPtrTy(), {});
+  }
+
+  Value* field(Type* type, Value* object, size_t offset) {
+    return builder_.CreateLoad(type, builder_.CreatePtrAdd(object, builder_.getInt64(offset)));
+  }
+
+  Value* of_thread(Type* type, size_t offset) { return field(type, thread(), offset); }
+  Value* of_block(Type* type, size_t offset) {
+    return field(type, of_thread(builder_.getPtrTy(), offsetof(Thread, block)), offset);
+  }
+
+  Value* stop(const Exchange& exchange) {
+    return call_host(abi::kStopSymbol, builder_.getInt32Ty(),
+                     {builder_.getInt32(static_cast<uint32_t>(exchange.stop)), builder_.getInt32(++position_),
+                      exchange.key, exchange.value, exchange.detail});
+  }
+
+  /// Lets the lanes that are behind catch up, and returns those that did.
+  Value* converge() {
+    return stop({abi::Stop::Jump, builder_.getInt32(0), builder_.getInt64(0), builder_.getInt32(0)});
+  }
+
+  Value* host_pointer(const Access& access) {
+    Value* address = builder_.CreatePtrToInt(access.pointer->get(), builder_.getInt64Ty());
+    const auto from = [&](Value* base) {
+      return builder_.CreatePtrAdd(base, builder_.CreateTrunc(address, builder_.getInt32Ty()));
+    };
+    switch (access.space()) {
+      case abi::Space::Shared: return from(of_block(builder_.getPtrTy(), offsetof(BlockContext, shared)));
+      case abi::Space::Local: return from(of_thread(builder_.getPtrTy(), offsetof(Thread, local)));
+      case abi::Space::Param: return from(of_thread(builder_.getPtrTy(), offsetof(Thread, arguments)));
+      default: return builder_.CreateIntToPtr(address, builder_.getPtrTy());
+    }
+  }
+
+  static void replace(Instruction& instruction, Value* value) {
+    if (!instruction.use_empty()) instruction.replaceAllUsesWith(value);
+    instruction.eraseFromParent();
+  }
+
+  void lower(Instruction& instruction) {
+    if (const auto access = access_of(instruction)) return lower_access(instruction, *access);
+    if (const auto exchange = exchange_of(builder_, instruction)) return replace(instruction, stop(*exchange));
+    if (const auto primitive = ir::primitive_of(&instruction)) {
+      return replace(instruction, lower_primitive(cast<CallInst>(instruction), *primitive));
+    }
+    if (isa<FenceInst>(instruction)) converge();
+    // Asking for the thread checks its stack.
+    if (isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction)) thread();
+  }
+
+  void lower_access(Instruction& instruction, const Access& access) {
+    if (instruction.isVolatile() || is_atomic(instruction)) converge();
+    Value* pointer = host_pointer(access);
+    if (!is_atomic(instruction)) {
+      setLoadStoreAlignment(&instruction, Align(1));
+      return access.pointer->set(pointer);
+    }
+    BasicBlock* before = instruction.getParent();
+    BasicBlock* after = before->splitBasicBlock(&instruction);
+    before->getTerminator()->eraseFromParent();
+    builder_.SetInsertPoint(before);
+    Value* old = emit_atomic(builder_, instruction, pointer, atomic_operands(instruction));
+    builder_.CreateBr(after);
+    replace(instruction, old);
+  }
+
+  Value* lower_primitive(CallInst& call, Primitive primitive) {
+    Type* type = call.getType();
+    const auto axis = [&] { return ir::constant_argument<size_t>(call, 0) * sizeof(uint32_t); };
+    switch (primitive) {
+      case Primitive::ThreadIndex: return of_thread(type, offsetof(Thread, index) + axis());
+      case Primitive::BlockIndex: return of_block(type, offsetof(BlockContext, block_index) + axis());
+      case Primitive::BlockSize: return of_block(type, offsetof(BlockContext, block_size) + axis());
+      case Primitive::GridSize: return of_block(type, offsetof(BlockContext, grid_size) + axis());
+      case Primitive::LaneId: return of_thread(type, offsetof(Thread, lane));
+      case Primitive::WarpId: return of_thread(type, offsetof(Thread, warp));
+      case Primitive::DynamicSharedBytes: return of_block(type, offsetof(BlockContext, dynamic_shared_bytes));
+      case Primitive::DataBase: return of_block(type, offsetof(BlockContext, data));
+      case Primitive::SharedBase: return of_block(type, offsetof(BlockContext, shared));
+      case Primitive::LocalBase: return of_thread(type, offsetof(Thread, local));
+      case Primitive::ParamBase: return of_thread(type, offsetof(Thread, arguments));
+      case Primitive::ActiveMask:
+      case Primitive::Sleep: return converge();
+      case Primitive::Exit:
+        return stop({abi::Stop::Exit, builder_.getInt32(0), builder_.getInt64(0), builder_.getInt32(0)});
+      case Primitive::CallService:
+        converge();
+        return call_host(abi::kServiceSymbol, type, SmallVector<Value*>(call.args()));
+      default: fail(Blame::Bug, "`{}` is not lift's to call", call.getCalledFunction()->getName().str());
+    }
+  }
+
+  Function& function_;
+  IRBuilder<> builder_;
+  uint32_t& position_;
+  Value* thread_ = nullptr;
+};
+
+}  // namespace
+
+void schedule_singly(Function& kernel) {
+  uint32_t position = 0;
+  for (Function& function : *kernel.getParent()) {
+    if (function.isDeclaration()) continue;
+    removeUnreachableBlocks(function);
+    ThreadLowering(function, position).run();
+  }
+  // It takes no arguments and gives no result, which its caller cannot tell.
+  kernel.setName(abi::kEntrySymbol);
+  kernel.setLinkage(Function::ExternalLinkage);
+}
+
+}  // namespace lockstep::simd

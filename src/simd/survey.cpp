@@ -1,0 +1,52 @@
+#include "simd/survey.h"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/IR/InstIterator.h>
+
+#include "simd/instructions.h"
+
+namespace lockstep::simd {
+
+using namespace llvm;
+
+Survey survey(Function& kernel) {
+  Survey found;
+  bool observes = false;
+  for (Instruction& instruction : instructions(kernel)) {
+    ++found.instructions;
+    observes |= isa<FenceInst>(instruction) || is_atomic(instruction) || instruction.isVolatile();
+    if (const auto access = access_of(instruction)) {
+      const bool local = access->space() == abi::Space::Local;
+      found.needs_blocks |= access->space() == abi::Space::Shared;
+      // Old code leans on a warp's lockstep and marks that with `volatile`.
+      found.needs_warps |= instruction.isVolatile() && !local;
+      found.has_local_atomics |= local && is_atomic(instruction);
+    }
+    found.needs_warps |= is_warp_sync(instruction);
+    const auto primitive = ir::primitive_of(&instruction);
+    if (!primitive) continue;
+    switch (*primitive) {
+      case Primitive::ActiveMask: found.needs_warps = true; break;
+      case Primitive::Barrier:
+      case Primitive::BarrierArrive: found.has_barriers = found.needs_blocks = true; break;
+      case Primitive::SharedBase: found.needs_blocks = true; break;
+      case Primitive::LocalBase: found.local_address_escapes = true; break;
+      case Primitive::Sleep: observes = true; break;
+      case Primitive::CallService: {
+        const auto service = ir::constant_argument<abi::Service>(cast<CallInst>(instruction), 0);
+        found.calls_services |= service != abi::Service::Trap && service != abi::Service::AssertFail;
+        found.needs_warps |= service == abi::Service::Printf;
+        break;
+      }
+      default: break;
+    }
+  }
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
+  FindFunctionBackedges(kernel, back_edges);
+  found.has_loops = !back_edges.empty();
+  found.may_poll = found.has_loops && observes;
+  found.needs_blocks |= found.needs_warps;
+  return found;
+}
+
+}  // namespace lockstep::simd
