@@ -8,11 +8,19 @@
 #pragma push_macro("CUDA_VERSION")
 #undef CUDA_VERSION
 #define CUDA_VERSION CUDART_VERSION
-// clang's forms of these use instructions that newer GPUs lack, or have the wrong type.
+// clang's forms of these use instructions that newer GPUs lack, have the wrong type, or are for the device alone.
 #define __all __clang_all
 #define __any __clang_any
 #define __ballot __clang_ballot
 #define clock __clang_clock
+#define min __clang_min
+#define max __clang_max
+#define umin __clang_umin
+#define umax __clang_umax
+#define llmin __clang_llmin
+#define llmax __clang_llmax
+#define ullmin __clang_ullmin
+#define ullmax __clang_ullmax
 // As __LOCKSTEP_INLINE does for ours, this leaves them the source line of their caller.
 #define always_inline always_inline, nodebug
 
@@ -21,6 +29,19 @@
 #include <__clang_cuda_device_functions.h>
 #include <__clang_cuda_math.h>
 // clang-format on
+
+#undef __all
+#undef __any
+#undef __ballot
+#undef clock
+#undef min
+#undef max
+#undef umin
+#undef umax
+#undef llmin
+#undef llmax
+#undef ullmin
+#undef ullmax
 
 // The float overloads of C's names that clang's headers only declare, or leave out.
 #define __LOCKSTEP_FLOAT_1(Result, name) \
@@ -66,16 +87,9 @@ static __device__ __forceinline__ float remquo(float __x, float __y, int* __quot
 static __device__ __forceinline__ float nanf(const char*) { return __builtin_nanf(""); }
 static __device__ __forceinline__ double nan(const char*) { return __builtin_nan(""); }
 
-// clang-format off
 #include <__clang_cuda_cmath.h>
-#include <__clang_cuda_complex_builtins.h>
-// clang-format on
 
 #undef always_inline
-#undef __all
-#undef __any
-#undef __ballot
-#undef clock
 #pragma pop_macro("CUDA_VERSION")
 
 namespace std {
@@ -166,3 +180,6 @@ __LOCKSTEP_REAL_MIN_MAX(float, float, float)
 __LOCKSTEP_REAL_MIN_MAX(double, float, double)
 __LOCKSTEP_REAL_MIN_MAX(double, double, float)
 __LOCKSTEP_REAL_MIN_MAX(double, double, double)
+
+// Last, as it may call max.
+#include <__clang_cuda_complex_builtins.h>

@@ -100,7 +100,7 @@ Command device_command(const Options& options) {
   // The host pass reads device code too, and gives its warnings.
   append(command, {"--cuda-device-only", "-w", "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=__LOCKSTEP_ARCH"});
   append(command, leniency_flags(Language::Cuda));
-  append(command, {"-O3", "-fno-finite-loops", "-gline-directives-only", "-fdebug-compilation-dir="});
+  append(command, {"-O3", "-fno-finite-loops", "-gline-directives-only", "-fdebug-compilation-dir=."});
   // Loops stay as they were written, for the engine to analyse, unless they can be unrolled completely.
   append(command, {"-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-unroll-runtime=false", "-mllvm",
                    "-unroll-allow-partial=false", "-mllvm", "-disable-lsr"});

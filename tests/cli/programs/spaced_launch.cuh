@@ -1,0 +1,3 @@
+#pragma once
+
+inline void launch_from_a_header(void (*kernel)()) { kernel << <1, 32 >> > (); }

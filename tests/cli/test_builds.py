@@ -1,0 +1,118 @@
+"""`lockstep nvcc` as build files use it."""
+
+import shutil
+
+from harness import LOCKSTEP, CommandTest, printing
+
+KERNEL = """__global__ void fill(int* p) { *p = 5; }
+extern "C" void launch(int* p) { fill<<<1, 1>>>(p); }
+"""
+# Both C and C++.
+CALLER = """#include <stdio.h>
+#include <cuda_runtime.h>
+#include <cuComplex.h>
+#include <math_constants.h>
+#ifdef __cplusplus
+extern "C"
+#endif
+void launch(int* p);
+int main(void) {
+  int* p;
+  int2 pair = make_int2(0, 1);
+  cudaMalloc((void**)&p, sizeof(int));
+  launch(p);
+  cudaMemcpy(&pair.x, p, sizeof(int), cudaMemcpyDeviceToHost);
+  printf("%d", pair.x);
+  return 0;
+}
+"""
+
+
+class Builds(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.write("kernel.cu", KERNEL)
+        self.write("main.c", CALLER)
+        self.write("main.cpp", CALLER)
+
+    def nvcc(self, line):
+        return self.lockstep("nvcc", *line.split())
+
+    def assert_prints(self, output, program="./a.out"):
+        self.assertEqual(self.execute(program).stdout, output)
+
+    def in_toolkit(self, script):
+        return self.execute("sh", "-ec", f'eval "$("$0" env)"; {script}', LOCKSTEP)
+
+    def test_separate_compilation(self):
+        self.nvcc("-dc -gencode arch=compute_35,code=sm_35 -Xptxas -v -lineinfo -m64 -ccbin g++ kernel.cu main.c")
+        self.nvcc("-dlink kernel.o -o link.o")
+        self.nvcc("kernel.o link.o main.o -lcudart -lcudadevrt -lcuda -lm")
+        self.assert_prints("5")
+
+    def test_a_shared_library(self):
+        self.nvcc("-shared -Xcompiler -fPIC kernel.cu -o libkernel.so")
+        self.nvcc("main.cpp -L. -lkernel -Xlinker -rpath,$ORIGIN")
+        self.assert_prints("5")
+
+    def test_the_architecture_is_the_one_asked_for(self):
+        self.write("arch.cpp", printing("__CUDA_ARCH__", "#ifndef __CUDA_ARCH__\n#define __CUDA_ARCH__ 0\n#endif"))
+        for flags, number in ("", 750), ("-arch sm_11 -std=c++11", 110), ("-arch=sm_86 -std=c++20", 860):
+            self.nvcc(f"{flags} -x cu arch.cpp")
+            self.assert_prints(f"{number}\n")
+
+    def test_macros_that_configure_the_c_library_reach_the_prelude(self):
+        self.write("quiet.cu", printing("(assert(false), 1)"))
+        self.nvcc("-DNDEBUG quiet.cu")
+        self.assert_prints("1\n")
+
+    def test_openmp(self):
+        self.write(
+            "team.cu",
+            """#include <omp.h>
+               int main() {
+                 int size = 0;
+                 #pragma omp parallel num_threads(3) reduction(+ : size)
+                 size += 1;
+                 printf("%d", size);
+               }""",
+        )
+        self.nvcc("-Xcompiler -fopenmp -c team.cu")
+        self.nvcc("team.o -lgomp")
+        self.assert_prints("3")
+
+    def test_rules_for_make(self):
+        self.write("a.cu", '#include "a.h"')
+        self.write("a.h", "")
+        self.assertEqual(self.nvcc("-MM a.cu").stdout, "a.o: a.cu a.h\n")
+        self.nvcc("-MMD -MP -c a.cu -o b.o")
+        self.assertEqual(self.read("b.d").split(), ["b.o:", "a.cu", "a.h", "a.h:"])
+
+    def test_a_copy_of_the_tree_uses_only_itself(self):
+        tree = self.folder / "moved tree"
+        for part in "bin", "lib":
+            shutil.copytree(LOCKSTEP.parents[1] / part, tree / part, symlinks=True)
+        done = self.execute(tree / "lib/lockstep/bin/nvcc", "-v", "kernel.cu", "main.c")
+        self.assertNotIn(str(LOCKSTEP.parents[1] / "lib"), done.stderr)
+        self.assert_prints("5")
+
+    def test_gcc_compiles_and_links_the_host_side(self):
+        self.in_toolkit(
+            """nvcc -c kernel.cu
+               g++ -std=c++98 -Wall -Werror main.cpp kernel.o -lcudart -o from_cxx
+               gcc -std=c99 -Wall -Werror main.c kernel.o -lcudart_static -lstdc++ -o from_c"""
+        )
+        self.assertEqual(self.in_toolkit("./from_cxx; ./from_c").stdout, "55")
+
+    def test_cmake_has_a_cuda_language_and_a_toolkit(self):
+        self.write(
+            "CMakeLists.txt",
+            """cmake_minimum_required(VERSION 3.18)
+               project(Example LANGUAGES CXX CUDA)
+               find_package(CUDAToolkit REQUIRED)
+               add_library(kernel STATIC kernel.cu)
+               set_target_properties(kernel PROPERTIES CUDA_SEPARABLE_COMPILATION ON CUDA_ARCHITECTURES "61;80")
+               add_executable(main main.cpp)
+               target_link_libraries(main kernel CUDA::cudart)""",
+        )
+        self.assertEqual(self.in_toolkit("cmake -B out >&2; make -C out >&2; out/main").stdout, "5")

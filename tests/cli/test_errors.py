@@ -1,0 +1,69 @@
+from harness import CommandTest
+
+
+class Errors(CommandTest):
+    def compile(self, source, status=1):
+        self.write("bad.cu", source)
+        done = self.lockstep("nvcc", "-c", "bad.cu", status=status)
+        self.assertEqual((self.folder / "bad.o").exists(), status == 0)
+        return done.stderr
+
+    def test_an_error_is_shown_once_at_the_users_line(self):
+        messages = self.compile("__global__ void k() {\n  missing = 1;\n}")
+        self.assertEqual(messages.count("error:"), 1)
+        self.assertIn("bad.cu:2:3: error: use of undeclared identifier 'missing'", messages)
+
+    def test_an_error_in_one_pass_alone(self):
+        for test in "ifdef", "ifndef":
+            messages = self.compile(f"__global__ void k() {{}}\n#{test} __CUDA_ARCH__\n#error here\n#endif")
+            self.assertEqual(messages.count("bad.cu:3:2: error: here"), 1)
+
+    def test_a_warning_is_shown_once(self):
+        self.assertEqual(self.compile("__global__ void k(int a) { a == 1; }", status=0).count("warning:"), 1)
+
+    def test_a_rewritten_file_keeps_its_name_and_columns(self):
+        self.assertIn(
+            "bad.cu:2:27: error", self.compile("__global__ void k(int);\nvoid f() { k<< <1, 1>> >( missing); }")
+        )
+
+    def test_device_code_from_another_file_is_named(self):
+        self.assertIn(
+            "'elsewhere(int)'", self.compile("__device__ void elsewhere(int); __global__ void k() { elsewhere(1); }")
+        )
+
+    def test_bad_command_lines_say_what_is_wrong(self):
+        self.write("a.cu", "int main() {}")
+        for arguments, message in [
+            ([], "--help"),
+            (["frobnicate"], "'frobnicate'"),
+            (["env", "x"], "no arguments"),
+            (["run"], "no source"),
+            (["run", "absent.cu"], "cannot read 'absent.cu'"),
+            (["run", "-c", "a.cu"], "lockstep nvcc"),
+            (["nvcc"], "no input files"),
+            (["nvcc", "--frobnicate", "a.cu"], "'--frobnicate'"),
+            (["nvcc", "a.cu", "-o", "./a.cu"], "both a source and the output"),
+            (["nvcc", "-c", "a.cu", "a.cu", "-o", "a.o"], "2 sources"),
+            (["nvcc", "-c", "a.cu", "-o", "absent/a.o"], "cannot write 'absent/a.o'"),
+        ]:
+            with self.subTest(arguments):
+                self.assertIn(message, self.lockstep(*arguments, status=1).stderr)
+
+
+class Help(CommandTest):
+    def test_every_command_has_help(self):
+        overview = self.lockstep("--help").stdout
+        self.assertIn("LOCKSTEP_SCHEDULE", overview)
+        for command in "run", "nvcc", "info", "env", "precompile":
+            self.assertIn(f"\n  {command} ", overview)
+            self.assertIn(f"Usage: lockstep {command}", self.lockstep(command, "--help").stdout)
+
+    def test_versions(self):
+        self.assertRegex(self.lockstep("--version").stdout, r"^lockstep \d+\.\d+")
+        self.assertIn("release 13.0, V13.0", self.lockstep("nvcc", "--version").stdout)
+
+    def test_info_follows_the_environment(self):
+        self.env["LOCKSTEP_THREADS"] = "7"
+        self.assertRegex(self.lockstep("info").stdout, r"(?s)Lockstep.*9\.0.*\d+ bits.*Threads: +7")
+        self.env["LOCKSTEP_ISA"] = "abacus"
+        self.assertIn("LOCKSTEP_ISA", self.lockstep("info", status=1).stderr)

@@ -1,0 +1,138 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "support/error.h"
+#include "support/files.h"
+#include "toolchain/dialect.h"
+#include "toolchain/options.h"
+#include "toolchain/ptx_text.h"
+#include "toolchain/words.h"
+
+namespace lockstep::toolchain {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Options parse(std::string_view line) { return parse_options(split_words(line)); }
+
+Command input_words(const Options& options) {
+  Command words;
+  for (const Input& input : options.inputs) words.push_back(input.text);
+  return words;
+}
+
+TEST(Options, TakeEverySpelling) {
+  for (const char* line : {"-Ia -Ib", "-I a,b", "-I=a -I b", "--include-path a,b", "--include-path=a,b"}) {
+    EXPECT_THAT(parse(line).include_folders, ElementsAre("a", "b")) << line;
+  }
+  for (const char* line : {"-O3", "-O 3", "-O=3", "--optimize 3"}) {
+    EXPECT_THAT(parse(line).host_flags, ElementsAre("-O3")) << line;
+  }
+}
+
+TEST(Options, WholeNamesComeBeforeJoinedValues) {
+  const Options options = parse("-lineinfo -link -lm -m64 -maxrregcount 32 -t0");
+  EXPECT_THAT(input_words(options), ElementsAre("-lm"));
+}
+
+TEST(Options, MacroValuesKeepQuotesAndEscapedCommas) {
+  EXPECT_THAT(parse_options({"-DA=1,B=\"x,y\"", "-D", "C=f(1\\,2)"}).preprocessor_flags,
+              ElementsAre("-DA=1", "-DB=\"x,y\"", "-DC=f(1,2)"));
+}
+
+TEST(Options, HostFlagsSplitAtCommasAndSpaces) {
+  EXPECT_THAT(parse_options({"-Xcompiler", "-fPIC,-Wall -pthread", "-Xcompiler=\"-a -b,c\""}).host_flags,
+              ElementsAre("-fPIC", "-Wall", "-pthread", "-a", "-b,c"));
+}
+
+TEST(Options, TheNewestArchitectureThatTheDeviceRunsCounts) {
+  EXPECT_EQ(parse("-arch sm_11").architecture, 11);
+  EXPECT_EQ(parse("-arch=sm_90a").architecture, 90);
+  EXPECT_EQ(parse("-arch=native").architecture, 90);
+  EXPECT_EQ(parse("-arch=sm_120").architecture, 90);
+  EXPECT_EQ(
+      parse("--generate-code=arch=compute_86,code=[compute_86,sm_86] -gencode arch=compute_35,code=sm_35").architecture,
+      86);
+}
+
+TEST(Options, LinkerInputsKeepTheirOrder) {
+  EXPECT_THAT(input_words(parse("-Xlinker --whole-archive a.a b.cu -lz -lcudadevrt")),
+              ElementsAre("-Xlinker", "--whole-archive", "a.a", "b.cu", "-lz"));
+}
+
+TEST(Options, AForcedLanguageSparesObjectsAndLibraries) {
+  const Options options = parse("a.cpp b.o libc.so.6 notes.solver.txt -x cu");
+  EXPECT_EQ(options.inputs[0].language, Language::Cuda);
+  EXPECT_EQ(options.inputs[1].language, std::nullopt);
+  EXPECT_EQ(options.inputs[2].language, std::nullopt);
+  EXPECT_EQ(options.inputs[3].language, Language::Cuda);
+}
+
+TEST(Options, AnotherToolkitIsNeverSearched) {
+  const TemporaryFolder toolkit;
+  std::filesystem::create_directory(toolkit.path() / "crt");
+  write_file(toolkit.path() / "crt" / "host_config.h", "");
+  const Options options = parse_options({"-I", toolkit.path(), "-L", toolkit.path(), "-Imine"});
+  EXPECT_THAT(options.include_folders, ElementsAre("mine"));
+  EXPECT_THAT(options.library_folders, ElementsAre());
+}
+
+TEST(Options, FilesMayHaveAByteOrderMarkAndCarriageReturns) {
+  const TemporaryFolder folder;
+  write_file(folder.path() / "flags", "\xEF\xBB\xBF-I\"a b\"\r\n-Ic\r\n");
+  EXPECT_THAT(parse_options({"-optf", folder.path() / "flags"}).include_folders, ElementsAre("a b", "c"));
+}
+
+TEST(Options, AFileThatIncludesItselfIsRefused) {
+  const TemporaryFolder folder;
+  const std::string file = folder.path() / "flags";
+  write_file(file, shell_quote("@" + file));
+  EXPECT_THROW(parse_options({"@" + file}), Error);
+}
+
+TEST(Options, MistakesAreNamed) {
+  for (const char* line : {"--frobnicate", "-march=native", "-", "-o", "-m32", "--fmad=maybe", "-arch=sm_",
+                           "-gencode=sm_90", "-c=1", "-cuda", "notes.txt"}) {
+    EXPECT_THAT([&] { parse(line); }, testing::ThrowsMessage<Error>(HasSubstr(line)));
+  }
+}
+
+TEST(Words, QuotingSurvivesSplitting) {
+  for (const char* word : {"plain", "a b", "it's", "$(x) \"y\" \\z", "é"}) {
+    EXPECT_THAT(split_words(shell_quote(word)), ElementsAre(word));
+  }
+}
+
+TEST(Words, PrerequisitesAreUnescaped) {
+  EXPECT_THAT(split_prerequisites("out: a\\ b.cu \\\n  c$$\\#.h\n\nc.h:\n"), ElementsAre("a b.cu", "c$#.h"));
+}
+
+TEST(Dialect, LaunchBracketsCloseUpInPlace) {
+  EXPECT_EQ(close_launch_brackets("k << <g, b >> > (x);"), "k <<< g, b >>>  (x);");
+  EXPECT_EQ(close_launch_brackets("k<<<1'000, n >> 1>> >(x);"), "k<<<1'000, n >> 1>>> (x);");
+  EXPECT_EQ(close_launch_brackets("k< <\r\n<1, 1> > >();"), "k<<< \r\n1, 1>>>  ();");
+}
+
+TEST(Dialect, OtherBracketsAreLeftAlone) {
+  for (const char* source : {"A<B<C<int>> >(x);", "friend S& operator<< <T>(S&);", "puts(\"<< <\\\" << <\");",
+                             "// << <\n", "/* << < */", "R\"x(\")\" << <)x\"", "k<<<1, 1>>>(A<B<C<int> > >());"}) {
+    EXPECT_EQ(close_launch_brackets(source), source);
+  }
+}
+
+TEST(PtxText, OnlyBareFloatArithmeticGainsARoundingMode) {
+  EXPECT_EQ(with_explicit_rounding("\tadd.f32 a;\n\tmul.ftz.f32 a;\n\tsub.f64 a;\n\tadd.rz.f32 a;\n\tmul.lo.s32 a;\n"),
+            "\tadd.rn.f32 a;\n\tmul.rn.ftz.f32 a;\n\tsub.rn.f64 a;\n\tadd.rz.f32 a;\n\tmul.lo.s32 a;\n");
+}
+
+TEST(PtxText, UndefinedSymbolsAreFound) {
+  EXPECT_EQ(find_undefined_symbol(".extern .func  (.param .b32 r) vprintf\n(\n.extern .shared .b8 s[];\n"),
+            std::nullopt);
+  EXPECT_EQ(find_undefined_symbol(".extern .func  (.param .align 4 .b8 r[8]) _Z1fi\n(\n"), "f(int)");
+  EXPECT_EQ(find_undefined_symbol(".extern .func _Z1gv()\n;\n"), "g()");
+  EXPECT_EQ(find_undefined_symbol(".extern .global .align 4 .b8 table[16];\n"), "table");
+}
+
+}  // namespace
+}  // namespace lockstep::toolchain
