@@ -11,4 +11,10 @@ void* device_malloc(size_t bytes);
 /// False if the pointer is neither null nor a live allocation.
 bool device_free(void* pointer);
 
+/// False, and nothing changes, once a kernel has allocated.
+bool resize_device_heap(size_t bytes);
+
+/// Frees everything, after which the heap can be resized. No kernel may be running.
+void reset_device_heap();
+
 }  // namespace lockstep::launch

@@ -11,4 +11,7 @@ int device_printf(const char* format, const std::byte* arguments);
 /// Moves the buffered text to stdout. The driver calls it wherever CUDA flushes the buffer.
 void flush_device_output();
 
+/// A buffer that holds this much is flushed at once, where a GPU would lose its oldest text.
+void set_device_output_limit(size_t bytes);
+
 }  // namespace lockstep::launch

@@ -1,0 +1,1 @@
+lockstep_layer(gpu PUBLIC lockstep_abi)

@@ -1,0 +1,181 @@
+#include "launch/device_printf.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "abi/rounding.h"
+#include "support/immortal.h"
+
+namespace lockstep::launch {
+namespace {
+
+/// A GPU prints further conversions as they are written.
+constexpr int kMaxArguments = 32;
+
+/// Bounds the text of one conversion, whatever width or precision a kernel computes.
+constexpr long kMaxField = 1 << 20;
+
+class Output {
+ public:
+  void append(std::string_view text) {
+    const std::scoped_lock lock(mutex_);
+    text_ += text;
+    pending_ = true;
+    if (text_.size() >= limit_) write();
+  }
+
+  void flush() {
+    if (!pending_) return;
+    const std::scoped_lock lock(mutex_);
+    write();
+  }
+
+  void set_limit(size_t bytes) { limit_ = bytes; }
+
+ private:
+  void write() {
+    std::fwrite(text_.data(), 1, text_.size(), stdout);
+    std::fflush(stdout);
+    text_.clear();
+    pending_ = false;
+  }
+
+  std::mutex mutex_;
+  std::string text_;
+  std::atomic<bool> pending_ = false;
+  std::atomic<size_t> limit_ = size_t{8} << 20;
+};
+
+/// The packed arguments: each is promoted as in C, and aligned to its size.
+class Arguments {
+ public:
+  explicit Arguments(const std::byte* bytes) : bytes_(bytes) {}
+
+  int count() const { return count_; }
+
+  template <class T>
+  T next() {
+    offset_ = abi::round_up(offset_, sizeof(T));
+    T value;
+    std::memcpy(static_cast<void*>(&value), bytes_ + offset_, sizeof(T));
+    offset_ += sizeof(T);
+    ++count_;
+    return value;
+  }
+
+ private:
+  const std::byte* bytes_;
+  size_t offset_ = 0;
+  int count_ = 0;
+};
+
+/// One `%...` of a format.
+struct Conversion {
+  std::string_view flags;
+  int width = 0;
+  int precision = -1;
+  std::string_view size;
+  char type = 0;
+};
+
+std::string_view take_all(const char*& cursor, const char* characters) {
+  const std::string_view taken(cursor, std::strspn(cursor, characters));
+  cursor += taken.size();
+  return taken;
+}
+
+int take_number(const char*& cursor, Arguments& arguments) {
+  long number = 0;
+  if (*cursor == '*') {
+    ++cursor;
+    number = arguments.next<int>();
+  } else {
+    for (const char digit : take_all(cursor, "0123456789")) number = std::min(number * 10 + digit - '0', kMaxField);
+  }
+  return std::clamp(number, -kMaxField, kMaxField);
+}
+
+/// The cursor starts after the `%`.
+Conversion take_conversion(const char*& cursor, Arguments& arguments) {
+  Conversion conversion{.flags = take_all(cursor, "-+ #0"), .width = take_number(cursor, arguments)};
+  if (*cursor == '.') conversion.precision = take_number(++cursor, arguments);
+  conversion.size = take_all(cursor, "hljzt");
+  if (*cursor) conversion.type = *cursor++;
+  return conversion;
+}
+
+/// The value is in our own memory by now, so nothing in here faults.
+template <class T>
+void append_value(std::string& text, const Conversion& conversion, std::string_view size, T value) {
+  const std::string format = "%" + std::string(conversion.flags) + "*.*" + std::string(size) + conversion.type;
+  const auto print = [&](char* to, size_t room) {
+    return std::snprintf(to, room, format.c_str(), conversion.width, conversion.precision, value);
+  };
+  const size_t start = text.size();
+  const size_t length = std::max(print(nullptr, 0), 0);
+  text.resize(start + length);
+  print(text.data() + start, length + 1);
+}
+
+/// False if the conversion is not one that CUDA knows.
+bool append_argument(std::string& text, const Conversion& conversion, Arguments& arguments) {
+  const auto is_one_of = [&](std::string_view types) { return types.find(conversion.type) != std::string_view::npos; };
+  if (is_one_of("diouxX")) {
+    if (conversion.size.empty() || conversion.size.starts_with('h')) {
+      append_value(text, conversion, conversion.size == "hh" ? "hh" : conversion.size.substr(0, 1),
+                   arguments.next<int>());
+    } else {
+      append_value(text, conversion, "ll", arguments.next<long long>());
+    }
+  } else if (is_one_of("fFeEgGaA")) {
+    append_value(text, conversion, "", arguments.next<double>());
+  } else if (is_one_of("c")) {
+    append_value(text, conversion, "", arguments.next<int>());
+  } else if (is_one_of("p")) {
+    append_value(text, conversion, "", arguments.next<void*>());
+  } else if (is_one_of("s")) {
+    const char* string = arguments.next<const char*>();
+    if (!string) string = "(null)";
+    Conversion measured = conversion;
+    measured.precision = strnlen(string, conversion.precision < 0 ? INT32_MAX : conversion.precision);
+    append_value(text, measured, "", string);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+int device_printf(const char* format, const std::byte* arguments) {
+  if (!format) return -1;
+  // Not a local, which a fault would leak.
+  thread_local std::string text;
+  text.clear();
+  Arguments unread(arguments);
+  for (const char* cursor = format; *cursor;) {
+    const char* const start = cursor++;
+    if (*start != '%') {
+      text += *start;
+    } else if (*cursor == '%') {
+      text += *cursor++;
+    } else if (!arguments || unread.count() >= kMaxArguments ||
+               !append_argument(text, take_conversion(cursor, unread), unread)) {
+      text.append(start, cursor);
+    }
+  }
+  immortal<Output>().append(text);
+  return unread.count();
+}
+
+void flush_device_output() { immortal<Output>().flush(); }
+void set_device_output_limit(size_t bytes) { immortal<Output>().set_limit(bytes); }
+
+}  // namespace lockstep::launch

@@ -1,0 +1,28 @@
+#include "support/unsupported.h"
+
+#include <mutex>
+#include <set>
+#include <string>
+
+#include "support/error.h"
+#include "support/immortal.h"
+
+namespace lockstep {
+namespace {
+
+struct Reported {
+  std::mutex mutex;
+  std::set<std::string> features;
+};
+
+}  // namespace
+
+void report_unsupported(std::string_view feature) {
+  auto& reported = immortal<Reported>();
+  const std::scoped_lock lock(reported.mutex);
+  if (reported.features.emplace(feature).second) {
+    Error(Blame::Gap, fmt::format("{} (see docs/compatibility.md)", feature)).print();
+  }
+}
+
+}  // namespace lockstep
