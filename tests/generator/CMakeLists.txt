@@ -1,0 +1,26 @@
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.cpp)
+add_library(generator_kernels STATIC ${kernel_sources})
+target_include_directories(generator_kernels PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(generator_kernels PUBLIC lockstep_support)
+
+file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
+add_library(generator_harness STATIC ${harness_sources})
+target_link_libraries(generator_harness PUBLIC generator_kernels lockstep_jit PRIVATE lockstep_launch xxhash ${CMAKE_DL_LIBS})
+
+add_executable(kernel_fuzz main.cpp)
+target_link_libraries(kernel_fuzz PRIVATE generator_harness)
+
+lockstep_unit_tests(generator generator_harness)
+
+add_test(NAME generator.seeds COMMAND kernel_fuzz run --first 1000000 --count 50 --rotate)
+
+file(GLOB cases CONFIGURE_DEPENDS cases/*.ptx)
+foreach(case ${cases})
+  cmake_path(GET case STEM name)
+  add_test(NAME generator.case.${name} COMMAND kernel_fuzz replay ${case})
+endforeach()
+
+file(GLOB recording CONFIGURE_DEPENDS recorded.tsv)
+if(recording)
+  add_test(NAME generator.recorded COMMAND kernel_fuzz run --expect ${recording} --count 100 --schedules static --rotate)
+endif()
