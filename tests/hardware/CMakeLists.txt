@@ -1,0 +1,29 @@
+# Each instructions/NAME.cu is built once, then run under several settings. See README.md.
+file(GLOB programs CONFIGURE_DEPENDS instructions/*.cu)
+foreach(source ${programs})
+  cmake_path(GET source STEM stem)
+  cmake_path(REPLACE_EXTENSION source .expected OUTPUT_VARIABLE expected)
+  set(name hardware.${stem})
+  set(executable ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  set(compare ${CMAKE_COMMAND} -DPROGRAM=${executable} -DEXPECTED=${expected}
+              -P ${PROJECT_SOURCE_DIR}/tests/conformance/compare_output.cmake)
+
+  add_test(NAME ${name}.build COMMAND lockstep nvcc -arch=sm_90 -std=c++17 ${source} -o ${executable})
+  set_tests_properties(${name}.build PROPERTIES FIXTURES_SETUP ${name} LABELS hardware TIMEOUT 300)
+
+  foreach(schedule static single)
+    add_test(NAME ${name}.${schedule} COMMAND ${compare})
+    set_tests_properties(${name}.${schedule} PROPERTIES FIXTURES_REQUIRED ${name} LABELS hardware TIMEOUT 300
+                         ENVIRONMENT "LOCKSTEP_SCHEDULE=${schedule};LOCKSTEP_CACHE=off")
+  endforeach()
+
+  # Only `ctest -C matrix` runs these. A program's runs share an output file, so they take turns.
+  foreach(schedule static dynamic single)
+    foreach(isa avx512 avx2 x86-64)
+      add_test(NAME ${name}.${schedule}.${isa} CONFIGURATIONS matrix COMMAND ${compare})
+      set_tests_properties(${name}.${schedule}.${isa} PROPERTIES FIXTURES_REQUIRED ${name} LABELS "matrix;${isa}"
+                           TIMEOUT 1200 RESOURCE_LOCK ${name}
+                           ENVIRONMENT "LOCKSTEP_SCHEDULE=${schedule};LOCKSTEP_ISA=${isa};LOCKSTEP_CACHE=off")
+    endforeach()
+  endforeach()
+endforeach()
