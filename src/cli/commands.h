@@ -9,6 +9,7 @@ using Arguments = toolchain::Command;
 
 void nvcc(const Arguments& arguments);
 void run(const Arguments& arguments);
+void info();
 void env();
 
 /// The environment variables that Lockstep reads, for --help.

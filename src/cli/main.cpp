@@ -49,6 +49,10 @@ std::vector<Subcommand> subcommands() {
   return {
       {"run", "compile a CUDA program and run it", run},
       {"nvcc", "compile and link, with nvcc's flags", nvcc},
+      plain("info", "show the device presented, and how the CPU stands in for it", info,
+            fmt::format("Shows the GPU that programs see, the vectors that its warps run on, and how many threads run\n"
+                        "its blocks.\n\n{}",
+                        kVariablesHelp)),
       plain("env", "let a project's own build files find Lockstep", env,
             "Prints the shell commands that make Lockstep the CUDA toolkit for make and CMake:\n\n"
             "  eval \"$(lockstep env)\"\n"),

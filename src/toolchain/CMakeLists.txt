@@ -12,6 +12,7 @@ foreach(header ${headers})
 endforeach()
 list(TRANSFORM headers PREPEND ${LOCKSTEP_TOOLKIT}/)
 add_custom_target(lockstep_headers ALL SOURCES ${headers})
+include(absent_headers.cmake)
 
 # What build files expect to find in a toolkit. The static runtime is a linker script that names the shared one.
 file(MAKE_DIRECTORY ${LOCKSTEP_TOOLKIT}/bin ${LOCKSTEP_TOOLKIT}/nvvm/libdevice)

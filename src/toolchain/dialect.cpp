@@ -62,6 +62,23 @@ bool is_followed_by(std::string_view text, size_t position, char c) {
   return next != kNone && text[next] == c;
 }
 
+/// An operand is a number, with one letter at most before it. Two letters start a register's name.
+std::string escape_registers(std::string_view literal) {
+  const auto is_letter = [&](size_t i) {
+    return i < literal.size() && std::isalpha(static_cast<unsigned char>(literal[i])) != 0;
+  };
+  std::string escaped;
+  for (size_t i = 0; i < literal.size(); ++i) {
+    escaped += literal[i];
+    if (literal.substr(i, 2) == "%%") {
+      escaped += literal[++i];
+    } else if (literal[i] == '%' && is_letter(i + 1) && is_letter(i + 2)) {
+      escaped += '%';
+    }
+  }
+  return escaped;
+}
+
 std::vector<std::string> quoted_includes(const std::string& source) {
   std::vector<std::string> names;
   std::istringstream lines(source);
@@ -112,6 +129,32 @@ std::string close_launch_brackets(std::string_view source) {
   return result;
 }
 
+std::string escape_asm_registers(std::string_view source) {
+  std::string result;
+  bool in_template = false;
+  std::string escaped;  // The template so far, to be used if operands follow it.
+  size_t copied = 0;
+  for (size_t start = 0, end = 0; start < source.size(); start = end) {
+    end = end_of_token(source, start);
+    const std::string_view token = source.substr(start, end - start);
+    if (token == "asm" || token == "__asm" || token == "__asm__") {
+      result += source.substr(copied, end - copied);
+      copied = end;
+      escaped.clear();
+      in_template = true;
+    } else if (in_template && token == ":") {
+      result += escaped;
+      copied = start;
+      in_template = false;
+    } else if (token == ";") {
+      in_template = false;
+    } else if (in_template) {
+      escaped += token.starts_with('"') ? escape_registers(token) : std::string(token);
+    }
+  }
+  return result.append(source.substr(copied));
+}
+
 std::map<fs::path, std::string> rewrite_for_clang(const fs::path& source,
                                                   const std::vector<std::string>& include_folders) {
   std::map<fs::path, std::string> rewritten;
@@ -123,7 +166,8 @@ std::map<fs::path, std::string> rewrite_for_clang(const fs::path& source,
     std::error_code unreadable;
     if (!fs::is_regular_file(file, unreadable) || !seen.insert(fs::canonical(file, unreadable)).second) continue;
     const std::string text = try_read_file(file).value_or("");
-    if (std::string closed = close_launch_brackets(text); closed != text) rewritten.emplace(file, std::move(closed));
+    std::string mended = escape_asm_registers(close_launch_brackets(text));
+    if (mended != text) rewritten.emplace(file, std::move(mended));
     for (const std::string& name : quoted_includes(text)) {
       if (auto header = find_header(name, file, include_folders)) pending.push_back(std::move(*header));
     }

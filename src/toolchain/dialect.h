@@ -12,6 +12,10 @@ namespace lockstep::toolchain {
 /// its line and column.
 std::string close_launch_brackets(std::string_view source);
 
+/// Doubles the `%` of each register name in an `asm` that has operands, as in "mov.u32 %0, %laneid;". nvcc needs only
+/// one.
+std::string escape_asm_registers(std::string_view source);
+
 /// The new text of each file that needs it, among a source and the headers that it includes with quotes.
 std::map<std::filesystem::path, std::string> rewrite_for_clang(const std::filesystem::path& source,
                                                                const std::vector<std::string>& include_folders);

@@ -26,6 +26,9 @@ class Errors(CommandTest):
             "bad.cu:2:27: error", self.compile("__global__ void k(int);\nvoid f() { k<< <1, 1>> >( missing); }")
         )
 
+    def test_a_header_of_the_toolkit_that_is_missing_says_so(self):
+        self.assertIn("Lockstep does not provide <nvjpeg.h>", self.compile("#include <nvjpeg.h>"))
+
     def test_device_code_from_another_file_is_named(self):
         self.assertIn(
             "'elsewhere(int)'", self.compile("__device__ void elsewhere(int); __global__ void k() { elsewhere(1); }")

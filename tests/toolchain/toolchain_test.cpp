@@ -121,6 +121,13 @@ TEST(Dialect, OtherBracketsAreLeftAlone) {
   }
 }
 
+TEST(Dialect, RegistersAreEscapedOnlyWhereThereAreOperands) {
+  EXPECT_EQ(escape_asm_registers(R"(asm volatile("mov %0, %tid.x;" "%%clock %w1" : "=r"(a)); f("%ld" ? 1 : 2);)"),
+            R"(asm volatile("mov %0, %%tid.x;" "%%clock %w1" : "=r"(a)); f("%ld" ? 1 : 2);)");
+  const char* basic = R"(asm("mov r, %laneid;"); f("%ld" ? 1 : 2);)";
+  EXPECT_EQ(escape_asm_registers(basic), basic);
+}
+
 TEST(PtxText, OnlyBareFloatArithmeticGainsARoundingMode) {
   EXPECT_EQ(with_explicit_rounding("\tadd.f32 a;\n\tmul.ftz.f32 a;\n\tsub.f64 a;\n\tadd.rz.f32 a;\n\tmul.lo.s32 a;\n"),
             "\tadd.rn.f32 a;\n\tmul.rn.ftz.f32 a;\n\tsub.rn.f64 a;\n\tadd.rz.f32 a;\n\tmul.lo.s32 a;\n");

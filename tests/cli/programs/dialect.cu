@@ -24,7 +24,8 @@ __global__ void indices() {
 }
 
 __global__ void old_habits() {
-  register int lane = threadIdx.x;
+  register int lane;
+  asm("mov.u32 %0, %laneid;" : "=r"(lane));
   const double wide = __shfl_xor(lane + 0.5, 1);
   const int first = __shfl(lane, 3, 16), any = __any(lane == 7), all = __all(lane < 7);
   const unsigned odd = __ballot(lane & 1);

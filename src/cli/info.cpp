@@ -1,0 +1,30 @@
+#include <fmt/core.h>
+
+#include "cli/commands.h"
+#include "gpu/model.h"
+#include "jit/settings.h"
+#include "support/cores.h"
+#include "toolchain/toolkit.h"
+
+namespace lockstep::cli {
+
+void info() {
+  const gpu::Model& device = gpu::h100();
+  const jit::Settings settings = jit::Settings::from_environment();
+  const unsigned threads = worker_count();
+  const unsigned bits = jit::vector_bits(settings.isa);
+  constexpr unsigned kFloatBits = 32;
+
+  fmt::print("Device:    {}\n", device.name);
+  fmt::print("           compute capability {}.{}, {} multiprocessors, warps of {} threads\n", device.compute_major,
+             device.compute_minor, device.multiprocessors, device.attribute("WarpSize"));
+  fmt::print("           blocks of up to {} threads and {} KiB of shared memory\n", device.max_threads_per_block,
+             device.shared_bytes_per_block / 1024);
+  fmt::print("Vectors:   {}, {} bits ({} floats)\n", jit::name_of(settings.isa), bits, bits / kFloatBits);
+  fmt::print("Threads:   {}\n", threads);
+  fmt::print("Schedule:  {}\n", abi::name_of(settings.schedule));
+  fmt::print("Toolkit:   CUDA {}.{}, in {}\n", toolchain::kCudaMajor, toolchain::kCudaMinor,
+             toolchain::toolkit_root().native());
+}
+
+}  // namespace lockstep::cli
