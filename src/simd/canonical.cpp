@@ -1,7 +1,6 @@
 #include "simd/canonical.h"
 
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -12,6 +11,7 @@
 
 #include "ir/passes.h"
 #include "simd/instructions.h"
+#include "simd/short_vectors.h"
 #include "support/error.h"
 
 namespace lockstep::simd {
@@ -82,118 +82,6 @@ void localize_pointers(Function& kernel) {
     Value* address = unwrapper.integer(access->pointer->get());
     if (is_offset_space(access->space())) address = as_offset(builder, address);
     access->pointer->set(builder.Insert(new IntToPtrInst(address, access->pointer->get()->getType())));
-  }
-}
-
-/// How the elements of a short vector lie in the words that are loaded or stored for it.
-struct Packing {
-  explicit Packing(FixedVectorType* vector) : type(vector), element_bits(vector->getScalarSizeInBits()) {
-    const unsigned bits = element_bits * vector->getNumElements();
-    if (bits > 128 || !isPowerOf2_32(bits)) fail(Blame::Gap, "a {}-bit vector access", bits);
-    word = Type::getIntNTy(vector->getContext(), bits == 128 ? 32 : bits);
-    stored = bits == 128 ? static_cast<Type*>(FixedVectorType::get(word, 4)) : word;
-    piece_bits = std::min(element_bits, word->getBitWidth());
-  }
-
-  unsigned bits() const { return element_bits * type->getNumElements(); }
-
-  FixedVectorType* type;
-  unsigned element_bits;
-  unsigned piece_bits;
-  IntegerType* word;
-  Type* stored;
-};
-
-/// Moves `bits` bits from one position in `from` to another in `into`, which may be null.
-Value* move_bits(IRBuilder<>& builder, Value* from, unsigned source, unsigned bits, Value* into, Type* type,
-                 unsigned target) {
-  Value* piece = builder.CreateTrunc(source ? builder.CreateLShr(from, source) : from, builder.getIntNTy(bits));
-  piece = builder.CreateZExt(piece, type);
-  if (target) piece = builder.CreateShl(piece, target);
-  return into ? builder.CreateOr(into, piece) : piece;
-}
-
-void pack_load(LoadInst& load, const Packing& packing) {
-  IRBuilder<> builder(&load);
-  Value* loaded = builder.CreateAlignedLoad(packing.stored, load.getPointerOperand(), Align(1), load.isVolatile());
-  SmallVector<Value*, 4> words = {loaded};
-  if (packing.stored->isVectorTy()) {
-    words.clear();
-    for (uint64_t i = 0; i < 4; ++i) words.push_back(builder.CreateExtractElement(loaded, i));
-  }
-  const unsigned word_bits = packing.word->getBitWidth();
-  SmallVector<Value*> elements(packing.type->getNumElements());
-  for (unsigned bit = 0; bit < packing.bits(); bit += packing.piece_bits) {
-    Value*& element = elements[bit / packing.element_bits];
-    element = move_bits(builder, words[bit / word_bits], bit % word_bits, packing.piece_bits, element,
-                        builder.getIntNTy(packing.element_bits), bit % packing.element_bits);
-  }
-  Value* whole = PoisonValue::get(packing.type);
-  for (auto [index, element] : enumerate(elements)) {
-    whole = builder.CreateInsertElement(whole, builder.CreateBitCast(element, packing.type->getElementType()), index);
-  }
-  load.replaceAllUsesWith(whole);
-  load.eraseFromParent();
-}
-
-/// The words that hold what the store writes.
-SmallVector<Value*, 4> pack_words(StoreInst& store, const Packing& packing) {
-  IRBuilder<> builder(&store);
-  const unsigned word_bits = packing.word->getBitWidth();
-  SmallVector<Value*, 4> words(packing.bits() / word_bits);
-  for (unsigned bit = 0; bit < packing.bits(); bit += packing.piece_bits) {
-    Value* element = builder.CreateExtractElement(store.getValueOperand(), uint64_t{bit / packing.element_bits});
-    element = builder.CreateBitCast(element, builder.getIntNTy(packing.element_bits));
-    Value*& word = words[bit / word_bits];
-    word = move_bits(builder, element, bit % packing.element_bits, packing.piece_bits, word, packing.word,
-                     bit % word_bits);
-  }
-  return words;
-}
-
-void store_words(StoreInst& store, const Packing& packing) {
-  const auto words = pack_words(store, packing);
-  Value* stored = words.front();
-  if (packing.stored->isVectorTy()) {
-    IRBuilder<> builder(&store);
-    stored = PoisonValue::get(packing.stored);
-    for (auto [index, word] : enumerate(words)) {
-      stored = builder.Insert(InsertElementInst::Create(stored, word, builder.getInt32(index)));
-    }
-  }
-  store.setOperand(0, stored);
-}
-
-/// Makes each vector access an integer or a quad, and everything else on vectors scalar.
-void scalarize_vectors(Function& kernel) {
-  SmallVector<Instruction*> accesses;
-  for (Instruction& instruction : instructions(kernel)) {
-    if (isa<LoadInst, StoreInst>(instruction) && getLoadStoreType(&instruction)->isVectorTy()) {
-      accesses.push_back(&instruction);
-    }
-  }
-  if (accesses.empty()) return;
-  const auto packing_of = [](Instruction* access) { return Packing(cast<FixedVectorType>(getLoadStoreType(access))); };
-  SmallVector<StoreInst*> stores;
-  for (Instruction* access : accesses) {
-    if (auto* load = dyn_cast<LoadInst>(access)) {
-      pack_load(*load, packing_of(load));
-    } else {
-      stores.push_back(cast<StoreInst>(access));
-    }
-  }
-  ir::run_passes(kernel, "scalarizer");
-  for (StoreInst* store : stores) store_words(*store, packing_of(store));
-  for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
-    auto* extract = dyn_cast<ExtractElementInst>(&instruction);
-    if (!extract) continue;
-    Value* vector = extract->getVectorOperand();
-    const uint64_t index = cast<ConstantInt>(extract->getIndexOperand())->getZExtValue();
-    if (Value* element = findScalarElement(vector, index)) {
-      extract->replaceAllUsesWith(element);
-    } else {
-      extract->moveAfter(cast<LoadInst>(vector));
-    }
   }
 }
 
