@@ -114,8 +114,7 @@ void strip_assumptions(Function& kernel) {
     auto* disjoint = dyn_cast<PossiblyDisjointInst>(&instruction);
     if (disjoint && disjoint->isDisjoint()) {
       ReplaceInstWithInst(disjoint, BinaryOperator::CreateAdd(disjoint->getOperand(0), disjoint->getOperand(1)));
-    } else if (isa<FreezeInst>(instruction)) {
-      instruction.replaceAllUsesWith(instruction.getOperand(0));
+
     } else if (isa<AssumeInst>(instruction)) {
       instruction.eraseFromParent();
     } else if (!ir::primitive_of(&instruction)) {

@@ -68,10 +68,21 @@ Value* recompute(Value* value, BasicBlock::iterator before, DenseMap<Value*, Val
   return copies[value] = copy;
 }
 
+/// A pointer or a quad has no slot, so it is built next to its access, wherever LLVM has hoisted it to.
+void sink_access_parts(Instruction& user) {
+  for (Use& operand : user.operands()) {
+    auto* part = dyn_cast<Instruction>(operand);
+    if (!isa_and_present<IntToPtrInst, InsertElementInst>(part)) continue;
+    if (part->getParent() != user.getParent()) part->moveBefore(user.getIterator());
+    sink_access_parts(*part);
+  }
+}
+
 /// Leaves only slots, which hold a value per lane, to carry values between blocks.
 void isolate_blocks(Function& kernel) {
   const auto all = [&] { return SmallVector<Instruction*>(make_pointer_range(instructions(kernel))); };
   for (Instruction* instruction : all()) {
+    if (access_of(*instruction)) sink_access_parts(*instruction);
     if (auto* phi = dyn_cast<PHINode>(instruction)) {
       if (Value* only = phi->hasConstantValue()) phi->replaceAllUsesWith(only);
       DemotePHIToStack(phi);

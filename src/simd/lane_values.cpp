@@ -112,6 +112,7 @@ Value* LaneValues::apply(Instruction& operation, ArrayRef<Value*> operands) {
   if (auto* compare = dyn_cast<CmpInst>(&operation)) {
     return builder_.CreateCmp(compare->getPredicate(), operands[0], operands[1]);
   }
+  if (isa<FreezeInst>(operation)) return builder_.CreateFreeze(operands[0]);
   if (isa<SelectInst>(operation)) return builder_.CreateSelect(operands[0], operands[1], operands[2]);
   if (operation.getOpcode() == Instruction::FNeg) return builder_.CreateFNeg(operands[0]);
   auto* intrinsic = dyn_cast<IntrinsicInst>(&operation);

@@ -45,6 +45,7 @@ class Deriver {
     switch (instruction_.getOpcode()) {
       case Instruction::Add: return linear([&](unsigned lane) { return a(lane) + b(lane); });
       case Instruction::Sub: return linear([&](unsigned lane) { return a(lane) - b(lane); });
+      case Instruction::Freeze:
       case Instruction::Trunc: return linear(a);
       case Instruction::SExt:
       case Instruction::ZExt: return assumed(a, 1, bits);
@@ -123,7 +124,7 @@ bool is_total(const Instruction& instruction) {
     const auto* divisor = dyn_cast<ConstantInt>(instruction.getOperand(1));
     return divisor && !divisor->isZero() && !divisor->isMinusOne();
   }
-  return isa<BinaryOperator, CastInst, ICmpInst, SelectInst, MinMaxIntrinsic>(instruction);
+  return isa<BinaryOperator, CastInst, ICmpInst, SelectInst, FreezeInst, MinMaxIntrinsic>(instruction);
 }
 
 }  // namespace

@@ -118,6 +118,7 @@ class Rules {
       case Instruction::ZExt: return a.zext(bits());
       case Instruction::SExt: return a.sext(bits());
       case Instruction::Trunc: return a.trunc(bits());
+      case Instruction::Freeze: return a;
       case Instruction::Select: return right().base().intersectWith(b);
       default: return unknown;
     }
@@ -129,6 +130,7 @@ class Rules {
     switch (instruction_.getOpcode()) {
       case Instruction::Add: return make([&](unsigned lane) { return a(lane) + b(lane); });
       case Instruction::Sub: return make([&](unsigned lane) { return a(lane) - b(lane); });
+      case Instruction::Freeze:
       case Instruction::Trunc: return make(a);
       case Instruction::ZExt: return left().never_wraps(false) ? make(a) : Shape::varying();
       case Instruction::SExt: return left().never_wraps(true) ? make(a) : Shape::varying();
