@@ -1,5 +1,7 @@
 #include "ptx/parser.h"
 
+#include <charconv>
+
 #include "ptx/constants.h"
 #include "ptx/function_parser.h"
 #include "ptx/layout.h"
@@ -57,7 +59,8 @@ void parse_directive(ParserState& state) {
     lexer.expect(TokenKind::Number, "a version number");
   } else if (lexer.accept(".target")) {
     do {
-      lexer.expect(TokenKind::Name, "a target");
+      const std::string_view target = lexer.expect(TokenKind::Name, "a target").text;
+      if (target.starts_with("sm_")) std::from_chars(target.begin() + 3, target.end(), state.module.architecture);
     } while (lexer.accept(","));
   } else if (lexer.accept(".address_size")) {
     const uint32_t bits = parse_count(lexer);

@@ -73,6 +73,7 @@ Program::~Program() = default;
 
 const std::string& Program::text() const { return contents_->text; }
 const Module& Program::syntax() const { return contents_->module; }
+uint32_t Program::architecture() const { return syntax().architecture; }
 
 std::span<const KernelInterface> Program::kernels() const { return contents_->kernels.items; }
 const KernelInterface* Program::find_kernel(std::string_view name) const { return contents_->kernels.find(name); }

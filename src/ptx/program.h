@@ -52,6 +52,9 @@ class Program {
   const std::string& text() const;
   const Module& syntax() const;
 
+  /// The number in `.target sm_NN`.
+  uint32_t architecture() const;
+
   std::span<const KernelInterface> kernels() const;
   const KernelInterface* find_kernel(std::string_view name) const;
 

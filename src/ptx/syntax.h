@@ -155,6 +155,8 @@ struct Variable {
 };
 
 struct Module {
+  /// The number in `.target sm_NN`.
+  uint32_t architecture = 0;
   std::vector<Function> functions;
   /// Those of every scope and state space.
   std::vector<Variable> variables;
