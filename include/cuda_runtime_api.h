@@ -325,7 +325,7 @@ LOCKSTEP_API cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t* handle, cud
 LOCKSTEP_API cudaError_t cudaIpcOpenEventHandle(cudaEvent_t* event, cudaIpcEventHandle_t handle);
 
 // Functions whose parameters changed between releases take both forms in C++.
-#ifdef __cplusplus
+#if defined(__cplusplus) && !defined(LOCKSTEP_NO_OVERLOADS)
 extern "C++" {
 
 static inline cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, cudaMemLocation location,

@@ -1,4 +1,4 @@
-#include "support/unsupported.h"
+#include "support/refusal.h"
 
 #include <mutex>
 #include <set>
@@ -17,12 +17,15 @@ struct Reported {
 
 }  // namespace
 
-void report_unsupported(std::string_view feature) {
+void refuse(int code) { throw Refusal{code}; }
+
+void refuse_unsupported(std::string_view feature) {
   auto& reported = immortal<Reported>();
   const std::scoped_lock lock(reported.mutex);
   if (reported.features.emplace(feature).second) {
     Error(Blame::Gap, fmt::format("{} (see docs/compatibility.md)", feature)).print();
   }
+  refuse(Refusal::kNotSupported);
 }
 
 }  // namespace lockstep

@@ -1,0 +1,137 @@
+#include "driver/address_space.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <cstring>
+
+#include "abi/memory.h"
+#include "abi/rounding.h"
+#include "support/error.h"
+#include "support/files.h"
+
+namespace lockstep::driver {
+namespace {
+
+using abi::kReadablePadding;
+using abi::round_up;
+
+constexpr uint64_t kHugePage = uint64_t{2} << 20;
+constexpr uint64_t kLargeBlock = uint64_t{1} << 20;
+constexpr uint64_t kChunk = 2 * kHugePage;
+constexpr uint64_t kChunkInterior = kChunk - 2 * kReadablePadding;
+
+/// Successive large blocks start this much further into their first huge page, so that equal indices into
+/// different arrays fall in different sets of each cache.
+constexpr uint64_t kStagger = 4096 + AddressSpace::kAlignment;
+constexpr unsigned kStaggerPositions = 29;
+
+/// A mapping is whole huge pages, as on a GPU, and an inaccessible one follows it.
+constexpr uint64_t footprint(uint64_t size) { return round_up(size, kHugePage) + kHugePage; }
+
+void* as_pointer(uintptr_t address) { return reinterpret_cast<void*>(address); }
+
+void* map_inaccessible(void* where, uint64_t size, int flags) {
+  return mmap(where, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
+}
+
+}  // namespace
+
+AddressSpace::AddressSpace(uint64_t capacity)
+    : capacity_(capacity), reserved_(footprint(kLargeBlock) / kLargeBlock * round_up(capacity, kHugePage)) {
+  const void* const range = map_inaccessible(nullptr, reserved_, 0);
+  if (range == MAP_FAILED) {
+    fail(Blame::User, "cannot reserve {} GiB of address space for device memory ({}); is `ulimit -v` set?",
+         reserved_ >> 30, std::strerror(errno));
+  }
+  start_ = reinterpret_cast<uintptr_t>(range);
+  unmapped_.give(round_up(start_, kHugePage) + kHugePage, reserved_ - 2 * kHugePage);
+}
+
+Block AddressSpace::allocate(uint64_t size, Contents contents) {
+  if (size > capacity_) return nullptr;
+  size = round_up(std::max<uint64_t>(size, 1), kAlignment);
+  if (size >= kLargeBlock) return allocate_large(size);
+  Block block = allocate_small(size);
+  if (block && contents == Contents::Zeros) std::memset(block.get(), 0, size);
+  return block;
+}
+
+uint64_t AddressSpace::free_bytes() const {
+  const std::scoped_lock lock(mutex_);
+  return capacity_ - mapped_;
+}
+
+Block AddressSpace::allocate_small(uint64_t size) {
+  std::unique_lock lock(mutex_);
+  std::optional<uintptr_t> start = in_chunks_.take(size);
+  if (!start) {
+    const std::optional<uintptr_t> chunk = map(kChunk);
+    if (!chunk) return nullptr;
+    ++chunks_;
+    in_chunks_.give(*chunk + kReadablePadding, kChunkInterior);
+    start = in_chunks_.take(size);
+  }
+  lock.unlock();
+  return {static_cast<std::byte*>(as_pointer(*start)), [=, this](std::byte*) { release_small(*start, size); }};
+}
+
+void AddressSpace::release_small(uintptr_t start, uint64_t size) {
+  const std::scoped_lock lock(mutex_);
+  // The last chunk stays, or a loop that allocates and frees would map it each time.
+  if (in_chunks_.give(start, size) == kChunkInterior && chunks_ > 1) {
+    unmap(in_chunks_.remove(start) - kReadablePadding, kChunk);
+    --chunks_;
+  }
+}
+
+Block AddressSpace::allocate_large(uint64_t size) {
+  std::unique_lock lock(mutex_);
+  const uint64_t offset = kReadablePadding + large_blocks_made_++ % kStaggerPositions * kStagger;
+  const uint64_t padded = offset + size + kReadablePadding;
+  const std::optional<uintptr_t> start = map(padded);
+  if (!start) return nullptr;
+  lock.unlock();
+  return {static_cast<std::byte*>(as_pointer(*start + offset)), [=, this](std::byte*) {
+            const std::scoped_lock release_lock(mutex_);
+            unmap(*start, padded);
+          }};
+}
+
+std::optional<uintptr_t> AddressSpace::map(uint64_t size) {
+  if (size > capacity_ - mapped_) return std::nullopt;
+  const std::optional<uintptr_t> start = unmapped_.take(footprint(size));
+  if (!start) return std::nullopt;
+  mapped_ += size;
+  if (mprotect(as_pointer(*start), round_up(size, kHugePage), PROT_READ | PROT_WRITE) != 0) {
+    unmap(*start, size);
+    return std::nullopt;
+  }
+  // A last huge page that is mostly unused would waste memory.
+  madvise(as_pointer(*start), (size + kHugePage / 4) / kHugePage * kHugePage, MADV_HUGEPAGE);
+  return start;
+}
+
+void AddressSpace::unmap(uintptr_t start, uint64_t size) {
+  // If the old pages cannot be dropped, the range is not fit to give out again.
+  if (map_inaccessible(as_pointer(start), footprint(size), MAP_FIXED) == MAP_FAILED) return;
+  unmapped_.give(start, footprint(size));
+  mapped_ -= size;
+}
+
+uint64_t spare_host_memory() {
+  uint64_t bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  for (const char* file : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    const std::string text = try_read_file(file).value_or("");
+    uint64_t limit = bytes;
+    std::from_chars(text.data(), text.data() + text.size(), limit);
+    bytes = std::min(bytes, limit);
+  }
+  // The rest is for the program's host side and for the system.
+  return bytes / 8 * 7;
+}
+
+}  // namespace lockstep::driver

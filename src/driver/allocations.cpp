@@ -1,0 +1,47 @@
+#include "driver/allocations.h"
+
+#include <algorithm>
+
+#include "driver/handles.h"
+
+namespace lockstep::driver {
+
+bool Allocations::add(Allocation allocation, Block block) {
+  const uintptr_t end = allocation.start + allocation.size;
+  allocation.id = unique_id();
+  const std::scoped_lock lock(mutex_);
+  const auto next = entries_.upper_bound(allocation.start);
+  if (next != entries_.end() && next->second.allocation.start < end) return false;
+  entries_.emplace_hint(next, end, Entry{allocation, std::move(block)});
+  registered_ += allocation.kind == MemoryKind::Registered;
+  return true;
+}
+
+std::optional<Allocation> Allocations::find(uintptr_t address) const {
+  const std::scoped_lock lock(mutex_);
+  const auto entry = entries_.upper_bound(address);
+  if (entry == entries_.end() || entry->second.allocation.start > address) return std::nullopt;
+  return entry->second.allocation;
+}
+
+std::optional<Block> Allocations::remove(uintptr_t start, std::initializer_list<MemoryKind> kinds) {
+  const std::scoped_lock lock(mutex_);
+  const auto entry = entries_.upper_bound(start);
+  if (entry == entries_.end()) return std::nullopt;
+  const Allocation& allocation = entry->second.allocation;
+  if (allocation.start != start || std::ranges::count(kinds, allocation.kind) == 0) return std::nullopt;
+  registered_ -= allocation.kind == MemoryKind::Registered;
+  return std::move(entries_.extract(entry).mapped().block);
+}
+
+void Allocations::remove_all_of(const Context* context) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(entries_, [&](const auto& entry) {
+    const Allocation& allocation = entry.second.allocation;
+    if (allocation.context != context) return false;
+    registered_ -= allocation.kind == MemoryKind::Registered;
+    return true;
+  });
+}
+
+}  // namespace lockstep::driver

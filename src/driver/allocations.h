@@ -1,0 +1,61 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <initializer_list>
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "driver/address_space.h"
+
+namespace lockstep::driver {
+
+class Context;
+
+enum class MemoryKind { Device, Managed, ModuleData, Pinned, Registered };
+
+/// Memory that the program knows by its address.
+struct Allocation {
+  uintptr_t start = 0;
+  uint64_t size = 0;
+  MemoryKind kind = MemoryKind::Device;
+  Context* context = nullptr;
+  unsigned flags = 0;
+  uint64_t id = 0;
+
+  bool on_host() const { return kind == MemoryKind::Pinned || kind == MemoryKind::Registered; }
+  bool host_accessible() const { return on_host() || kind == MemoryKind::Managed; }
+
+  /// The address lies in the allocation.
+  bool has_room(uintptr_t address, uint64_t bytes) const { return bytes <= size - (address - start); }
+};
+
+class Allocations {
+ public:
+  /// Keeps the block, if any, until the allocation is removed. False if it overlaps another.
+  bool add(Allocation allocation, Block block);
+
+  /// The allocation that holds the address.
+  std::optional<Allocation> find(uintptr_t address) const;
+
+  /// The block of the allocation that was removed, or nothing if none of these kinds starts there.
+  std::optional<Block> remove(uintptr_t start, std::initializer_list<MemoryKind> kinds);
+
+  void remove_all_of(const Context* context);
+
+  bool any_registered() const { return registered_ != 0; }
+
+ private:
+  struct Entry {
+    Allocation allocation;
+    Block block;
+  };
+
+  mutable std::mutex mutex_;
+  /// By end, so that the first entry after an address is the only one that can hold it.
+  std::map<uintptr_t, Entry> entries_;
+  std::atomic<size_t> registered_ = 0;
+};
+
+}  // namespace lockstep::driver

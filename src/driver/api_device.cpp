@@ -1,0 +1,211 @@
+// The device's properties, and contexts.
+#include <algorithm>
+#include <cstdio>
+#include <string>
+
+#include "driver/entry.h"
+
+using namespace lockstep;
+using namespace lockstep::driver;
+
+namespace {
+
+constexpr std::pair<int, std::string_view> kAttributeNames[] = {
+#define LOCKSTEP_ATTRIBUTE(number, name, driver_name) {number, #name},
+#include <lockstep/api_attributes.h>
+};
+
+int attribute_of(const gpu::Model& model, CUdevice_attribute attribute) {
+  const auto* const named = std::ranges::find(kAttributeNames, attribute, &std::pair<int, std::string_view>::first);
+  require(named != std::end(kAttributeNames));
+  if (const auto fact = model.attributes.find(named->second); fact != model.attributes.end()) return fact->second;
+  // The rest identify one card, or are features that this device lacks.
+  return attribute == CU_DEVICE_ATTRIBUTE_NUMA_ID ? -1 : 0;
+}
+
+void copy_text(std::string_view text, char* buffer, int length) {
+  require(buffer != nullptr && length > 0);
+  buffer[text.copy(buffer, length - 1)] = '\0';
+}
+
+void check_context_flags(unsigned flags) {
+  const unsigned schedule = flags & CU_CTX_SCHED_MASK;
+  require((flags & ~CU_CTX_FLAGS_MASK) == 0 && (schedule & (schedule - 1)) == 0);
+}
+
+}  // namespace
+
+CUresult cuDeviceGet(CUdevice* result, int ordinal) {
+  return initialized([&] {
+    device(ordinal);
+    pointee(result) = ordinal;
+  });
+}
+
+CUresult cuDeviceGetCount(int* count) {
+  return initialized([&] { pointee(count) = 1; });
+}
+
+CUresult cuDeviceGetName(char* name, int length, CUdevice ordinal) {
+  return initialized([&] { copy_text(device(ordinal).model.name, name, length); });
+}
+
+CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice ordinal) {
+  return initialized([&] { copy_text(device(ordinal).model.name, (pointee(uuid) = {}).bytes, sizeof(CUuuid)); });
+}
+
+CUresult cuDeviceGetPCIBusId(char* id, int length, CUdevice ordinal) {
+  return initialized([&] {
+    device(ordinal);
+    copy_text("0000:00:00.0", id, length);
+  });
+}
+
+CUresult cuDeviceTotalMem(size_t* bytes, CUdevice ordinal) {
+  return initialized([&] { pointee(bytes) = device(ordinal).model.memory_bytes; });
+}
+
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice ordinal) {
+  return initialized([&] { pointee(value) = attribute_of(device(ordinal).model, attribute); });
+}
+
+CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice ordinal) {
+  return initialized([&] {
+    pointee(major) = device(ordinal).model.compute_major;
+    pointee(minor) = device(ordinal).model.compute_minor;
+  });
+}
+
+CUresult cuDeviceCanAccessPeer(int* can_access, CUdevice ordinal, CUdevice peer) {
+  return initialized([&] { pointee(can_access) = &device(ordinal) != &device(peer); });
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice ordinal) {
+  return initialized([&] {
+    pointee(context) = device(ordinal).primary_context().handle();
+    device().retain_primary();
+  });
+}
+
+CUresult cuDevicePrimaryCtxRelease(CUdevice ordinal) {
+  return initialized([&] { device(ordinal).release_primary(); });
+}
+
+CUresult cuDevicePrimaryCtxReset(CUdevice ordinal) {
+  return initialized([&] { device(ordinal).reset_primary(); });
+}
+
+CUresult cuDevicePrimaryCtxSetFlags(CUdevice ordinal, unsigned int flags) {
+  return initialized([&] {
+    check_context_flags(flags);
+    device(ordinal).primary_context().flags = flags;
+  });
+}
+
+CUresult cuDevicePrimaryCtxGetState(CUdevice ordinal, unsigned int* flags, int* active) {
+  return initialized([&] {
+    pointee(flags) = device(ordinal).primary_context().flags;
+    pointee(active) = device(ordinal).primary_context().id() != 0;
+  });
+}
+
+CUresult cuCtxCreate_v2(CUcontext* context, unsigned int flags, CUdevice ordinal) {
+  return initialized([&] {
+    require(context != nullptr);
+    check_context_flags(flags);
+    Context::push(device(ordinal).create_context(flags));
+    *context = Context::current()->handle();
+  });
+}
+
+CUresult cuCtxCreate_v4(CUcontext* context, CUctxCreateParams* params, unsigned int flags, CUdevice ordinal) {
+  if (params && (params->execAffinityParams || params->cigParams)) return unsupported("cuCtxCreate with parameters");
+  return cuCtxCreate_v2(context, flags, ordinal);
+}
+
+CUresult cuCtxDestroy(CUcontext handle) {
+  return initialized([&] {
+    require(handle != nullptr);
+    Context& context = Context::from(handle);
+    device().destroy_context(context);
+    if (Context::current() == &context) Context::pop();
+  });
+}
+
+CUresult cuCtxPushCurrent(CUcontext context) {
+  return initialized([&] { Context::push(Context::from(context)); });
+}
+
+CUresult cuCtxPopCurrent(CUcontext* context) {
+  return initialized([&] {
+    Context* const popped = Context::pop();
+    require(popped != nullptr, CUDA_ERROR_INVALID_CONTEXT);
+    if (context) *context = popped->handle();
+  });
+}
+
+CUresult cuCtxSetCurrent(CUcontext context) {
+  return initialized([&] {
+    Context::pop();
+    if (context) Context::push(Context::from(context));
+  });
+}
+
+CUresult cuCtxGetCurrent(CUcontext* context) {
+  return initialized([&] { pointee(context) = Context::current() ? Context::current()->handle() : nullptr; });
+}
+
+CUresult cuCtxGetDevice(CUdevice* ordinal) {
+  return initialized([&] {
+    Context::require_current();
+    pointee(ordinal) = 0;
+  });
+}
+
+CUresult cuCtxGetFlags(unsigned int* flags) {
+  return initialized([&] { pointee(flags) = Context::require_current().flags; });
+}
+
+CUresult cuCtxGetId(CUcontext handle, unsigned long long* id) {
+  return initialized([&] {
+    // The runtime asks this on each new thread, so the answer "none" is not thrown.
+    const Context* const context = handle ? &Context::from(handle) : Context::current();
+    if (!context) return CUDA_ERROR_INVALID_CONTEXT;
+    pointee(id) = context->id();
+    return *id == 0 ? CUDA_ERROR_CONTEXT_IS_DESTROYED : CUDA_SUCCESS;
+  });
+}
+
+CUresult cuCtxSynchronize() {
+  return initialized([] {
+    Context& context = Context::require_current();
+    context.timeline.forbid_captures();
+    context.synchronize();
+  });
+}
+
+CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
+  return in_context([&](Context& context) { context.set_limit(limit, value); });
+}
+
+CUresult cuCtxGetLimit(size_t* value, CUlimit limit) {
+  return in_context([&](Context& context) { pointee(value) = context.limit(limit); });
+}
+
+CUresult cuCtxSetCacheConfig(CUfunc_cache config) {
+  return in_context([&](Context& context) {
+    require(config <= CU_FUNC_CACHE_PREFER_EQUAL);
+    context.cache_preference = config;
+  });
+}
+
+CUresult cuCtxGetCacheConfig(CUfunc_cache* config) {
+  return in_context([&](Context& context) { pointee(config) = context.cache_preference; });
+}
+
+CUresult cuCtxGetStreamPriorityRange(int* least, int* greatest) {
+  return in_context([&](Context&) {
+    if (least) *least = 0;
+    if (greatest) *greatest = device().model.greatest_stream_priority;
+  });
+}

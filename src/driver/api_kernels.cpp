@@ -1,0 +1,181 @@
+// Modules, and launching their kernels.
+#include <algorithm>
+#include <string>
+
+#include "driver/entry.h"
+#include "launch/device_printf.h"
+#include "support/files.h"
+
+using namespace lockstep;
+using namespace lockstep::driver;
+
+namespace {
+
+/// The caller's buffers for the compiler's messages.
+class JitLogs {
+ public:
+  JitLogs() = default;
+  JitLogs(unsigned count, const CUjit_option* options, void** values) : options_(options, count), values_(values) {
+    require(count == 0 || (options && values));
+    write(CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, "");
+    write_error("");
+  }
+
+  void write_error(std::string_view text) const {
+    write(CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, text);
+  }
+
+ private:
+  void* value_of(CUjit_option option) const {
+    const auto found = std::ranges::find(options_, option);
+    return found == options_.end() ? nullptr : values_[found - options_.begin()];
+  }
+
+  void write(CUjit_option buffer_option, CUjit_option size_option, std::string_view text) const {
+    auto* const buffer = static_cast<char*>(value_of(buffer_option));
+    const auto size = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(value_of(size_option)));
+    if (buffer && size != 0) buffer[text.copy(buffer, size - 1)] = '\0';
+  }
+
+  std::span<const CUjit_option> options_;
+  void** values_ = nullptr;
+};
+
+bool is_binary_image(std::string_view image) {
+  constexpr std::string_view kElf = "\177ELF", kFatBinary = "\x50\xed\x55\xba";
+  return image.starts_with(kElf) || image.starts_with(kFatBinary);
+}
+
+CUmodule load(Context& context, std::string image, const JitLogs& logs = {}) {
+  launch::flush_device_output();
+  try {
+    if (is_binary_image(image)) {
+      Error(Blame::Gap, "the module is a cubin or a fat binary; Lockstep loads PTX (nvcc -ptx)").print();
+      refuse(CUDA_ERROR_NO_BINARY_FOR_GPU);
+    }
+    return device().modules.add(std::make_shared<Module>(context, std::move(image)), &context);
+  } catch (const Error& error) {
+    logs.write_error(error.what());
+    refuse(report(error));
+  }
+}
+
+template <class Body>
+CUresult with_function(CUfunction function, const Body& body) {
+  return in_context([&](Context&) { body(*device().functions.find(function)); });
+}
+
+}  // namespace
+
+CUresult cuModuleLoad(CUmodule* module, const char* path) {
+  return in_context([&](Context& context) {
+    require(module != nullptr && path != nullptr);
+    std::optional<std::string> image = try_read_file(path);
+    require(image.has_value(), CUDA_ERROR_FILE_NOT_FOUND);
+    *module = load(context, std::move(*image));
+  });
+}
+
+CUresult cuModuleLoadData(CUmodule* module, const void* image) {
+  return cuModuleLoadDataEx(module, image, 0, nullptr, nullptr);
+}
+
+CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned int count, CUjit_option* options,
+                            void** values) {
+  return in_context([&](Context& context) {
+    require(module != nullptr && image != nullptr);
+    *module = load(context, static_cast<const char*>(image), JitLogs(count, options, values));
+  });
+}
+
+CUresult cuModuleUnload(CUmodule module) {
+  return initialized([&] {
+    device().modules.remove(module);
+    launch::flush_device_output();
+  });
+}
+
+CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
+  return in_context([&](Context&) { pointee(function) = device().modules.find(module)->function(&pointee(name)); });
+}
+
+CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* bytes, CUmodule module, const char* name) {
+  return in_context([&](Context&) {
+    const std::span<std::byte> variable = device().modules.find(module)->variable(&pointee(name));
+    if (address) *address = reinterpret_cast<CUdeviceptr>(variable.data());
+    if (bytes) *bytes = variable.size();
+  });
+}
+
+CUresult cuLinkCreate(unsigned int, CUjit_option*, void**, CUlinkState*) { return unsupported("cuLinkCreate"); }
+
+CUresult cuLinkAddData(CUlinkState, CUjitInputType, void*, size_t, const char*, unsigned int, CUjit_option*, void**) {
+  return unsupported("cuLinkAddData");
+}
+
+CUresult cuLinkAddFile(CUlinkState, CUjitInputType, const char*, unsigned int, CUjit_option*, void**) {
+  return unsupported("cuLinkAddFile");
+}
+
+CUresult cuLinkComplete(CUlinkState, void**, size_t*) { return unsupported("cuLinkComplete"); }
+CUresult cuLinkDestroy(CUlinkState) { return unsupported("cuLinkDestroy"); }
+
+CUresult cuLaunchKernel(CUfunction function, unsigned int grid_x, unsigned int grid_y, unsigned int grid_z,
+                        unsigned int block_x, unsigned int block_y, unsigned int block_z, unsigned int shared_bytes,
+                        CUstream handle, void** parameters, void** extra) {
+  return on_stream(handle, [&](Stream& stream) {
+    const LaunchCall call{{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, parameters, extra};
+    stream.submit(device().functions.find(function)->prepare(call));
+  });
+}
+
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned int grid_x, unsigned int grid_y, unsigned int grid_z,
+                                   unsigned int block_x, unsigned int block_y, unsigned int block_z,
+                                   unsigned int shared_bytes, CUstream handle, void** parameters) {
+  return on_stream(handle, [&](Stream& stream) {
+    const LaunchCall call{{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, parameters};
+    const std::shared_ptr<Function> kernel = device().functions.find(function);
+    KernelRun run = kernel->prepare(call);
+    const uint32_t resident = kernel->blocks_per_multiprocessor(call.block.volume(), shared_bytes);
+    require(call.grid.volume() <= resident * device().model.multiprocessors, CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
+    stream.submit(std::move(run));
+  });
+}
+
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction handle) {
+  return with_function(handle, [&](Function& function) { pointee(value) = function.attribute(attribute); });
+}
+
+CUresult cuFuncSetAttribute(CUfunction handle, CUfunction_attribute attribute, int value) {
+  return with_function(handle, [&](Function& function) { function.set_attribute(attribute, value); });
+}
+
+CUresult cuFuncSetCacheConfig(CUfunction handle, CUfunc_cache config) {
+  // Only a preference, even on a GPU.
+  return with_function(handle, [&](Function&) { require(config <= CU_FUNC_CACHE_PREFER_EQUAL); });
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction handle, int threads, size_t shared_bytes) {
+  return with_function(handle, [&](Function& function) {
+    require(threads > 0);
+    pointee(blocks) = function.blocks_per_multiprocessor(threads, shared_bytes);
+  });
+}
+
+CUresult cuOccupancyMaxPotentialBlockSize(int* min_grid, int* best_threads, CUfunction handle,
+                                          CUoccupancyB2DSize shared_bytes_for, size_t shared_bytes, int thread_limit) {
+  return with_function(handle, [&](Function& function) {
+    require(thread_limit >= 0);
+    const int most = std::min<uint32_t>(function.max_threads(), thread_limit == 0 ? UINT32_MAX : thread_limit);
+    pointee(min_grid) = pointee(best_threads) = 0;
+    int most_resident = 0;
+    for (int threads = most; threads > 0; threads = (threads - 1) / abi::kWarpSize * abi::kWarpSize) {
+      const int blocks =
+          function.blocks_per_multiprocessor(threads, shared_bytes_for ? shared_bytes_for(threads) : shared_bytes);
+      if (blocks * threads <= most_resident) continue;
+      most_resident = blocks * threads;
+      *best_threads = threads;
+      *min_grid = blocks * device().model.multiprocessors;
+    }
+  });
+}

@@ -1,0 +1,94 @@
+// The driver as a library: its start, its version, its errors and its entry points.
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <string>
+
+#include "driver/entry.h"
+#include "driver/extensions.h"
+
+using namespace lockstep;
+using namespace lockstep::driver;
+
+namespace {
+
+struct ErrorText {
+  int code;
+  const char *name, *description;
+};
+
+constexpr ErrorText kErrors[] = {
+    {CUDA_SUCCESS, "CUDA_SUCCESS", "no error"},
+#define LOCKSTEP_ERROR(number, runtime_name, name, text) {number, "CUDA_ERROR_" #name, text},
+#define LOCKSTEP_RUNTIME_ERROR(number, runtime_name, text)
+#include <lockstep/api_errors.h>
+};
+
+CUresult describe(CUresult code, const char* ErrorText::* part, const char** text) {
+  return code_of<CUresult>([&] {
+    const auto* const error = std::ranges::find(kErrors, code, &ErrorText::code);
+    pointee(text) = error == std::end(kErrors) ? nullptr : error->*part;
+    require(*text != nullptr);
+  });
+}
+
+/// Symbols whose parameters differ from those that the function had before the given version of CUDA.
+constexpr std::array<std::pair<std::string_view, int>, 8> kRevisions{{
+    {"cuCtxCreate_v4", 12050},
+    {"cuGetProcAddress_v2", 12000},
+    {"cuGraphAddDependencies_v2", 12030},
+    {"cuGraphExecUpdate_v2", 12000},
+    {"cuGraphGetEdges_v2", 12030},
+    {"cuMemAdvise_v2", 12020},
+    {"cuMemPrefetchAsync_v2", 12020},
+    {"cuStreamBeginCapture_v2", 10010},
+}};
+
+void* find_entry_point(const std::string& function, int version) {
+  static void* const library = [] {
+    Dl_info self;
+    dladdr(&kErrors, &self);
+    return dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  }();
+  if (!function.starts_with("cu")) return nullptr;
+  for (const char* suffix : {"_v4", "_v2", ""}) {
+    const std::string symbol = function + suffix;
+    const auto too_new = [&](const auto& revision) { return revision.first == symbol && revision.second > version; };
+    if (std::ranges::any_of(kRevisions, too_new)) continue;
+    if (void* const address = dlsym(library, symbol.c_str())) return address;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+CUresult cuInit(unsigned int flags) { return flags == 0 ? Device::initialize() : CUDA_ERROR_INVALID_VALUE; }
+
+CUresult cuDriverGetVersion(int* version) {
+  return code_of<CUresult>([&] { pointee(version) = CUDA_VERSION; });
+}
+
+CUresult cuGetErrorName(CUresult error, const char** name) { return describe(error, &ErrorText::name, name); }
+CUresult cuGetErrorString(CUresult error, const char** text) { return describe(error, &ErrorText::description, text); }
+
+CUresult cuGetProcAddress(const char* symbol, void** function, int version, cuuint64_t /*flags*/,
+                          CUdriverProcAddressQueryResult* status) {
+  return code_of<CUresult>([&] {
+    require(symbol != nullptr);
+    pointee(function) = find_entry_point(symbol, version);
+    if (status) *status = *function ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
+    require(*function != nullptr, CUDA_ERROR_NOT_FOUND);
+  });
+}
+
+CUresult cuGetExportTable(const void** table, const CUuuid* id) {
+  static constexpr Extensions kExtensions{.release = LOCKSTEP_API_BUILD};
+  return code_of<CUresult>([&] {
+    if (std::memcmp(&pointee(id), &kExtensionsId, sizeof(CUuuid)) != 0) {
+      refuse_unsupported("NVIDIA's private driver interfaces, which its own libraries need");
+    }
+    pointee(table) = &kExtensions;
+  });
+}

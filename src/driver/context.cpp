@@ -1,0 +1,120 @@
+#include "driver/context.h"
+
+#include <pthread.h>
+
+#include <map>
+
+#include "driver/device.h"
+#include "launch/device_heap.h"
+#include "launch/device_printf.h"
+
+namespace lockstep::driver {
+namespace {
+
+/// What a thread keeps besides its current context.
+struct ThreadState {
+  std::vector<Context*> outer_contexts;
+  std::map<const Context*, std::shared_ptr<Stream>> default_streams;
+};
+
+thread_local Context* current_context = nullptr;
+
+/// Not a thread_local object: the main thread's would be destroyed before static destructors that call CUDA.
+ThreadState& thread_state() {
+  static const pthread_key_t key = [] {
+    pthread_key_t created;
+    const auto destroy = [](void* state) { delete static_cast<ThreadState*>(state); };
+    require(pthread_key_create(&created, destroy) == 0, CUDA_ERROR_OPERATING_SYSTEM);
+    return created;
+  }();
+  if (!pthread_getspecific(key)) pthread_setspecific(key, new ThreadState);
+  return *static_cast<ThreadState*>(pthread_getspecific(key));
+}
+
+void require_known(CUlimit limit) {
+  require(limit >= 0 && limit < CU_LIMIT_MAX);
+  require(limit != CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH, CUDA_ERROR_UNSUPPORTED_LIMIT);
+}
+
+}  // namespace
+
+Context& Context::from(CUcontext handle) {
+  require(handle != nullptr, CUDA_ERROR_INVALID_CONTEXT);
+  return *reinterpret_cast<Context*>(handle);
+}
+
+Context* Context::current() { return current_context; }
+
+void Context::push(Context& context) {
+  if (current_context) thread_state().outer_contexts.push_back(current_context);
+  current_context = &context;
+}
+
+Context* Context::pop() {
+  std::vector<Context*>& outer = thread_state().outer_contexts;
+  Context* const popped = std::exchange(current_context, outer.empty() ? nullptr : outer.back());
+  if (!outer.empty()) outer.pop_back();
+  return popped;
+}
+
+Context& Context::require_current() {
+  Context* const context = current_context;
+  require(context != nullptr, CUDA_ERROR_INVALID_CONTEXT);
+  require(context->id_ != 0, CUDA_ERROR_CONTEXT_IS_DESTROYED);
+  return *context;
+}
+
+void Context::activate() {
+  const gpu::Limits& defaults = device().model.limits;
+  limits_[CU_LIMIT_STACK_SIZE] = defaults.stack_bytes;
+  limits_[CU_LIMIT_PRINTF_FIFO_SIZE] = defaults.printf_bytes;
+  limits_[CU_LIMIT_MALLOC_HEAP_SIZE] = defaults.heap_bytes;
+  limits_[CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT] = defaults.pending_launches;
+  limits_[CU_LIMIT_MAX_L2_FETCH_GRANULARITY] = defaults.l2_fetch_bytes;
+  limits_[CU_LIMIT_PERSISTING_L2_CACHE_SIZE] = defaults.persisting_l2_bytes;
+  cache_preference = CU_FUNC_CACHE_PREFER_NONE;
+  timeline.error = CUDA_SUCCESS;
+  id_ = unique_id();
+}
+
+void Context::destroy() {
+  timeline.drain();
+  id_ = 0;
+  device().release_all_of(*this);
+}
+
+std::shared_ptr<Stream> Context::stream(CUstream handle) {
+  if (handle == nullptr || handle == CU_STREAM_LEGACY) return legacy_stream_;
+  if (handle == CU_STREAM_PER_THREAD) return per_thread_stream();
+  return device().streams.find(handle);
+}
+
+std::shared_ptr<Stream> Context::per_thread_stream() {
+  std::shared_ptr<Stream>& stream = thread_state().default_streams[this];
+  if (!stream) stream = std::make_shared<Stream>(timeline, Stream::Role::Blocking);
+  return stream;
+}
+
+void Context::synchronize() {
+  timeline.drain();
+  require_success(timeline.error);
+}
+
+uint64_t Context::limit(CUlimit which) const {
+  require_known(which);
+  return limits_[which];
+}
+
+void Context::set_limit(CUlimit which, uint64_t value) {
+  require_known(which);
+  if (which == CU_LIMIT_STACK_SIZE) require(value <= device().model.max_local_bytes);
+  if (which == CU_LIMIT_PRINTF_FIFO_SIZE) launch::set_device_output_limit(value);
+  if (which == CU_LIMIT_MALLOC_HEAP_SIZE) {
+    require(value <= device().memory.free_bytes(), CUDA_ERROR_OUT_OF_MEMORY);
+    synchronize();
+    require(launch::resize_device_heap(value));
+  }
+  limits_[which] = value;
+}
+
+}  // namespace lockstep::driver

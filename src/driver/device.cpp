@@ -1,0 +1,105 @@
+#include "driver/device.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+
+#include "launch/device_heap.h"
+#include "launch/device_printf.h"
+#include "support/cores.h"
+
+namespace lockstep::driver {
+namespace {
+
+std::atomic<Device*> the_device = nullptr;
+std::atomic<bool> forked = false;
+
+}  // namespace
+
+Device& device() {
+  Device* const device = the_device;
+  require(device != nullptr && !forked, CUDA_ERROR_NOT_INITIALIZED);
+  return *device;
+}
+
+Device& device(CUdevice ordinal) {
+  Device& only = device();
+  require(ordinal == 0, CUDA_ERROR_INVALID_DEVICE);
+  return only;
+}
+
+Device::Device() : memory(std::min(model.memory_bytes, spare_host_memory())) {}
+
+CUresult Device::initialize() {
+  static const bool succeeded = [] {
+    try {
+      // A bad LOCKSTEP_THREADS is reported now, and not from inside a launch.
+      worker_count();
+      the_device = new Device;
+      pthread_atfork(nullptr, nullptr, [] { forked = true; });
+      return true;
+    } catch (const Error& error) {
+      error.print();
+      return false;
+    }
+  }();
+  return succeeded && !forked ? CUDA_SUCCESS : CUDA_ERROR_NOT_INITIALIZED;
+}
+
+Context& Device::create_context(unsigned flags) {
+  const std::scoped_lock lock(contexts_mutex_);
+  Context& context = created_.emplace_back();
+  context.flags = flags;
+  activate(context);
+  return context;
+}
+
+void Device::destroy_context(Context& context) {
+  const std::scoped_lock lock(contexts_mutex_);
+  require(&context != &primary_ && context.id() != 0, CUDA_ERROR_INVALID_CONTEXT);
+  deactivate(context);
+}
+
+void Device::retain_primary() {
+  const std::scoped_lock lock(contexts_mutex_);
+  ++primary_users_;
+  if (primary_.id() == 0) activate(primary_);
+}
+
+void Device::release_primary() {
+  const std::scoped_lock lock(contexts_mutex_);
+  require(primary_users_ != 0, CUDA_ERROR_INVALID_CONTEXT);
+  if (--primary_users_ == 0 && primary_.id() != 0) deactivate(primary_);
+}
+
+void Device::reset_primary() {
+  const std::scoped_lock lock(contexts_mutex_);
+  if (primary_.id() != 0) deactivate(primary_);
+  primary_.flags = 0;
+}
+
+void Device::activate(Context& context) {
+  // All contexts share one device heap and one printf buffer.
+  if (active_contexts_++ == 0) {
+    launch::resize_device_heap(model.limits.heap_bytes);
+    launch::set_device_output_limit(model.limits.printf_bytes);
+  }
+  context.activate();
+}
+
+void Device::deactivate(Context& context) {
+  context.destroy();
+  if (--active_contexts_ == 0) launch::reset_device_heap();
+}
+
+void Device::release_all_of(Context& context) {
+  executable_graphs.remove_all_of(&context);
+  graphs.remove_all_of(&context);
+  events.remove_all_of(&context);
+  streams.remove_all_of(&context);
+  modules.remove_all_of(&context);
+  arrays.remove_all_of(&context);
+  allocations.remove_all_of(&context);
+}
+
+}  // namespace lockstep::driver

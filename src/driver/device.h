@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cuda.h>
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+
+#include "driver/address_space.h"
+#include "driver/allocations.h"
+#include "driver/context.h"
+#include "driver/graph.h"
+#include "driver/handles.h"
+#include "driver/module.h"
+#include "driver/pool.h"
+#include "driver/stream.h"
+#include "driver/transfers.h"
+#include "gpu/model.h"
+#include "jit/settings.h"
+
+namespace lockstep::driver {
+
+/// The one device, and all that the program has made on it. Never destroyed, so exit waits for nothing.
+class Device {
+ public:
+  /// Only the first call does anything; later ones give its result.
+  static CUresult initialize();
+
+  Context& create_context(unsigned flags);
+  void destroy_context(Context& context);
+
+  /// The context that the runtime API uses. It is active from when it is retained until its last release, or a reset.
+  Context& primary_context() { return primary_; }
+  void retain_primary();
+  void release_primary();
+  void reset_primary();
+
+  void release_all_of(Context& context);
+
+  const gpu::Model& model = gpu::h100();
+  const jit::Settings settings = jit::Settings::from_environment();
+  AddressSpace memory;
+  Allocations allocations;
+
+  Handles<CUstream, Stream> streams;
+  Handles<CUevent, Event> events;
+  Handles<CUmodule, Module> modules;
+  Handles<CUfunction, Function> functions;
+  Handles<CUarray, Array> arrays;
+  Handles<CUmemoryPool, Pool, CUDA_ERROR_INVALID_VALUE> pools;
+  Handles<CUgraph, Graph, CUDA_ERROR_INVALID_VALUE> graphs;
+  Handles<CUgraphExec, ExecutableGraph, CUDA_ERROR_INVALID_VALUE> executable_graphs;
+
+  CUmemPoolHandle_st* const default_pool = pools.add(std::make_shared<Pool>(memory, 0), this);
+  std::atomic<CUmemoryPool> current_pool = default_pool;
+
+ private:
+  Device();
+
+  // These need the lock.
+  void activate(Context& context);
+  void deactivate(Context& context);
+
+  std::mutex contexts_mutex_;
+  Context primary_;
+  unsigned primary_users_ = 0;
+  std::deque<Context> created_;
+  unsigned active_contexts_ = 0;
+};
+
+/// Refuses until cuInit has succeeded, and in the child of a fork, which has none of the device's threads.
+Device& device();
+
+/// Also refuses a device number other than zero.
+Device& device(CUdevice ordinal);
+
+}  // namespace lockstep::driver

@@ -1,0 +1,48 @@
+// What the driver's entry points are made of. Each runs a body that refuses by throwing, and returns the code.
+#pragma once
+
+#include <cuda.h>
+
+#include "driver/device.h"
+#include "support/refusal.h"
+
+namespace lockstep::driver {
+
+/// For a call that needs only cuInit.
+template <class Body>
+CUresult initialized(const Body& body) {
+  return code_of<CUresult>([&] {
+    device();
+    return body();
+  });
+}
+
+/// For a call that needs a current context that has not faulted. The body gets that context.
+template <class Body>
+CUresult in_context(const Body& body) {
+  return initialized([&] {
+    Context& context = Context::require_current();
+    require_success(context.timeline.error);
+    return body(context);
+  });
+}
+
+/// The body gets the stream.
+template <class Body>
+CUresult on_stream(CUstream stream, const Body& body) {
+  return in_context([&](Context& context) { return body(*context.stream(stream)); });
+}
+
+inline CUresult unsupported(const char* function) {
+  return code_of<CUresult>([&] { refuse_unsupported(function); });
+}
+
+/// A host function is not called once its context has faulted.
+inline HostCall host_call(CUhostFn function, void* data) {
+  require(function != nullptr);
+  return {[=](CUresult status) {
+    if (status == CUDA_SUCCESS) function(data);
+  }};
+}
+
+}  // namespace lockstep::driver

@@ -1,0 +1,15 @@
+// What Lockstep's driver offers beyond CUDA's API, through cuGetExportTable. No other driver has this table.
+#pragma once
+
+#include <cuda.h>
+
+namespace lockstep::driver {
+
+inline constexpr CUuuid kExtensionsId{{'L', 'o', 'c', 'k', 's', 't', 'e', 'p', ' ', 'd', 'r', 'i', 'v', 'e', 'r', 1}};
+
+struct Extensions {
+  /// The release of Lockstep. The members after this one are private to a release.
+  const char* release;
+};
+
+}  // namespace lockstep::driver

@@ -1,0 +1,192 @@
+#include "driver/module.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "abi/rounding.h"
+#include "driver/device.h"
+#include "gpu/occupancy.h"
+
+namespace lockstep::driver {
+namespace {
+
+/// Only NVIDIA's assembler knows the real figure. This is the most that never limits occupancy.
+constexpr uint32_t kAssumedRegisters = 32;
+
+bool fits(const abi::Dim3& shape, const abi::Dim3& limit) {
+  return shape.x != 0 && shape.y != 0 && shape.z != 0 && shape.x <= limit.x && shape.y <= limit.y && shape.z <= limit.z;
+}
+
+void check_size(std::string_view user, std::string_view resource, uint64_t bytes, uint64_t limit) {
+  if (bytes > limit) fail(Blame::User, "{} uses {} bytes of {}; the GPU allows {}", user, bytes, resource, limit);
+}
+
+void check_static_limits(const LoadedProgram& loaded, const gpu::Model& model) {
+  check_size("the module", "constant memory", loaded.constant_bytes, model.constant_bytes);
+  for (const ptx::KernelInterface& kernel : loaded.program->kernels()) {
+    check_size(kernel.name, "static shared memory", kernel.static_shared_bytes, model.shared_bytes_per_block);
+    check_size(kernel.name, "parameters", kernel.parameter_bytes, model.max_parameter_bytes);
+  }
+}
+
+/// The buffer of packed arguments that `extra` names.
+std::span<const std::byte> argument_buffer(void** extra) {
+  const std::byte* buffer = nullptr;
+  size_t size = 0;
+  for (; extra[0] != CU_LAUNCH_PARAM_END; extra += 2) {
+    if (extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER) {
+      buffer = static_cast<const std::byte*>(extra[1]);
+    } else {
+      require(extra[0] == CU_LAUNCH_PARAM_BUFFER_SIZE);
+      size = pointee(static_cast<const size_t*>(extra[1]));
+    }
+  }
+  return {buffer, buffer ? size : 0};
+}
+
+}  // namespace
+
+CUresult report(const Error& error) {
+  error.print();
+  switch (error.blame()) {
+    case Blame::User: return CUDA_ERROR_INVALID_PTX;
+    case Blame::Gap: return CUDA_ERROR_NOT_SUPPORTED;
+    case Blame::Bug: break;
+  }
+  return CUDA_ERROR_UNKNOWN;
+}
+
+Function::Function(Context& context, std::shared_ptr<const LoadedProgram> loaded, const ptx::KernelInterface& interface)
+    : context_(context),
+      loaded_(std::move(loaded)),
+      interface_(interface),
+      kernel_(std::make_shared<launch::Kernel>(loaded_->program, interface, device().settings)),
+      max_dynamic_shared_bytes_(device().model.shared_bytes_per_block - interface.static_shared_bytes) {}
+
+KernelRun Function::prepare(const LaunchCall& call) {
+  check_limits(call);
+  require_success(failure_);
+  try {
+    return {launch::Launch(kernel_, {.grid = call.grid,
+                                     .block = call.block,
+                                     .dynamic_shared_bytes = call.dynamic_shared_bytes,
+                                     .arguments = pack_arguments(call),
+                                     .data = loaded_->data,
+                                     .stack_bytes = static_cast<uint32_t>(context_.limit(CU_LIMIT_STACK_SIZE)),
+                                     .exact_loads = device().allocations.any_registered()}),
+            loaded_};
+  } catch (const Error& error) {
+    failure_ = report(error);
+    refuse(failure_);
+  }
+}
+
+void Function::check_limits(const LaunchCall& call) const {
+  const gpu::Model& model = device().model;
+  require(fits(call.grid, model.max_grid) && fits(call.block, model.max_block));
+  require(call.block.volume() <= max_threads());
+  require(call.block == interface_.required_block.value_or(call.block));
+  require(call.dynamic_shared_bytes <= max_dynamic_shared_bytes_);
+  require(interface_.local_bytes <= model.max_local_bytes);
+}
+
+std::vector<std::byte> Function::pack_arguments(const LaunchCall& call) const {
+  require(!call.parameters || !call.extra);
+  if (call.extra) {
+    const std::span<const std::byte> buffer = argument_buffer(call.extra);
+    require(buffer.size() >= interface_.parameter_bytes);
+    return {buffer.begin(), buffer.begin() + interface_.parameter_bytes};
+  }
+  require(call.parameters || interface_.parameters.empty());
+  std::vector<std::byte> bytes(interface_.parameter_bytes);
+  for (size_t index = 0; index < interface_.parameters.size(); ++index) {
+    const auto [offset, size] = interface_.parameters[index];
+    require(call.parameters[index] != nullptr);
+    std::memcpy(bytes.data() + offset, call.parameters[index], size);
+  }
+  return bytes;
+}
+
+int Function::attribute(CUfunction_attribute which) const {
+  const gpu::Model& model = device().model;
+  switch (which) {
+    case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: return max_threads();
+    case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: return interface_.static_shared_bytes;
+    case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES: return loaded_->constant_bytes;
+    case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES: return interface_.local_bytes;
+    case CU_FUNC_ATTRIBUTE_NUM_REGS: return kAssumedRegisters;
+    case CU_FUNC_ATTRIBUTE_PTX_VERSION: return loaded_->program->architecture();
+    case CU_FUNC_ATTRIBUTE_BINARY_VERSION: return model.compute_major * 10 + model.compute_minor;
+    case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: return max_dynamic_shared_bytes_;
+    case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: return preferred_carveout_;
+    default:
+      // The rest are about clusters and the L1 cache, which no kernel here asks for.
+      require(which >= 0 && which < CU_FUNC_ATTRIBUTE_MAX);
+      return 0;
+  }
+}
+
+void Function::set_attribute(CUfunction_attribute which, int value) {
+  if (which == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES) {
+    const int room = device().model.shared_bytes_per_block_opt_in - interface_.static_shared_bytes;
+    require(value >= 0 && value <= room);
+    max_dynamic_shared_bytes_ = value;
+  } else if (which == CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT) {
+    require(value >= -1 && value <= 100);
+    preferred_carveout_ = value;
+  } else {
+    require(which >= CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH && which < CU_FUNC_ATTRIBUTE_MAX);
+    refuse_unsupported("thread block clusters");
+  }
+}
+
+uint32_t Function::max_threads() const {
+  return std::min(interface_.max_threads.value_or(UINT32_MAX), device().model.max_threads_per_block);
+}
+
+uint32_t Function::blocks_per_multiprocessor(uint32_t threads, uint64_t dynamic_shared_bytes) const {
+  if (dynamic_shared_bytes > max_dynamic_shared_bytes_) return 0;
+  const gpu::BlockNeeds block{threads, kAssumedRegisters, interface_.static_shared_bytes + dynamic_shared_bytes};
+  return gpu::occupancy(device().model, block).blocks();
+}
+
+Module::Module(Context& context, std::string text) : context_(context) {
+  loaded_->program = std::make_shared<const ptx::Program>(std::move(text));
+  const ptx::Program& program = *loaded_->program;
+  for (const ptx::DataVariable& variable : program.variables()) {
+    if (variable.constant) loaded_->constant_bytes += variable.size;
+  }
+  check_static_limits(*loaded_, device().model);
+  if (program.data_bytes() == 0) return;
+
+  const uint64_t alignment = std::max(program.data_alignment(), AddressSpace::kAlignment);
+  loaded_->block = device().memory.allocate(program.data_bytes() + alignment - AddressSpace::kAlignment,
+                                            AddressSpace::Contents::Zeros);
+  require(loaded_->block != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
+  const uintptr_t start = abi::round_up(reinterpret_cast<uintptr_t>(loaded_->block.get()), alignment);
+  loaded_->data = reinterpret_cast<std::byte*>(start);
+  program.initialize_data(loaded_->data);
+  device().allocations.add({start, program.data_bytes(), MemoryKind::ModuleData, &context}, nullptr);
+}
+
+Module::~Module() {
+  device().functions.remove_all_of(this);
+  device().allocations.remove(reinterpret_cast<uintptr_t>(loaded_->data), {MemoryKind::ModuleData});
+}
+
+CUfunction Module::function(std::string_view name) {
+  const ptx::KernelInterface* const interface = loaded_->program->find_kernel(name);
+  require(interface != nullptr, CUDA_ERROR_NOT_FOUND);
+  const std::scoped_lock lock(mutex_);
+  CUfunction& handle = functions_[interface];
+  if (!handle) handle = device().functions.add(std::make_shared<Function>(context_, loaded_, *interface), this);
+  return handle;
+}
+
+std::span<std::byte> Module::variable(std::string_view name) const {
+  const ptx::DataVariable* const variable = loaded_->program->find_variable(name);
+  require(variable != nullptr, CUDA_ERROR_NOT_FOUND);
+  return {loaded_->data + variable->offset, variable->size};
+}
+
+}  // namespace lockstep::driver

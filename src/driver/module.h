@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cuda.h>
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "driver/address_space.h"
+#include "driver/work.h"
+#include "launch/launch.h"
+#include "ptx/program.h"
+#include "support/error.h"
+
+namespace lockstep::driver {
+
+class Context;
+
+/// A program and its variables, which live as long as anything may run it.
+struct LoadedProgram {
+  std::shared_ptr<const ptx::Program> program;
+  Block block;
+  std::byte* data = nullptr;
+  uint64_t constant_bytes = 0;
+};
+
+/// A launch as the caller describes it.
+struct LaunchCall {
+  abi::Dim3 grid, block;
+  uint32_t dynamic_shared_bytes = 0;
+  void** parameters = nullptr;
+  void** extra = nullptr;
+};
+
+/// A kernel, and the limits that a GPU would put on launching it.
+class Function {
+ public:
+  Function(Context& context, std::shared_ptr<const LoadedProgram> loaded, const ptx::KernelInterface& interface);
+
+  /// Checks the launch, copies its arguments, and compiles the kernel if that is still to do.
+  KernelRun prepare(const LaunchCall& call);
+
+  int attribute(CUfunction_attribute which) const;
+  void set_attribute(CUfunction_attribute which, int value);
+
+  uint32_t max_threads() const;
+  uint32_t blocks_per_multiprocessor(uint32_t threads, uint64_t dynamic_shared_bytes) const;
+
+ private:
+  void check_limits(const LaunchCall& call) const;
+  std::vector<std::byte> pack_arguments(const LaunchCall& call) const;
+
+  Context& context_;
+  const std::shared_ptr<const LoadedProgram> loaded_;
+  const ptx::KernelInterface& interface_;
+  const std::shared_ptr<launch::Kernel> kernel_;
+  std::atomic<uint32_t> max_dynamic_shared_bytes_;
+  std::atomic<int> preferred_carveout_ = -1;
+  /// Why it cannot be compiled, once that has been found and printed.
+  std::atomic<CUresult> failure_ = CUDA_SUCCESS;
+};
+
+class Module {
+ public:
+  /// Throws an Error if the text is malformed, or needs more than the GPU has.
+  Module(Context& context, std::string text);
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+  ~Module();
+
+  CUfunction function(std::string_view name);
+  std::span<std::byte> variable(std::string_view name) const;
+
+ private:
+  Context& context_;
+  const std::shared_ptr<LoadedProgram> loaded_ = std::make_shared<LoadedProgram>();
+  std::mutex mutex_;
+  std::map<const ptx::KernelInterface*, CUfunction> functions_;
+};
+
+/// Prints an error from parsing or compiling, and returns CUDA's code for it.
+CUresult report(const Error& error);
+
+}  // namespace lockstep::driver

@@ -1,0 +1,199 @@
+#include "driver/stream.h"
+
+#include <algorithm>
+
+#include "launch/device_printf.h"
+
+namespace lockstep::driver {
+namespace {
+
+void wait_for_point(const Point& point) {
+  // A host function that waited for its own stream would never wake.
+  require(!Queue::is_calling_thread(), CUDA_ERROR_NOT_PERMITTED);
+  point.wait();
+}
+
+void merge(NodeIndices& into, const NodeIndices& more) {
+  for (const size_t node : more) {
+    if (std::ranges::count(into, node) == 0) into.push_back(node);
+  }
+}
+
+}  // namespace
+
+void host_wait(Timeline& timeline, const Point& point) {
+  wait_for_point(point);
+  launch::flush_device_output();
+  require_success(timeline.error);
+}
+
+void Capture::invalidate(CUresult code) {
+  invalidated = true;
+  refuse(code);
+}
+
+void Timeline::drain() {
+  std::unique_lock lock(mutex_);
+  const std::vector<Busy> busy = busy_;
+  lock.unlock();
+  for (const Busy& stream : busy) wait_for_point(stream.end);
+  launch::flush_device_output();
+}
+
+void Timeline::forbid_captures() {
+  const std::scoped_lock lock(mutex_);
+  if (!captures_.empty()) captures_.front()->invalidate(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+}
+
+EventRecord Event::record() const {
+  const std::scoped_lock lock(mutex_);
+  return record_;
+}
+
+void Event::set_record(EventRecord record) {
+  const std::scoped_lock lock(mutex_);
+  record_ = std::move(record);
+}
+
+Stream::Stream(Timeline& timeline, Role role, int priority)
+    : timeline(timeline), role(role), priority(priority), queue_(std::make_shared<Queue>(timeline.error)) {}
+
+Stream::~Stream() {
+  queue_->close();
+  const std::scoped_lock lock(timeline.mutex_);
+  if (position_.active() && position_.capture->origin == this) end_own_capture();
+}
+
+std::vector<Point> Stream::implicit_dependencies() {
+  std::erase_if(timeline.busy_, [](const Timeline::Busy& busy) { return busy.end.reached(); });
+  std::vector<Point> points;
+  if (role == Role::NonBlocking) return points;
+  const Role awaited = role == Role::Legacy ? Role::Blocking : Role::Legacy;
+  for (const Timeline::Busy& busy : timeline.busy_) {
+    if (busy.role == awaited) points.push_back(busy.end);
+  }
+  return points;
+}
+
+bool Stream::is_capturing() {
+  if (role == Role::Legacy) {
+    for (const auto& capture : timeline.captures_) {
+      if (capture->has_blocking_stream) capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+    }
+  }
+  if (!position_.active()) return false;
+  require(!position_.capture->invalidated, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
+  return true;
+}
+
+bool Stream::try_at_once(const Work& work) {
+  if (!queue_->idle() || !is_brief(work)) return false;
+  // The lock is held throughout, so that no other thread's work can overtake this.
+  const std::scoped_lock lock(timeline.mutex_);
+  if (is_capturing() || !queue_->idle() || !implicit_dependencies().empty()) return false;
+  perform(work, timeline.error);
+  return true;
+}
+
+Point Stream::submit(Work work, const Point& after) {
+  if (after.reached() && try_at_once(work)) return {};
+  queue_->wait_for_room();
+  const std::scoped_lock lock(timeline.mutex_);
+  if (is_capturing()) {
+    position_.frontier = {position_.capture->graph->add(std::move(work), position_.frontier).index};
+    return {};
+  }
+  std::vector<Point> dependencies = implicit_dependencies();
+  if (!after.reached()) dependencies.push_back(after);
+  Point end = queue_->push(std::move(work), std::move(dependencies));
+  const auto busy = std::ranges::find(timeline.busy_, queue_.get(), &Timeline::Busy::queue);
+  if (busy == timeline.busy_.end()) {
+    timeline.busy_.push_back({end, role});
+  } else {
+    busy->end.count = end.count;
+  }
+  return end;
+}
+
+void Stream::record(Event& event) {
+  if (const std::scoped_lock lock(timeline.mutex_); is_capturing()) return event.set_record({.captured = position_});
+  if (!event.timed) return event.set_record({.point = submit(Marker{})});
+  const auto time = std::make_shared<std::chrono::steady_clock::time_point>();
+  event.set_record({.point = submit(Timestamp{time}), .time = time});
+}
+
+void Stream::wait_for(const Event& event) {
+  const EventRecord record = event.record();
+  std::unique_lock lock(timeline.mutex_);
+  const bool capturing = is_capturing();
+  if (record.captured.active()) {
+    Capture& capture = *record.captured.capture;
+    if (role == Role::Legacy) capture.invalidate(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+    if (!capturing) position_ = {.capture = record.captured.capture};
+    if (position_.capture.get() != &capture) position_.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_MERGE);
+    capture.has_blocking_stream |= role == Role::Blocking;
+    merge(position_.frontier, record.captured.frontier);
+  } else if (!record.point.reached()) {
+    if (capturing) position_.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_ISOLATION);
+    lock.unlock();
+    submit(Marker{}, record.point);
+  }
+}
+
+std::vector<Point> Stream::outstanding() {
+  const std::scoped_lock lock(timeline.mutex_);
+  if (is_capturing()) position_.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  std::vector<Point> points = implicit_dependencies();
+  if (!queue_->idle()) points.push_back(queue_->end());
+  return points;
+}
+
+bool Stream::is_done() { return outstanding().empty(); }
+
+void Stream::synchronize() {
+  for (const Point& point : outstanding()) wait_for_point(point);
+  host_wait(timeline, {});
+}
+
+void Stream::begin_capture(CUstreamCaptureMode mode) {
+  require(role != Role::Legacy, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  const std::scoped_lock lock(timeline.mutex_);
+  require(!position_.active(), CUDA_ERROR_ILLEGAL_STATE);
+  position_ = {.capture = std::make_shared<Capture>(
+                   Capture{.origin = this, .mode = mode, .has_blocking_stream = role == Role::Blocking})};
+  timeline.captures_.push_back(position_.capture);
+}
+
+void Stream::end_own_capture() {
+  position_.capture->origin = nullptr;
+  position_.capture->graph = nullptr;
+  std::erase(timeline.captures_, position_.capture);
+}
+
+std::shared_ptr<Graph> Stream::end_capture() {
+  const std::scoped_lock lock(timeline.mutex_);
+  require(position_.active(), CUDA_ERROR_ILLEGAL_STATE);
+  Capture& capture = *position_.capture;
+  if (capture.origin != this) capture.invalidate(CUDA_ERROR_STREAM_CAPTURE_UNMATCHED);
+  require(capture.mode == CU_STREAM_CAPTURE_MODE_RELAXED || capture.thread == std::this_thread::get_id(),
+          CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD);
+  std::shared_ptr<Graph> graph = capture.graph;
+  end_own_capture();
+  require(!capture.invalidated, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
+  std::ranges::sort(position_.frontier);
+  require(std::ranges::includes(position_.frontier, graph->leaves()), CUDA_ERROR_STREAM_CAPTURE_UNJOINED);
+  return graph;
+}
+
+CUstreamCaptureStatus Stream::capture_status() {
+  const std::scoped_lock lock(timeline.mutex_);
+  if (!position_.active()) return CU_STREAM_CAPTURE_STATUS_NONE;
+  return position_.capture->invalidated ? CU_STREAM_CAPTURE_STATUS_INVALIDATED : CU_STREAM_CAPTURE_STATUS_ACTIVE;
+}
+
+void Stream::forbid_capture() {
+  const std::scoped_lock lock(timeline.mutex_);
+  if (is_capturing()) position_.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+}
+
+}  // namespace lockstep::driver

@@ -1,0 +1,125 @@
+#include "driver/work.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+
+#include "launch/device_printf.h"
+#include "support/error.h"
+
+namespace lockstep::driver {
+namespace {
+
+constexpr size_t kBriefBytes = 256 * 1024;
+constexpr size_t kBriefRows = 1024;
+constexpr size_t kBriefSteps = 32;
+
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+
+bool is_small(const Extent& extent) {
+  return extent.bytes() <= kBriefBytes && extent.height * extent.depth <= kBriefRows;
+}
+
+CUresult error_for(abi::FaultKind kind) {
+  switch (kind) {
+    case abi::FaultKind::IllegalAddress: return CUDA_ERROR_ILLEGAL_ADDRESS;
+    case abi::FaultKind::MisalignedAddress: return CUDA_ERROR_MISALIGNED_ADDRESS;
+    case abi::FaultKind::IllegalInstruction: return CUDA_ERROR_ILLEGAL_INSTRUCTION;
+    case abi::FaultKind::InvalidCallTarget: return CUDA_ERROR_INVALID_PC;
+    case abi::FaultKind::StackOverflow: return CUDA_ERROR_HARDWARE_STACK_ERROR;
+    case abi::FaultKind::Assert: return CUDA_ERROR_ASSERT;
+    case abi::FaultKind::Deadlock: return CUDA_ERROR_LAUNCH_TIMEOUT;
+    case abi::FaultKind::Trap: break;
+  }
+  return CUDA_ERROR_LAUNCH_FAILED;
+}
+
+CUresult run_kernel(const launch::Launch& launch) {
+  try {
+    const std::optional<launch::Fault> fault = launch.run();
+    if (!fault) return CUDA_SUCCESS;
+    std::fputs(fault->message.c_str(), stderr);
+    return error_for(fault->kind);
+  } catch (const Error& error) {
+    error.print();
+    return CUDA_ERROR_LAUNCH_FAILED;
+  } catch (const std::bad_alloc&) {
+    return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
+  }
+}
+
+void copy_rows(const Copy& copy) {
+  for (size_t slice = 0; slice < copy.extent.depth; ++slice) {
+    for (size_t row = 0; row < copy.extent.height; ++row) {
+      std::memmove(copy.to.at(row, slice), copy.from.at(row, slice), copy.extent.width);
+    }
+  }
+}
+
+template <class Element>
+void fill_rows(const Fill& fill) {
+  for (size_t row = 0; row < fill.extent.height; ++row) {
+    std::fill_n(reinterpret_cast<Element*>(fill.to.at(row, 0)), fill.extent.width / sizeof(Element),
+                static_cast<Element>(fill.value));
+  }
+}
+
+void fill_rows(const Fill& fill) {
+  switch (fill.element_bytes) {
+    case 1: return fill_rows<uint8_t>(fill);
+    case 2: return fill_rows<uint16_t>(fill);
+    default: return fill_rows<uint32_t>(fill);
+  }
+}
+
+}  // namespace
+
+bool is_brief(const Work& work) {
+  return std::visit(Overloaded{
+                        [](const Marker&) { return true; },
+                        [](const KernelRun& kernel) { return kernel.launch.is_tiny(); },
+                        [](const Copy& copy) { return is_small(copy.extent); },
+                        [](const Fill& fill) { return is_small(fill.extent); },
+                        [](const HostCall&) { return false; },
+                        [](const Timestamp&) { return true; },
+                        [](const std::shared_ptr<const Sequence>& sequence) {
+                          return sequence->steps.size() <= kBriefSteps &&
+                                 std::ranges::all_of(sequence->steps, is_brief);
+                        },
+                    },
+                    work);
+}
+
+void perform(const Work& work, StickyError& error) {
+  const bool healthy = error == CUDA_SUCCESS;
+  std::visit(Overloaded{
+                 [](const Marker&) {},
+                 [&](const KernelRun& kernel) {
+                   if (!healthy) return;
+                   if (const CUresult result = run_kernel(kernel.launch); result != CUDA_SUCCESS) {
+                     CUresult none = CUDA_SUCCESS;
+                     error.compare_exchange_strong(none, result);
+                   }
+                 },
+                 [&](const Copy& copy) {
+                   if (healthy) copy_rows(copy);
+                 },
+                 [&](const Fill& fill) {
+                   if (healthy) fill_rows(fill);
+                 },
+                 [&](const HostCall& call) {
+                   launch::flush_device_output();
+                   call.function(error);
+                 },
+                 [](const Timestamp& stamp) { *stamp.time = std::chrono::steady_clock::now(); },
+                 [&](const std::shared_ptr<const Sequence>& sequence) {
+                   for (const Work& step : sequence->steps) perform(step, error);
+                 },
+             },
+             work);
+}
+
+}  // namespace lockstep::driver

@@ -1,0 +1,81 @@
+// What a stream or a graph can be asked to do. All of it has been checked by the time it is made.
+#pragma once
+
+#include <cuda.h>
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "launch/launch.h"
+
+namespace lockstep::driver {
+
+/// A context's first fault. From then on its device work is skipped and its calls fail.
+using StickyError = std::atomic<CUresult>;
+
+struct KernelRun {
+  launch::Launch launch;
+  /// Keeps the module's variables alive.
+  std::shared_ptr<const void> module;
+};
+
+/// Rows of `width` bytes, `height` to a slice.
+struct Extent {
+  size_t width = 0, height = 1, depth = 1;
+
+  size_t bytes() const { return width * height * depth; }
+};
+
+struct Rows {
+  std::byte* start = nullptr;
+  size_t pitch = 0, slice_pitch = 0;
+
+  std::byte* at(size_t row, size_t slice) const { return start + row * pitch + slice * slice_pitch; }
+};
+
+struct Copy {
+  Rows to, from;
+  Extent extent;
+  /// Owns the source, if that is a snapshot of the caller's.
+  std::shared_ptr<const void> snapshot;
+};
+
+struct Fill {
+  Rows to;
+  Extent extent;
+  uint32_t value = 0;
+  unsigned element_bytes = 1;
+};
+
+struct HostCall {
+  /// Gets the context's error, and is called whatever that is.
+  std::function<void(CUresult)> function;
+};
+
+struct Timestamp {
+  std::shared_ptr<std::chrono::steady_clock::time_point> time;
+};
+
+/// Does nothing, but holds something until the stream has come this far.
+struct Marker {
+  std::shared_ptr<const void> held;
+};
+
+struct Sequence;
+using Work = std::variant<Marker, KernelRun, Copy, Fill, HostCall, Timestamp, std::shared_ptr<const Sequence>>;
+
+struct Sequence {
+  std::vector<Work> steps;
+};
+
+/// It ends sooner than another thread could wake up to do it, and runs none of the program's host code.
+bool is_brief(const Work& work);
+
+void perform(const Work& work, StickyError& error);
+
+}  // namespace lockstep::driver

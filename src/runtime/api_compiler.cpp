@@ -1,0 +1,65 @@
+// The calls that clang writes into a program: registration, and the two halves of `<<<...>>>`.
+#include <array>
+
+#include "runtime/entry.h"
+#include "runtime/registry.h"
+
+using namespace lockstep;
+using namespace lockstep::runtime;
+
+namespace {
+
+struct FatBinaryWrapper {
+  int magic, version;
+  const char* ptx;
+};
+
+struct Configuration {
+  uint3 grid, block;
+  size_t shared_bytes;
+  cudaStream_t stream;
+};
+
+/// A stack, because working out a launch's arguments may launch other kernels.
+thread_local std::array<Configuration, 64> configurations;
+thread_local size_t pending_configurations = 0;
+
+}  // namespace
+
+LOCKSTEP_API Image* __cudaRegisterFatBinary(const FatBinaryWrapper* wrapper) {
+  return &registry().add_image(wrapper->ptx);
+}
+
+LOCKSTEP_API void __cudaRegisterFatBinaryEnd(Image* /*image*/) {}
+
+LOCKSTEP_API void __cudaUnregisterFatBinary(Image* image) { registry().remove(*image); }
+
+LOCKSTEP_API int __cudaRegisterFunction(Image* image, const void* stub, const char* /*host_name*/, const char* name,
+                                        int, void*, void*, void*, void*, void*) {
+  registry().add_kernel(*image, stub, name);
+  return 0;
+}
+
+LOCKSTEP_API void __cudaRegisterVar(Image* image, const void* shadow, const char* /*host_name*/, const char* name, int,
+                                    size_t, int, int) {
+  registry().add_variable(*image, shadow, name);
+}
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
+  return call([&] {
+    require(pending_configurations < configurations.size(), cudaErrorInvalidConfiguration);
+    configurations[pending_configurations++] = {grid, block, shared_bytes, resolve(stream)};
+  });
+}
+
+LOCKSTEP_API cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes,
+                                                    cudaStream_t* stream) {
+  // Without a configuration the launch that follows has no threads, and is refused.
+  const Configuration configuration =
+      pending_configurations == 0 ? Configuration{} : configurations[--pending_configurations];
+  *grid = configuration.grid;
+  *block = configuration.block;
+  *shared_bytes = configuration.shared_bytes;
+  *stream = configuration.stream;
+  return cudaSuccess;
+}

@@ -1,0 +1,168 @@
+// Choosing, configuring, waiting for and resetting the device.
+#include <cuda_profiler_api.h>
+
+#include "runtime/entry.h"
+
+using namespace lockstep;
+using namespace lockstep::runtime;
+
+namespace {
+
+void check_device(int ordinal) {
+  CUdevice device;
+  require_success(DRIVER(cuDeviceGet)(&device, ordinal));
+}
+
+/// Every GPU since Maxwell has four-byte banks, whatever is asked for.
+void check_bank_size(cudaSharedMemConfig config) { require(config <= cudaSharedMemBankSizeEightByte); }
+
+}  // namespace
+
+cudaError_t cudaDriverGetVersion(int* version) {
+  return call([&] { return DRIVER(cuDriverGetVersion)(version); });
+}
+
+cudaError_t cudaRuntimeGetVersion(int* version) {
+  return call([&] { pointee(version) = CUDART_VERSION; });
+}
+
+cudaError_t cudaGetDeviceCount(int* count) {
+  return call([&] {
+    pointee(count) = 0;
+    return DRIVER(cuDeviceGetCount)(count);
+  });
+}
+
+cudaError_t cudaGetDevice(int* device) {
+  return in_context([&] { return DRIVER(cuCtxGetDevice)(device); });
+}
+
+cudaError_t cudaSetDevice(int device) {
+  return call([&] {
+    CUcontext primary;
+    require_success(DRIVER(cuDevicePrimaryCtxRetain)(&primary, device));
+    return DRIVER(cuCtxSetCurrent)(primary);
+  });
+}
+
+cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsigned int flags) {
+  return call([&] {
+    if (flags & cudaInitDeviceFlagsAreValid) require_success(DRIVER(cuDevicePrimaryCtxSetFlags)(device, device_flags));
+    CUcontext primary;
+    return DRIVER(cuDevicePrimaryCtxRetain)(&primary, device);
+  });
+}
+
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
+  return call([&] {
+    require(wanted != nullptr);
+    return DRIVER(cuDeviceGet)(device, 0);
+  });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  return call([&] { return DRIVER(cuDeviceGetAttribute)(value, static_cast<CUdevice_attribute>(attribute), device); });
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char* id, int length, int device) {
+  return call([&] { return DRIVER(cuDeviceGetPCIBusId)(id, length, device); });
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned int flags) {
+  return call([&] { return DRIVER(cuDevicePrimaryCtxSetFlags)(0, flags); });
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned int* flags) {
+  return in_context([&] {
+    require_success(DRIVER(cuCtxGetFlags)(flags));
+    *flags |= cudaDeviceMapHost;
+  });
+}
+
+cudaError_t cudaDeviceSynchronize() {
+  return in_context([] { return DRIVER(cuCtxSynchronize)(); });
+}
+
+cudaError_t cudaDeviceReset() {
+  return call([] {
+    require_success(DRIVER(cuDevicePrimaryCtxReset)(0));
+    last_error = cudaSuccess;
+  });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  return in_context([&] { return DRIVER(cuCtxSetLimit)(static_cast<CUlimit>(limit), value); });
+}
+
+cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
+  return in_context([&] { return DRIVER(cuCtxGetLimit)(value, static_cast<CUlimit>(limit)); });
+}
+
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache config) {
+  return in_context([&] { return DRIVER(cuCtxSetCacheConfig)(static_cast<CUfunc_cache>(config)); });
+}
+
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* config) {
+  return in_context([&] { return DRIVER(cuCtxGetCacheConfig)(same_layout<CUfunc_cache>(config)); });
+}
+
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig config) {
+  return in_context([&] { return check_bank_size(config); });
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void* /*kernel*/, cudaSharedMemConfig config) {
+  return in_context([&] { return check_bank_size(config); });
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* config) {
+  return in_context([&] { pointee(config) = cudaSharedMemBankSizeFourByte; });
+}
+
+cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
+  return in_context([&] { return DRIVER(cuCtxGetStreamPriorityRange)(least, greatest); });
+}
+
+cudaError_t cudaCtxResetPersistingL2Cache() { return unsupported(__func__); }
+
+// With one device, there is no peer to name.
+
+cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
+  return call([&] { return DRIVER(cuDeviceCanAccessPeer)(can_access, device, peer); });
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int /*peer*/, unsigned int /*flags*/) {
+  return call([] { return cudaErrorInvalidDevice; });
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+  return call([&] {
+    check_device(peer);
+    return cudaErrorPeerAccessNotEnabled;
+  });
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int* /*value*/, cudaDeviceP2PAttr, int /*source*/, int /*destination*/) {
+  return call([] { return cudaErrorInvalidDevice; });
+}
+
+// As on a GPU, these do nothing unless a profiler is attached.
+
+cudaError_t cudaProfilerStart() {
+  return in_context([] {});
+}
+
+cudaError_t cudaProfilerStop() {
+  return in_context([] {});
+}
+
+cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+
+cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+
+cudaError_t cudaThreadSetLimit(cudaLimit limit, size_t value) { return cudaDeviceSetLimit(limit, value); }
+
+cudaError_t cudaThreadGetLimit(size_t* value, cudaLimit limit) { return cudaDeviceGetLimit(value, limit); }
+
+cudaError_t cudaThreadSetCacheConfig(cudaFuncCache config) { return cudaDeviceSetCacheConfig(config); }
+
+cudaError_t cudaThreadGetCacheConfig(cudaFuncCache* config) { return cudaDeviceGetCacheConfig(config); }

@@ -1,0 +1,33 @@
+#include <algorithm>
+#include <utility>
+
+#include "runtime/entry.h"
+
+using namespace lockstep::runtime;
+
+namespace {
+
+struct Description {
+  int code;
+  const char *name, *text;
+};
+
+constexpr Description kDescriptions[] = {
+    {cudaSuccess, "cudaSuccess", "no error"},
+#define LOCKSTEP_RUNTIME_ERROR(number, name, text) {number, "cudaError" #name, text},
+#define LOCKSTEP_ERROR(number, name, driver_name, text) {number, "cudaError" #name, text},
+#include <lockstep/api_errors.h>
+};
+
+Description describe(cudaError_t error) {
+  constexpr const char* kUnknown = "unrecognized error code";
+  const auto* const found = std::ranges::find(kDescriptions, error, &Description::code);
+  return found == std::end(kDescriptions) ? Description{error, kUnknown, kUnknown} : *found;
+}
+
+}  // namespace
+
+cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
+cudaError_t cudaPeekAtLastError() { return last_error; }
+const char* cudaGetErrorName(cudaError_t error) { return describe(error).name; }
+const char* cudaGetErrorString(cudaError_t error) { return describe(error).text; }

@@ -1,0 +1,110 @@
+// Launching kernels, and their attributes.
+#include <span>
+
+#include "runtime/entry.h"
+#include "runtime/registry.h"
+
+using namespace lockstep;
+using namespace lockstep::runtime;
+
+namespace {
+
+unsigned narrow(size_t shared_bytes) {
+  require(shared_bytes <= UINT32_MAX);
+  return shared_bytes;
+}
+
+/// Attributes that only affect speed are passed over.
+bool is_cooperative(std::span<const cudaLaunchAttribute> attributes) {
+  bool cooperative = false;
+  for (const auto& [id, value] : attributes) {
+    if (id == cudaLaunchAttributeCooperative) cooperative = value.cooperative != 0;
+    if (id == cudaLaunchAttributeProgrammaticEvent) refuse_unsupported("cudaLaunchAttributeProgrammaticEvent");
+    if (id == cudaLaunchAttributeClusterDimension && value.clusterDim.x * value.clusterDim.y * value.clusterDim.z > 1) {
+      refuse_unsupported("thread block clusters");
+    }
+  }
+  return cooperative;
+}
+
+cudaFuncAttributes attributes_of(CUfunction function) {
+  const auto get = [&](CUfunction_attribute attribute) {
+    int value;
+    require_success(DRIVER(cuFuncGetAttribute)(&value, attribute, function));
+    return value;
+  };
+  return {
+      .sharedSizeBytes = static_cast<size_t>(get(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)),
+      .constSizeBytes = static_cast<size_t>(get(CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES)),
+      .localSizeBytes = static_cast<size_t>(get(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)),
+      .maxThreadsPerBlock = get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+      .numRegs = get(CU_FUNC_ATTRIBUTE_NUM_REGS),
+      .ptxVersion = get(CU_FUNC_ATTRIBUTE_PTX_VERSION),
+      .binaryVersion = get(CU_FUNC_ATTRIBUTE_BINARY_VERSION),
+      .cacheModeCA = get(CU_FUNC_ATTRIBUTE_CACHE_MODE_CA),
+      .maxDynamicSharedSizeBytes = get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES),
+      .preferredShmemCarveout = get(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT),
+  };
+}
+
+}  // namespace
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                             cudaStream_t stream) {
+  return call([&] {
+    return DRIVER(cuLaunchKernel)(registry().kernel(kernel), grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                  narrow(shared_bytes), resolve(stream), arguments, nullptr);
+  });
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+  return call([&] {
+    return DRIVER(cuLaunchCooperativeKernel)(registry().kernel(kernel), grid.x, grid.y, grid.z, block.x, block.y,
+                                             block.z, narrow(shared_bytes), resolve(stream), arguments);
+  });
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
+  return call([&] {
+    const auto& [grid, block, shared_bytes, stream, attributes, count] = pointee(config);
+    require(attributes != nullptr || count == 0);
+    const auto launch = is_cooperative({attributes, count}) ? cudaLaunchCooperativeKernel : cudaLaunchKernel;
+    return launch(kernel, grid, block, arguments, shared_bytes, stream);
+  });
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
+  return call([&] { pointee(attributes) = attributes_of(registry().kernel(kernel)); });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+  return call([&] {
+    return DRIVER(cuFuncSetAttribute)(registry().kernel(kernel), static_cast<CUfunction_attribute>(attribute), value);
+  });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache config) {
+  return call(
+      [&] { return DRIVER(cuFuncSetCacheConfig)(registry().kernel(kernel), static_cast<CUfunc_cache>(config)); });
+}
+
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t* function, const void* kernel) {
+  return call([&] { pointee(function) = registry().kernel(kernel); });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads,
+                                                          size_t shared_bytes) {
+  return call([&] {
+    return DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor)(blocks, registry().kernel(kernel), threads,
+                                                               shared_bytes);
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel, int threads,
+                                                                   size_t shared_bytes, unsigned int flags) {
+  return call([&] {
+    require(flags <= cudaOccupancyDisableCachingOverride);
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, threads, shared_bytes);
+  });
+}

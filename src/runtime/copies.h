@@ -1,0 +1,20 @@
+// Describes the runtime's 2-D and 3-D copies in the driver's terms.
+#pragma once
+
+#include <cuda.h>
+#include <driver_types.h>
+
+namespace lockstep::runtime {
+
+/// The source or the destination: pitched memory, or else an array. Every `x` and `width` here is in bytes.
+struct CopyEnd {
+  const void* pointer = nullptr;
+  size_t pitch = 0, rows_per_slice = 0;
+  cudaArray_const_t array = nullptr;
+  cudaPos position{};
+};
+
+CUDA_MEMCPY3D describe_copy(const CopyEnd& to, const CopyEnd& from, const cudaExtent& extent, cudaMemcpyKind kind);
+CUDA_MEMCPY3D describe_copy(const cudaMemcpy3DParms& parameters);
+
+}  // namespace lockstep::runtime

@@ -1,0 +1,62 @@
+// The kernels and variables that the program's object files register as they are loaded.
+#pragma once
+
+#include <cuda.h>
+
+#include <cstdint>
+#include <list>
+#include <map>
+#include <mutex>
+#include <unordered_map>
+
+namespace lockstep::runtime {
+
+struct Variable {
+  CUdeviceptr address = 0;
+  size_t size = 0;
+};
+
+/// One object file's PTX. It is loaded into a context when that first needs it.
+struct Image {
+  struct Loaded {
+    CUmodule module = nullptr;
+    CUresult status = CUDA_SUCCESS;
+  };
+
+  const char* ptx;
+  std::map<uint64_t, Loaded> by_context;
+};
+
+class Registry {
+ public:
+  Image& add_image(const char* ptx);
+  void add_kernel(Image& image, const void* stub, const char* name);
+  void add_variable(Image& image, const void* shadow, const char* name);
+
+  /// Its modules stay loaded, as this is mostly called at exit, when their kernels may still be running.
+  void remove(const Image& image);
+
+  /// Both are in the current context, and refuse a host address that was not registered.
+  CUfunction kernel(const void* stub);
+  Variable variable(const void* shadow);
+
+ private:
+  struct Symbol {
+    Image* image;
+    const char* name;
+    /// A kernel's handle in the context that last asked for it.
+    uint64_t context = 0;
+    CUfunction function = nullptr;
+  };
+
+  /// Several files may each have their own copy of a template's instance.
+  using Symbols = std::unordered_multimap<const void*, Symbol>;
+
+  std::mutex mutex_;
+  std::list<Image> images_;
+  Symbols kernels_, variables_;
+};
+
+Registry& registry();
+
+}  // namespace lockstep::runtime
