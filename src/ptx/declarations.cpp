@@ -232,12 +232,14 @@ void skip_pragma(Lexer& lexer) {
 
 void parse_file(ParserState& state) {
   Lexer& lexer = state.lexer;
+  const uint32_t line = lexer.peek().line;
   std::string& path = state.module.files[parse_count(lexer)];
   path = unquote(lexer.expect(TokenKind::String, "a file name").text);
   if (lexer.at(TokenKind::String)) {
     const std::string name = unquote(lexer.take().text);
     path = path.empty() || name.starts_with('/') ? name : path + '/' + name;
   }
+  check_limit(path.size(), kMaxPathBytes, line, "the length of this file's name");
   while (lexer.accept(",")) parse_integer(lexer);
 }
 

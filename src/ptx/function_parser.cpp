@@ -20,6 +20,11 @@ constexpr auto kIgnoredDirectives = std::to_array<std::string_view>(
 
 constexpr uint32_t kLargestBlockSide = 1 << 16;
 
+bool is_direct_call(std::span<const Operand> operands) {
+  const size_t target = !operands.empty() && operands.front().kind == OperandKind::List ? 1 : 0;
+  return target < operands.size() && operands[target].kind == OperandKind::Function;
+}
+
 class FunctionParser {
  public:
   FunctionParser(ParserState& state, bool is_kernel)
@@ -273,30 +278,29 @@ class FunctionParser {
     instruction.opcode = name.text;
     while (lexer_.at(TokenKind::Directive)) instruction.opcode = {name.text.begin(), lexer_.take().text.end()};
     const bool is_call = name.text == "call";
-    instruction.operands = operands_.parse_operands(is_call);
+    instruction.operands = name.text == "bra" ? operands_.parse_labels() : operands_.parse_operands(is_call);
     if (!lexer_.accept(";")) lexer_.fail_expecting(fmt::format("';' after the operands of '{}'", instruction.opcode));
-    if (is_call) {
-      const auto operands = function_.operands_in(instruction.operands);
-      function_.calls_indirectly |= std::ranges::count(operands, OperandKind::Function, &Operand::kind) == 0;
-    }
+    if (is_call && !is_direct_call(function_.operands_in(instruction.operands))) function_.calls_indirectly = true;
     function_.instructions.push_back(instruction);
   }
 
   void parse_label(const Token& name) {
     Label label{.position = static_cast<uint32_t>(function_.instructions.size())};
-    if (lexer_.at(".branchtargets") || lexer_.at(".calltargets")) {
-      label.kind = lexer_.take().text == ".branchtargets" ? Label::Kind::BranchTargets : Label::Kind::CallTargets;
-      label.targets = operands_.parse_operands(false);
-      lexer_.expect(";");
+    if (lexer_.accept(".branchtargets")) {
+      label.kind = Label::Kind::BranchTargets;
+      label.targets = operands_.parse_labels();
+    } else if (lexer_.accept(".calltargets")) {
+      label.kind = Label::Kind::CallSite;
+      operands_.parse_operands(false);
     } else if (lexer_.accept(".callprototype")) {
-      label.kind = Label::Kind::CallPrototype;
+      label.kind = Label::Kind::CallSite;
       open_block();
-      label.prototype = parse_signature();
+      parse_signature();
       close_block();
       while (skip_ignored_directive()) {
       }
-      lexer_.expect(";");
     }
+    if (label.kind != Label::Kind::Position) lexer_.expect(";");
     if (!blocks_.back().labels.emplace(name.text, function_.labels.size()).second) {
       fail_at(Blame::User, name.line, "the label '{}' is defined twice", name.text);
     }

@@ -22,6 +22,8 @@ inline constexpr uint64_t kMaxFrameBytes = uint64_t{1} << 30;
 /// Of one parameter, and of all those of a kernel.
 inline constexpr uint64_t kMaxParameterBytes = uint64_t{1} << 16;
 
+inline constexpr uint64_t kMaxPathBytes = uint64_t{1} << 13;
+
 inline constexpr uint64_t kMaxAlignment = uint64_t{1} << 24;
 
 /// References to functions and shared variables, counted once for each kernel that reaches them.

@@ -135,6 +135,11 @@ Operand OperandParser::parse_name() {
   return refer_to(*symbol, name.text);
 }
 
+Operand OperandParser::parse_label() {
+  const Token name = lexer_.expect(TokenKind::Name, "a label");
+  return {.kind = OperandKind::Label, .value = name.line, .text = name.text};
+}
+
 uint64_t OperandParser::parse_offset() { return lexer_.at("+") || lexer_.at("-") ? parse_integer(lexer_) : 0; }
 
 void OperandParser::note_address_use(const Operand& operand) {

@@ -17,6 +17,9 @@ class OperandParser {
   /// address.
   OperandRange parse_operands(bool in_call);
 
+  /// Comma-separated labels, which no variable of the same name hides.
+  OperandRange parse_labels() { return parse_list(&OperandParser::parse_label); }
+
   /// A register or other name, perhaps negated. Returns its index in Function::operands.
   uint32_t parse_guard();
 
@@ -38,6 +41,7 @@ class OperandParser {
   Operand parse_vector_or_scalar();
   Operand parse_scalar();
   Operand parse_name();
+  Operand parse_label();
   uint64_t parse_offset();
   void note_address_use(const Operand& operand);
 

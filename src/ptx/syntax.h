@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -80,14 +81,18 @@ struct Signature {
 };
 
 struct Label {
-  enum class Kind : uint8_t { Position, BranchTargets, CallTargets, CallPrototype };
+  enum class Kind : uint8_t {
+    Position,
+    BranchTargets,
+    CallSite,  ///< A prototype or a list of callees. The call's own operands say enough.
+  };
   Kind kind = Kind::Position;
   /// Some operand names it. Labels that serve only debug information have none.
   bool referenced = false;
   /// The instruction that follows.
   uint32_t position = 0;
+  /// At least one Label, for BranchTargets.
   OperandRange targets;
-  Signature prototype;
 };
 
 struct Function {

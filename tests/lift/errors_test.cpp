@@ -51,14 +51,14 @@ TEST(LiftErrors, Operands) {
                                    {"ld.b32 r0, l0;", "must be an address"},
                                    {"ld.global.b32 r0, [r0];", "'r0' has type .b32"},
                                    {"ld.shared.b32 r0, [fixed];", "another state space"},
-                                   {"ld.param.b64 l0, [out + 4];", "outside 'out'"},
+                                   {".param .b64 x; ld.param.b64 l0, [x + 4];", "outside 'x'"},
                                    {"ld.b32 r0, [elsewhere];", "never defined"},
                                    {"st.b32 [fixed], r0;", "read-only"},
                                    {"mov.b32 r0, {h0, h1, h2};", "3 elements do not make up a .b32"},
                                    {"lop3.b32 r0, r0, r0, r0, r0;", "operand 5 must be an integer constant"},
                                    {"vadd.u32.u32.u32 r0, r0.b4, r0;", "invalid selector"},
                                    {"bar.sync 16;", "from 0 to 15"},
-                                   {"bra r0;", "expected a label"},
+                                   {"a: .branchtargets a; bra a;", "expected the label of an instruction"},
                                });
 }
 

@@ -74,6 +74,7 @@ TEST(Limits, Sizes) {
   expect_refusal(Blame::Gap, ".entry k() { .local .u8 x[1 << 31]; }", "local variables");
   expect_refusal(Blame::Gap, ".entry k() { .shared .u8 x[1 << 31]; st.u8 [x], 0; }", "shared variables");
   expect_refusal(Blame::Gap, ".entry k(.param .u8 a[40000], .param .u8 b[40000]) {}", "the kernel's parameters");
+  expect_refusal(Blame::Gap, fmt::format(".file 1 \"{:{}}\"", "", kMaxPathBytes + 1), "this file's name");
   expect_refusal(Blame::Gap, std::string(kMaxTextBytes, ' '), "the module's size");
 }
 

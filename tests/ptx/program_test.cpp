@@ -133,6 +133,11 @@ TEST(Program, ResolvesNamesInTheInnermostBlock) {
   EXPECT_EQ(kernel.labels[index(3, 0)].position, 0);
 }
 
+TEST(Program, ALabelMayShareAVariablesName) {
+  const Program program(kHeader + ".global .u32 done; .entry k() { { bra done; done: } }");
+  EXPECT_TRUE(program.syntax().functions.front().labels.front().referenced);
+}
+
 TEST(Program, ReadsTextAsUsersSaveIt) {
   const std::string text =
       "\xef\xbb\xbf// caf\xc3\xa9\r\n.version 8.7\r\n.entry k()\r\n{\r\n/* a\r\nb */ ret;\r\n}\r\n";

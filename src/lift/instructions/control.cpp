@@ -21,7 +21,7 @@ const Label& label_of(const Step& step, const Operand& operand, Label::Kind kind
     const Label& label = step.function().function().labels[operand.index];
     if (label.kind == kind) return label;
   }
-  fail(Blame::User, "expected {}", kind == Label::Kind::Position ? "a label" : "a list of branch targets");
+  fail(Blame::User, "expected {}", kind == Label::Kind::Position ? "the label of an instruction" : "a list of labels");
 }
 
 uint32_t jump_target(const Step& step, const Operand& operand) {
@@ -40,7 +40,6 @@ void lift_bra(Step& step) {
 
 void lift_brx(Step& step) {
   const Label& list = label_of(step, step.operand(1), Label::Kind::BranchTargets);
-  if (list.targets.count == 0) fail(Blame::User, "the list of targets is empty");
   step.function().kernel().expand_by(list.targets.count);
   std::vector<uint32_t> targets;
   for (const Operand& target : step.function().function().operands_in(list.targets)) {
@@ -153,8 +152,8 @@ class CallSite {
       const Values words = read_words(function_, arguments_[position], shape_of(syntax_, parameters[position]));
       arguments.insert(arguments.end(), words.begin(), words.end());
     }
+    for (const Operand& result : results_) function_.kernel().expand_by(shape_of(syntax_, result).count);
     const Values returned = callee.defined ? function_.call(index, arguments) : call_system(callee, arguments);
-    function_.kernel().expand_by(returned.size());
     std::span<const Value> rest = returned;
     Values results;
     for (size_t position = 0; position < results_.size(); ++position) {

@@ -35,16 +35,17 @@ bool is_volatile(const Step& step) {
   return step.which({"volatile", "relaxed", "acquire", "release", "cg", "cv"}).has_value();
 }
 
-/// The address operand's base, if that is a parameter that lives in registers. Checks the bounds of any parameter.
+/// The address operand's base, if that is a parameter that lives in registers.
 std::optional<ptx::Operand> register_parameter(Step& step, size_t index, unsigned bytes) {
   const ptx::Operand base = address_base(step, index);
   if (base.kind != OperandKind::Variable) return std::nullopt;
   const ptx::Variable& variable = step.function().syntax().variables[base.index];
-  if (variable.space != ptx::StateSpace::Param) return std::nullopt;
+  const bool in_registers =
+      variable.space == ptx::StateSpace::Param && !variable.in_frame && !variable.kernel_parameter;
+  if (!in_registers || space_of(step) != Space::Param) return std::nullopt;
   const uint64_t size = ptx::align_up(variable.size, 4);
   if (base.value > size || base.value + bytes > size) fail(Blame::User, "the access is outside '{}'", variable.name);
-  const bool in_registers = !variable.in_frame && !variable.kernel_parameter && space_of(step) == Space::Param;
-  return in_registers ? std::optional(base) : std::nullopt;
+  return base;
 }
 
 void lift_load(Step& step) {
