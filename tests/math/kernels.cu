@@ -1,0 +1,107 @@
+// One kernel for each function and precision, named after both: sin_float, sin_double.
+
+#define KERNEL(name, T, expression)                                                  \
+  extern "C" __global__ void name##_##T(const T* arguments, T* results, int count) { \
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;                             \
+    if (i >= count) return;                                                          \
+    const T x = arguments[i], y = arguments[count + i];                              \
+    const T z = arguments[2 * count + i], w = arguments[3 * count + i];              \
+    T real[4] = {x, y, z, w};                                                        \
+    int integer = 0;                                                                 \
+    results[i] = (expression);                                                       \
+  }
+
+// Tests `function(arguments...)`, then yields `result`.
+#define OUTPUT(name, function, result, ...)               \
+  KERNEL(name, float, (function##f(__VA_ARGS__), result)) \
+  KERNEL(name, double, (function(__VA_ARGS__), result))
+
+#define FUNCTION(name, ...)                 \
+  KERNEL(name, float, name##f(__VA_ARGS__)) \
+  KERNEL(name, double, name(__VA_ARGS__))
+
+FUNCTION(acos, x)
+FUNCTION(acosh, x)
+FUNCTION(asin, x)
+FUNCTION(asinh, x)
+FUNCTION(atan, x)
+FUNCTION(atanh, x)
+FUNCTION(cbrt, x)
+FUNCTION(ceil, x)
+FUNCTION(cos, x)
+FUNCTION(cosh, x)
+FUNCTION(cospi, x)
+FUNCTION(cyl_bessel_i0, x)
+FUNCTION(cyl_bessel_i1, x)
+FUNCTION(erf, x)
+FUNCTION(erfc, x)
+FUNCTION(erfcinv, x)
+FUNCTION(erfcx, x)
+FUNCTION(erfinv, x)
+FUNCTION(exp, x)
+FUNCTION(exp10, x)
+FUNCTION(exp2, x)
+FUNCTION(expm1, x)
+FUNCTION(fabs, x)
+FUNCTION(floor, x)
+FUNCTION(ilogb, x)
+FUNCTION(j0, x)
+FUNCTION(j1, x)
+FUNCTION(lgamma, x)
+FUNCTION(llrint, x)
+FUNCTION(llround, x)
+FUNCTION(log, x)
+FUNCTION(log10, x)
+FUNCTION(log1p, x)
+FUNCTION(log2, x)
+FUNCTION(logb, x)
+FUNCTION(nearbyint, x)
+FUNCTION(normcdf, x)
+FUNCTION(normcdfinv, x)
+FUNCTION(rcbrt, x)
+FUNCTION(rint, x)
+FUNCTION(round, x)
+FUNCTION(rsqrt, x)
+FUNCTION(sin, x)
+FUNCTION(sinh, x)
+FUNCTION(sinpi, x)
+FUNCTION(sqrt, x)
+FUNCTION(tan, x)
+FUNCTION(tanh, x)
+FUNCTION(tgamma, x)
+FUNCTION(trunc, x)
+FUNCTION(y0, x)
+FUNCTION(y1, x)
+FUNCTION(atan2, x, y)
+FUNCTION(copysign, x, y)
+FUNCTION(fdim, x, y)
+FUNCTION(fmax, x, y)
+FUNCTION(fmin, x, y)
+FUNCTION(fmod, x, y)
+FUNCTION(hypot, x, y)
+FUNCTION(nextafter, x, y)
+FUNCTION(pow, x, y)
+FUNCTION(remainder, x, y)
+FUNCTION(rhypot, x, y)
+FUNCTION(fma, x, y, z)
+FUNCTION(norm3d, x, y, z)
+FUNCTION(rnorm3d, x, y, z)
+FUNCTION(norm4d, x, y, z, w)
+FUNCTION(rnorm4d, x, y, z, w)
+FUNCTION(norm, 4, real)
+FUNCTION(rnorm, 4, real)
+FUNCTION(ldexp, x, int(y))
+FUNCTION(scalbn, x, int(y))
+FUNCTION(powi, x, int(y))
+FUNCTION(jn, int(y), x)
+FUNCTION(yn, int(y), x)
+FUNCTION(frexp, x, &integer)
+FUNCTION(modf, x, real)
+FUNCTION(remquo, x, y, &integer)
+OUTPUT(frexp_exponent, frexp, integer, x, &integer)
+OUTPUT(modf_integer, modf, real[0], x, real)
+OUTPUT(remquo_quotient, remquo, integer % 8, x, y, &integer)
+OUTPUT(sincos_sine, sincos, real[0], x, real, real + 1)
+OUTPUT(sincos_cosine, sincos, real[1], x, real, real + 1)
+OUTPUT(sincospi_sine, sincospi, real[0], x, real, real + 1)
+OUTPUT(sincospi_cosine, sincospi, real[1], x, real, real + 1)
