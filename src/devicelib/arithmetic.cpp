@@ -68,7 +68,7 @@ double __nv_fmax(double a, double b) { return __builtin_fmaximum_num(a, b); }
 float __nv_fmaf(float a, float b, float c) { return __nv_fmaf_rn(a, b, c); }
 double __nv_fma(double a, double b, double c) { return fma(a, b, c); }
 
-// The one square root that follows --prec-sqrt.
+// Unlike __fsqrt_rn, this follows --prec-sqrt.
 float __nv_sqrtf(float x) { return __builtin_sqrtf(x); }
 double __nv_sqrt(double x) { return __builtin_sqrt(x); }
 float __nv_rsqrtf(float x) { return F32_INSTRUCTION(rsqrt_approx, x); }

@@ -19,11 +19,11 @@ constexpr int kFailuresShown = 3;
 
 struct Measurement {
   /// From the correctly rounded result, as CUDA counts.
-  Real distance = 0;
+  double distance = 0;
   /// From the true value, in ulps.
-  Real error = 0;
+  double error = 0;
   /// Where CUDA's bound is absolute.
-  Real absolute_error = 0;
+  double absolute_error = 0;
   int failures = 0;
   bool counted_ulps = false;
 };
@@ -61,13 +61,13 @@ bool record(Measurement& worst, const Function& function, const Arguments& argum
   const Real allowed = function.absolute_bound ? function.absolute_bound(arguments) : 0;
   if (allowed > 0) {
     if (std::isinf(correct)) return result == correct;
-    if (std::abs(truth) < 1) worst.absolute_error = std::max(worst.absolute_error, std::abs(result - truth));
+    if (std::abs(truth) < 1) worst.absolute_error = std::max<double>(worst.absolute_error, std::abs(result - truth));
     return std::abs(result - truth) <= allowed;
   }
   const Real distance = std::abs(rank(result) - rank(correct));
   worst.counted_ulps = true;
-  worst.distance = std::max(worst.distance, distance);
-  if (std::isfinite(result)) worst.error = std::max(worst.error, std::abs(result - truth) / ulp<T>(truth));
+  worst.distance = std::max<double>(worst.distance, distance);
+  if (std::isfinite(result)) worst.error = std::max<double>(worst.error, std::abs(result - truth) / ulp<T>(truth));
   return same_sign && distance <= (sizeof(T) == 4 ? function.bound.for_float : function.bound.for_double);
 }
 
