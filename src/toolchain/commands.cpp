@@ -42,7 +42,7 @@ Command cuda_flags(const Options& options) {
   append(flags, {fmt::format("-D__LOCKSTEP_ARCH={}0", options.architecture.value_or(kDefaultArchitecture)),
                  "-U__CUDA_ARCH_LIST__", "-D__CUDA_ARCH_LIST__=__LOCKSTEP_ARCH"});
   if (options.per_thread_stream) flags.push_back("-fgpu-default-stream=per-thread");
-  append(flags, {"-include", toolkit_headers() / "lockstep" / "prelude.h"});
+  append(flags, {"-include", "lockstep/prelude.h"});
   return flags;
 }
 
@@ -72,7 +72,7 @@ Command host_flags_for_device(const Command& host_flags) {
     const auto begins = [&](const char* prefix) { return flag.starts_with(prefix); };
     if (is_value || std::ranges::any_of(kWithValue, begins) || std::ranges::any_of(kAlone, begins))
       flags.push_back(flag);
-    if (flag == "-fopenmp") flags.push_back("-D_OPENMP=202011");
+    if (flag == "-fopenmp") flags.push_back("-D_OPENMP=201511");
     is_value = std::ranges::find(kWithValue, flag) != kWithValue.end();
   }
   return flags;

@@ -81,9 +81,9 @@ void precompile_preludes() {
   for (const Command& pass : passes) {
     const std::string stem = stem_for(pass);
     Command command = relevant_flags(pass);
-    // The flags force the prelude in, which leaves nothing more to be read of this input.
-    append(command, {toolkit_headers() / "cuda_runtime.h", "-S", "-Xclang", "-emit-pch", "-Xclang",
-                     "-fpch-instantiate-templates", "-MD", "-MT", "prelude", "-MF", stem + ".d", "-o", stem + ".pch"});
+    // The input is empty: the flags force the prelude in.
+    append(command, {"-", "-S", "-Xclang", "-emit-pch", "-Xclang", "-fpch-instantiate-templates", "-MD", "-MT",
+                     "prelude", "-MF", stem + ".d", "-o", stem + ".pch"});
     running.emplace_back(command);
   }
   for (Process& process : running) {
