@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cstring>
 #include <string>
 
@@ -52,7 +53,8 @@ void* find_entry_point(const std::string& function, int version) {
     dladdr(&kErrors, &self);
     return dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
   }();
-  if (!function.starts_with("cu")) return nullptr;
+  // The search also covers the libraries that this one needs.
+  if (!function.starts_with("cu") || !std::isupper(static_cast<unsigned char>(function[2]))) return nullptr;
   for (const char* suffix : {"_v4", "_v2", ""}) {
     const std::string symbol = function + suffix;
     const auto too_new = [&](const auto& revision) { return revision.first == symbol && revision.second > version; };

@@ -1,0 +1,1 @@
+lockstep_unit_tests(driver cuda lockstep_abi)
