@@ -182,6 +182,11 @@ Opcode decode_opcode(std::string_view text) {
   return opcode;
 }
 
+bool names_an_instruction(std::string_view opcode) {
+  const std::string_view name = without_trailing_blanks(take_until(opcode, '.'));
+  return !forms_named(name).empty() || is_among(name, kMissingInstructions);
+}
+
 std::string describe_instruction_set() {
   std::string text = "### Sets of modifiers\n\n```\n";
   for (const auto& [name, members] : kModifierSets) text += fmt::format("{:<9} = {}\n", name, members);

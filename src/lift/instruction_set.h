@@ -55,6 +55,9 @@ struct Opcode {
 /// Throws an Error if no form fits.
 Opcode decode_opcode(std::string_view text);
 
+/// Whether the opcode starts with the name of a PTX instruction, supported or not.
+bool names_an_instruction(std::string_view opcode);
+
 /// The table as Markdown.
 std::string describe_instruction_set();
 
