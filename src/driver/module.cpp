@@ -6,6 +6,9 @@
 #include "abi/rounding.h"
 #include "driver/device.h"
 #include "gpu/occupancy.h"
+#include "lift/instruction_set.h"
+#include "ptx/diagnostics.h"
+#include "ptx/syntax.h"
 
 namespace lockstep::driver {
 namespace {
@@ -26,6 +29,16 @@ void check_static_limits(const LoadedProgram& loaded, const gpu::Model& model) {
   for (const ptx::KernelInterface& kernel : loaded.program->kernels()) {
     check_size(kernel.name, "static shared memory", kernel.static_shared_bytes, model.shared_bytes_per_block);
     check_size(kernel.name, "parameters", kernel.parameter_bytes, model.max_parameter_bytes);
+  }
+}
+
+/// A GPU's driver finds this as it loads a module. Other mistakes show when their kernel is compiled.
+void check_instruction_names(const ptx::Program& program) {
+  for (const ptx::Function& function : program.syntax().functions) {
+    for (const ptx::Instruction& instruction : function.instructions) {
+      if (lift::names_an_instruction(instruction.opcode)) continue;
+      ptx::fail_at(Blame::User, instruction.line, "{}: there is no such instruction", instruction.opcode);
+    }
   }
 }
 
@@ -156,6 +169,7 @@ Module::Module(Context& context, std::string text) : context_(context) {
   for (const ptx::DataVariable& variable : program.variables()) {
     if (variable.constant) loaded_->constant_bytes += variable.size;
   }
+  check_instruction_names(program);
   check_static_limits(*loaded_, device().model);
   if (program.data_bytes() == 0) return;
 

@@ -39,6 +39,7 @@ Point Queue::push(Work work, std::vector<Point> after) {
     std::thread([self = shared_from_this()] { self->serve(); }).detach();
     started_ = true;
   }
+  dismissed_ = false;
   tasks_.push_back({std::move(work), std::move(after)});
   const uint64_t count = ++pushed_;
   lock.unlock();
@@ -51,9 +52,9 @@ void Queue::wait_for_room() {
   if (pushed > finished_ + kMaxBacklog) wait_until(pushed - kMaxBacklog / 2);
 }
 
-void Queue::close() {
+void Queue::dismiss() {
   const std::scoped_lock lock(mutex_);
-  closed_ = true;
+  dismissed_ = true;
   has_tasks_.notify_one();
 }
 
@@ -77,9 +78,10 @@ void Queue::serve() {
 bool Queue::take_tasks(std::vector<Task>& batch) {
   spin_until([&] { return !idle(); });
   std::unique_lock lock(mutex_);
-  has_tasks_.wait(lock, [&] { return !tasks_.empty() || closed_; });
+  has_tasks_.wait(lock, [&] { return !tasks_.empty() || dismissed_; });
   batch.swap(tasks_);
-  return !batch.empty();
+  started_ = !batch.empty();
+  return started_;
 }
 
 // By value, so that what the task holds is released before it counts as finished.

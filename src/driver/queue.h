@@ -32,8 +32,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
   /// Holds back a caller that is far ahead, so that the backlog stays bounded.
   void wait_for_room();
 
-  /// The thread ends once it has done all its tasks.
-  void close();
+  /// Lets the thread end once it has done all its tasks. A later task starts another.
+  void dismiss();
 
   bool idle() const { return finished_ == pushed_; }
   Point end() { return {shared_from_this(), pushed_}; }
@@ -58,7 +58,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   std::mutex mutex_;
   std::condition_variable has_tasks_, has_progressed_;
   std::vector<Task> tasks_;
-  bool started_ = false, closed_ = false;
+  bool started_ = false, dismissed_ = false;
   std::atomic<uint64_t> pushed_ = 0;
   alignas(64) std::atomic<uint64_t> finished_ = 0;
   /// The least count that a sleeping thread waits for.

@@ -59,7 +59,7 @@ Stream::Stream(Timeline& timeline, Role role, int priority)
     : timeline(timeline), role(role), priority(priority), queue_(std::make_shared<Queue>(timeline.error)) {}
 
 Stream::~Stream() {
-  queue_->close();
+  dismiss_thread();
   const std::scoped_lock lock(timeline.mutex_);
   if (position_.active() && position_.capture->origin == this) end_own_capture();
 }

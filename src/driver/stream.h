@@ -114,6 +114,8 @@ class Stream {
   bool is_done();
   void synchronize();
 
+  void dismiss_thread() { queue_->dismiss(); }
+
   void begin_capture(CUstreamCaptureMode mode);
   std::shared_ptr<Graph> end_capture();
   CUstreamCaptureStatus capture_status();

@@ -89,6 +89,7 @@ TEST_F(Kernels, ModulesThatAGpuWouldRefuseAreRefusedWithTheReason) {
   EXPECT_THAT(refusal(module_text(".shared .b8 tile[49153]; st.shared.u8 [tile], %number;")),
               HasSubstr("static shared memory"));
   EXPECT_THAT(refusal(".version 8.0\n.target sm_80\n.address_size 64\n}"), HasSubstr("4"));
+  EXPECT_THAT(refusal(module_text("nonsense.u32;")), HasSubstr("nonsense.u32: there is no such instruction"));
   EXPECT_THAT(refusal("\177ELF", CUDA_ERROR_NO_BINARY_FOR_GPU), HasSubstr("PTX"));
 }
 
