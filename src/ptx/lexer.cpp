@@ -65,7 +65,7 @@ Token Lexer::expect(TokenKind kind, std::string_view description) {
 }
 
 std::string_view Lexer::trailing_comment() const {
-  const std::string_view gap(text_.data() + previous_end_, token_.text.data());
+  const std::string_view gap(text_.begin() + previous_end_, token_.text.begin());
   return gap.substr(0, gap.find('\n'));
 }
 
@@ -161,7 +161,9 @@ std::string unquote(std::string_view token) {
   std::string result;
   const auto is_octal = [&](size_t index) { return token[index] >= '0' && token[index] <= '7'; };
   for (size_t index = 1; index + 1 < token.size();) {
-    if (token[index] == '\\' && is_octal(++index)) {
+    const bool escaped = token[index] == '\\';
+    index += escaped;
+    if (escaped && is_octal(index)) {
       unsigned code = 0;
       for (const size_t end = index + 3; index < end && is_octal(index); ++index) code = code * 8 + token[index] - '0';
       result += static_cast<char>(code);

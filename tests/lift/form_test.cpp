@@ -53,8 +53,6 @@ std::string read_file(const std::filesystem::path& path) {
   return (std::stringstream() << std::ifstream(path).rdbuf()).str();
 }
 
-const std::filesystem::path kSourceFolder = LOCKSTEP_SOURCE_DIR;
-
 TEST(Form, CommonInstructionsAreOneOperation) {
   EXPECT_THAT(operations_of("add.rn.f32 r0, r1, r2;"), ElementsAre("fadd"));
   EXPECT_THAT(operations_of("sub.f32 r0, r1, r2;"), ElementsAre("fsub"));
@@ -124,7 +122,7 @@ TEST(Form, LocationsFallBackOnThePtxLine) {
 }
 
 TEST(Form, TheFuzzersSeedsKeepTheContract) {
-  for (const auto& seed : std::filesystem::directory_iterator(kSourceFolder / "tests/fuzz/corpus")) {
+  for (const auto& seed : std::filesystem::directory_iterator(LOCKSTEP_SOURCE_DIR "/tests/fuzz/corpus")) {
     SCOPED_TRACE(seed.path());
     EXPECT_THAT(lift_to_text(read_file(seed.path())), HasSubstr("define void @k()"));
   }
@@ -132,7 +130,7 @@ TEST(Form, TheFuzzersSeedsKeepTheContract) {
 
 TEST(Documentation, ListsTheInstructionTable) {
   constexpr std::string_view kMarker = "<!-- Generated from here on. -->\n\n";
-  const std::string page = read_file(kSourceFolder / "docs/ptx.md");
+  const std::string page = read_file(LOCKSTEP_SOURCE_DIR "/docs/ptx.md");
   const std::string current = page.substr(0, page.find(kMarker) + kMarker.size()) + describe_instruction_set();
   if (page == current) return;
   std::ofstream("ptx.md") << current;

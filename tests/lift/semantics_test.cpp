@@ -43,6 +43,12 @@ TEST(AsOnAnH100, FlushingOnTheWayToShortFormats) {
   EXPECT_EQ(apply("cvt.rp.ftz.bf16.f32 r0, r1", 1), 0);
 }
 
+// The ISA's formulas give the opposite. These are the constants that NVIDIA's assembler folds the same text to.
+TEST(Semantics, ABorrowIsAClearCarryFlag) {
+  EXPECT_EQ(evaluate("sub.cc.u32 r0, 3, 5; addc.u32 r0, 0x1000, 0;"), 0x1000);
+  EXPECT_EQ(evaluate("add.cc.u32 r0, 3, 5; subc.u32 r0, 0x1000, 0;"), 0xfff);
+}
+
 TEST(Semantics, Lop3SetsAPredicate) {
   const std::string read_p0 = "; selp.b32 r0, 1, 0, p0";
   EXPECT_EQ(apply("lop3.or.b32 _|p0, r1, r2, r3, 0x80, p1" + read_p0, 3, 6, 2), 1);

@@ -14,12 +14,12 @@ namespace {
 using testing::ElementsAre;
 using testing::FieldsAre;
 
-const std::string kHeader = ".version 8.7\n.target sm_90\n.address_size 64\n";
+std::string header() { return ".version 8.7\n.target sm_90\n.address_size 64\n"; }
 
 /// A module with its variables initialised.
 class Loaded {
  public:
-  explicit Loaded(const std::string& declarations) : program_(kHeader + declarations), data_(program_.data_bytes()) {
+  explicit Loaded(const std::string& declarations) : program_(header() + declarations), data_(program_.data_bytes()) {
     program_.initialize_data(data_.data());
   }
 
@@ -41,7 +41,7 @@ class Loaded {
 };
 
 TEST(Program, LaysOutKernelParameters) {
-  const Program program(kHeader + R"(
+  const Program program(header() + R"(
     .visible .entry k(.param .u8 a, .param .u64 .ptr .global .align 1 b, .param .align 16 .b8 c[20], .param .f32 d)
     .maxntid 32, 4 .minnctapersm 2 { .local .align 4 .b8 frame[24]; ret; }
     .entry exact() .reqntid 8, 2 { ret; })");
@@ -55,7 +55,7 @@ TEST(Program, LaysOutKernelParameters) {
 }
 
 TEST(Program, CountsOnlyTheSharedMemoryThatAKernelReaches) {
-  const Program program(kHeader + R"(
+  const Program program(header() + R"(
     .shared .align 4 .b8 direct[100];
     .shared .align 8 .b8 indirect[8];
     .extern .shared .align 128 .b8 dynamic[];
@@ -117,7 +117,7 @@ TEST(Program, KeepsTheFirstOfTwoWeakDefinitions) {
 }
 
 TEST(Program, ResolvesNamesInTheInnermostBlock) {
-  const Program program(kHeader + R"(.entry k() {
+  const Program program(header() + R"(.entry k() {
     .reg .b32 r<10>;
     again: mov.b32 r1, r7;
     { .reg .b32 r<2>; mov.b32 r1, r7; bra again; again: }
@@ -134,7 +134,7 @@ TEST(Program, ResolvesNamesInTheInnermostBlock) {
 }
 
 TEST(Program, ALabelMayShareAVariablesName) {
-  const Program program(kHeader + ".global .u32 done; .entry k() { { bra done; done: } }");
+  const Program program(header() + ".global .u32 done; .entry k() { { bra done; done: } }");
   EXPECT_TRUE(program.syntax().functions.front().labels.front().referenced);
 }
 
@@ -146,12 +146,12 @@ TEST(Program, ReadsTextAsUsersSaveIt) {
 }
 
 TEST(Program, SkipsSections) {
-  const Program program(kHeader + ".section .debug_info {\n.b8 1 // a } here\n.b32 .debug_abbrev\n}\n.entry k() {}");
+  const Program program(header() + ".section .debug_info {\n.b8 1 // a } here\n.b32 .debug_abbrev\n}\n.entry k() {}");
   EXPECT_EQ(program.syntax().functions.front().line, 8);
 }
 
 TEST(Program, FollowsChainsOfInlinedCalls) {
-  const Program program(kHeader + R"(.entry k() {
+  const Program program(header() + R"(.entry k() {
     .loc 1 10 3
     .loc 2 20 4, function_name $name, inlined_at 1 10 3
     .loc 2 30 5, function_name $name + 4, inlined_at 2 20 4

@@ -53,12 +53,14 @@ void lift_with_carry(Step& step) {
   const Value a = (multiplies ? product(step) : step.read(1)).as_unsigned();
   const Value b = step.read(multiplies ? 3 : 2).as_unsigned();
   Registers& registers = step.function().registers();
-  const Value carry = step.name().ends_with('c') ? registers.read(kCarryFlag, Type::Pred) : step.truth(false);
+  // The GPU subtracts by adding the complement, so its flag is clear after a borrow. Mixed chains show this.
+  const Value carry =
+      step.name().ends_with('c') ? registers.read(kCarryFlag, Type::Pred) ^ subtracts : step.truth(false);
   const Value partial = subtracts ? a - b : a + b;
   const Value result = subtracts ? partial - carry.to(a.type()) : partial + carry.to(a.type());
   step.write(result);
   if (step.has("cc")) {
-    registers.write(kCarryFlag, subtracts ? (a < b) | (partial < result) : (partial < a) | (result < partial));
+    registers.write(kCarryFlag, subtracts ? (a >= b) & (partial >= result) : (partial < a) | (result < partial));
   }
 }
 
