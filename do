@@ -5,8 +5,8 @@ set -euo pipefail
 root=$(dirname "$(readlink -f "$0")")
 build=$root/build
 
-build_packages=(clang-22 cmake libcli11-dev libclc-22 libfmt-dev libgmock-dev libgtest-dev libmpfr-dev libomp-22-dev
-  libxxhash-dev lld-22 llvm-22-dev ninja-build python3)
+build_packages=(clang-22 cmake libboost-context-dev libcli11-dev libclc-22 libfmt-dev libgmock-dev libgtest-dev
+  libmpfr-dev libomp-22-dev libxxhash-dev lld-22 llvm-22-dev ninja-build python3)
 test_packages=(g++ make)
 lint_packages=(clang-format-22 clang-tidy-22 git mypy python3-venv shellcheck)
 bench_packages=(ocl-icd-opencl-dev)
@@ -51,7 +51,7 @@ lint() {
   cd "$root"
   local ruff=$build/venv/bin/ruff
   [[ -x $ruff ]] || { python3 -m venv "$build/venv" && "$build/venv/bin/pip" install --quiet ruff==0.14.0; }
-  tracked '*.h' '*.cpp' 'examples/*.cu' ':!bench' | xargs -0 clang-format-22 --dry-run --Werror
+  tracked '*.h' '*.cpp' 'examples/*.cu' ':!bench' ':!tests/hardware/instructions' | xargs -0 clang-format-22 --dry-run --Werror
   "$ruff" check
   "$ruff" format --check
   tracked '*.py' ':!tests' | xargs -0 mypy
