@@ -1,16 +1,11 @@
 // The parts of the C library that nvcc declares unasked, and those that device code may call.
 #pragma once
 
-#include <assert.h>
-#include <limits.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
+#include <stddef.h>
 
 #include "../host_defines.h"
 
+// These come first, as the C++ library's device `new` is defined by whichever of its headers is read first.
 extern "C" {
 
 __device__ int printf(const char*, ...);
@@ -28,7 +23,13 @@ static __LOCKSTEP_DEVICE __attribute__((noreturn)) void __assert_fail(const char
 __LOCKSTEP_DEVICE void __cxa_pure_virtual() { __builtin_trap(); }
 }
 
-static __LOCKSTEP_DEVICE clock_t clock() { return (unsigned)__nvvm_read_ptx_sreg_clock(); }
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
 
 #include <cstdio>
 #include <cstring>
@@ -36,7 +37,4 @@ static __LOCKSTEP_DEVICE clock_t clock() { return (unsigned)__nvvm_read_ptx_sreg
 #include <new>
 #include <utility>
 
-namespace std {
-using ::free;
-using ::malloc;
-}  // namespace std
+static __LOCKSTEP_DEVICE clock_t clock() { return (unsigned)__nvvm_read_ptx_sreg_clock(); }

@@ -23,8 +23,9 @@ bool is_foreign_toolkit_folder(const fs::path& folder) {
 }
 
 bool is_absent_toolkit_library(std::string_view name) {
-  static constexpr std::array kFamilies = {"cublas",   "cudadevrt", "cudart", "cufft",      "culibos", "curand",
-                                           "cusolver", "cusparse",  "npp",    "nvToolsExt", "nvjpeg",  "nvrtc"};
+  static constexpr std::array kFamilies = {"cublas",  "cudadevrt",  "cudart",    "cudnn",    "cufft",
+                                           "culibos", "curand",     "cusolver",  "cusparse", "nccl",
+                                           "npp",     "nvToolsExt", "nvidia-ml", "nvjpeg",   "nvrtc"};
   return std::ranges::any_of(kFamilies, [&](const char* family) { return name.starts_with(family); }) &&
          !fs::exists(toolkit_libraries() / fmt::format("lib{}.so", name));
 }
