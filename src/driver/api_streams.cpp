@@ -54,8 +54,7 @@ CUresult cuStreamGetCtx(CUstream handle, CUcontext* context) {
 }
 
 CUresult cuStreamSynchronize(CUstream handle) {
-  // Device output is flushed even after a fault.
-  return initialized([&] { Context::require_current().stream(handle)->synchronize(); });
+  return on_stream(handle, [](Stream& stream) { stream.synchronize(); });
 }
 
 CUresult cuStreamQuery(CUstream handle) {

@@ -22,7 +22,8 @@ template <class Body>
 CUresult in_context(const Body& body) {
   return initialized([&] {
     Context& context = Context::require_current();
-    require_success(context.timeline.error);
+    // What the failed kernel printed is often the best clue, and no later wait would flush it.
+    if (context.timeline.error != CUDA_SUCCESS) host_wait(context.timeline, {});
     return body(context);
   });
 }

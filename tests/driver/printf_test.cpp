@@ -66,6 +66,16 @@ TEST_F(Printf, WaitsForASynchronizationUnlessTheBufferIsFull) {
   EXPECT_OK(cuCtxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, 4096));
   EXPECT_EQ(without_waiting("%5000d").size(), 5000);
   EXPECT_EQ(without_waiting("%d"), "");
+  EXPECT_EQ(printed("", 0), "1");
+}
+
+TEST_F(Printf, IsFlushedByTheCallThatReportsAFault) {
+  CUfunction trap = kernel("trap;");
+  CaptureStdout();
+  print("%d", 6);
+  EXPECT_OK(launch(trap, 0));
+  EXPECT_EQ(cuMemcpy(0, 0, 0), CUDA_ERROR_LAUNCH_FAILED);
+  EXPECT_EQ(GetCapturedStdout(), "6");
 }
 
 TEST_F(Printf, AWildStringIsAFaultThatLeavesPrintingUsable) {
