@@ -12,9 +12,7 @@ include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
 foreach(folder support abi ir gpu ptx lift simd jit launch driver runtime devicelib toolchain cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
-    add_subdirectory(src/${folder})
-  endif()
+  add_subdirectory(src/${folder})
 endforeach()
 
 enable_testing()

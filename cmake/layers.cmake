@@ -9,6 +9,13 @@ function(lockstep_layer name)
   target_link_libraries(lockstep_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
+# For a layer whose files nearly all need LLVM's IR, which takes longer to parse than they do.
+function(lockstep_precompile_llvm name)
+  target_precompile_headers(lockstep_${name} PRIVATE <fmt/format.h> <llvm/Analysis/LoopInfo.h> <llvm/IR/Dominators.h>
+                            <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>)
+  target_compile_options(lockstep_${name} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
+endfunction()
+
 # Builds the *_test.cpp files of the calling folder as one GoogleTest program, linked with the other arguments.
 function(lockstep_unit_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)

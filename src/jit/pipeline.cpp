@@ -11,6 +11,8 @@
 #include "simd/gang_choice.h"
 #include "simd/inductions.h"
 #include "simd/local_memory.h"
+#include "simd/locality.h"
+#include "simd/rare_work.h"
 #include "simd/schedules.h"
 #include "simd/static_safety.h"
 #include "simd/waits.h"
@@ -21,8 +23,8 @@ namespace {
 
 using abi::Schedule;
 
-simd::Options options_for(const Settings& settings) {
-  simd::Options options{.unit = facts_of(settings.isa).unit};
+simd::Options options_for(const ptx::KernelInterface& kernel, const Settings& settings) {
+  simd::Options options{.unit = facts_of(settings.isa).unit, .static_shared_bytes = kernel.dynamic_shared_offset};
   for (auto [index, name] : llvm::enumerate(simd::kOptimizationNames)) {
     options.disabled[index] = settings.disabled.contains(std::string(name));
   }
@@ -35,7 +37,7 @@ class Pipeline {
       : interface_(interface),
         variant_(variant),
         settings_(settings),
-        options_(options_for(settings)),
+        options_(options_for(interface, settings)),
         backend_(settings.isa, /*optimize=*/settings.schedule != Schedule::Single),
         module_(interface.name, context_) {
     context_.setDiscardValueNames(settings.dumps.empty());
@@ -87,8 +89,6 @@ class Pipeline {
   void prepare(llvm::Function& kernel, const simd::Gangs& gangs, Schedule schedule) {
     abi::KernelTraits& traits = result_.traits;
     traits.schedule = schedule;
-    traits.max_blocks = gangs.max_blocks;
-    traits.block_step = gangs.block_step();
     traits.local_bytes_per_block =
         simd::place_local_memory(kernel, survey_, gangs, traits.local_bytes_per_thread, options_);
     simd::bind_coordinates(kernel, gangs);
@@ -97,21 +97,34 @@ class Pipeline {
   }
 
   std::optional<std::string> try_statically(llvm::Function& kernel) {
-    const simd::Gangs gangs = simd::choose_gangs(kernel, survey_, variant_, options_);
+    simd::Gangs gangs = simd::choose_gangs(kernel, survey_, variant_, options_);
     prepare(kernel, gangs, Schedule::Static);
     std::optional<simd::Divergence> divergence(std::in_place, kernel, gangs.width, options_);
-    if (simd::run_leavers_first(kernel, *divergence)) {
+    const auto analyze_again_if = [&](bool changed) {
+      if (!changed) return false;
       simd::canonicalize_loops(kernel);
       divergence.emplace(kernel, gangs.width, options_);
-    }
+      return true;
+    };
+    analyze_again_if(simd::run_leavers_first(kernel, *divergence));
     if (auto obstacle = simd::static_obstacle(kernel, *divergence)) return obstacle;
-    if (simd::split_inductions(*divergence, options_)) divergence.emplace(kernel, gangs.width, options_);
+    analyze_again_if(simd::split_inductions(*divergence, options_));
+    analyze_again_if(simd::skip_rare_work(*divergence, options_));
+    const bool long_rows = simd::prefers_long_rows(*divergence, options_);
+    // Gangs that take turns could not share their local memory.
+    const bool interleaved = result_.traits.local_bytes_per_thread == 0 &&
+                             analyze_again_if(simd::interleave_loops(*divergence, gangs, options_));
+    if (gangs.rows() > 1 && (!long_rows || interleaved)) gangs.shorten_rows();
     finish_stage("canonical");
 
+    result_.traits.max_blocks = gangs.max_blocks;
+    result_.traits.block_step = gangs.block_step();
     if (!survey_.has_loops && !survey_.calls_services) result_.traits.max_instructions = survey_.instructions;
     result_.explanation = fmt::format("static schedule, {} lanes", gangs.width);
     if (gangs.max_blocks > 1) result_.explanation += fmt::format(", up to {} blocks at a time", gangs.max_blocks);
     record(simd::schedule_statically(kernel, *divergence, gangs, options_));
+    divergence.reset();
+    kernel.eraseFromParent();
     return std::nullopt;
   }
 

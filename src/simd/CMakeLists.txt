@@ -1,1 +1,2 @@
 lockstep_layer(simd PUBLIC lockstep_ir)
+lockstep_precompile_llvm(simd)

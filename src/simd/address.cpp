@@ -46,9 +46,7 @@ Value* Address::to_pointer(Value* address) const {
   GangBuilder& builder = widener_.builder;
   Value* base = nullptr;
   switch (space()) {
-    case abi::Space::Shared:
-      base = builder.load_context(builder.getPtrTy(), offsetof(abi::BlockContext, shared));
-      break;
+    case abi::Space::Shared: base = builder.shared_memory(); break;
     case abi::Space::Local: base = builder.load_context(builder.getPtrTy(), offsetof(abi::BlockContext, local)); break;
     case abi::Space::Param: base = builder.arguments(); break;
     default: return builder.CreateIntToPtr(address, builder.getPtrTy());

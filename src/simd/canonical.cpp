@@ -1,5 +1,6 @@
 #include "simd/canonical.h"
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -114,13 +115,19 @@ void strip_assumptions(Function& kernel) {
     auto* disjoint = dyn_cast<PossiblyDisjointInst>(&instruction);
     if (disjoint && disjoint->isDisjoint()) {
       ReplaceInstWithInst(disjoint, BinaryOperator::CreateAdd(disjoint->getOperand(0), disjoint->getOperand(1)));
-
     } else if (isa<AssumeInst>(instruction)) {
       instruction.eraseFromParent();
     } else if (!ir::primitive_of(&instruction)) {
       instruction.dropPoisonGeneratingAnnotations();
     }
   }
+}
+
+bool is_irreducible(Function& kernel) {
+  const DominatorTree dominators(kernel);
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
+  FindFunctionBackedges(kernel, back_edges);
+  return any_of(back_edges, [&](const auto& edge) { return !dominators.dominates(edge.second, edge.first); });
 }
 
 }  // namespace
@@ -131,7 +138,9 @@ void simplify(Function& kernel) {
 }
 
 void canonicalize_loops(Function& kernel) {
-  ir::run_passes(kernel, "fix-irreducible,loop-simplify");
+  // LLVM 22's fix-irreducible loses a phi's input where it redirects only one of a branch's two edges.
+  if (is_irreducible(kernel)) ir::run_passes(kernel, "break-crit-edges,fix-irreducible");
+  ir::run_passes(kernel, "loop-simplify");
   {
     DominatorTree dominators(kernel);
     const LoopInfo loops(dominators);

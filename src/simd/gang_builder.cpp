@@ -31,6 +31,16 @@ Value* GangBuilder::load_context(Type* type, size_t offset) {
   return load;
 }
 
+Value* GangBuilder::shared_memory() {
+  if (shared_memory_) return shared_memory_;
+  const InsertPointGuard guard(*this);
+  SetInsertPoint(&function_->getEntryBlock(), function_->getEntryBlock().begin());
+  auto* load = cast<LoadInst>(load_context(getPtrTy(), offsetof(abi::BlockContext, shared)));
+  load->setMetadata(LLVMContext::MD_dereferenceable,
+                    MDNode::get(Context, ConstantAsMetadata::get(getInt64(options_.static_shared_bytes))));
+  return shared_memory_ = load;
+}
+
 BasicBlock* GangBuilder::new_block(const Twine& name) { return BasicBlock::Create(Context, name, function_); }
 
 AllocaInst* GangBuilder::new_variable(Type* type) {
@@ -149,6 +159,16 @@ void GangBuilder::for_each_lane(Value* mask, function_ref<void(Value*)> body, Or
   BasicBlock* after = new_block();
   CreateCondBr(CreateIsNotNull(rest), loop, after);
   SetInsertPoint(after);
+}
+
+void GangBuilder::for_each_lane_quickly(Value* mask, function_ref<void(Value*)> body, Order order) {
+  // Each takes time to compile.
+  constexpr unsigned kMaxUnrolledLoops = 8;
+  if (++unrolled_loops_ > kMaxUnrolledLoops) return for_each_lane(mask, body, order);
+  const auto unrolled = [&] {
+    for (unsigned i = 0; i < width_; ++i) body(getInt32(order == Order::Ascending ? i : width_ - 1 - i));
+  };
+  branch(is_full(mask), Odds::Even, unrolled, [&] { for_each_lane(mask, body, order); });
 }
 
 GangBuilder::Scratch::Scratch(GangBuilder& builder, Type* element) : builder_(builder), element_(element) { acquire(); }

@@ -25,6 +25,8 @@ class GangBuilder : public llvm::IRBuilder<> {
   llvm::Value* at(llvm::Value* pointer, int64_t offset);
   /// A field of abi::BlockContext that does not change while the block runs.
   llvm::Value* load_context(llvm::Type* type, size_t offset);
+  /// The block's shared memory. LLVM may load from its static variables ahead of a branch.
+  llvm::Value* shared_memory();
   llvm::Value* context_field(size_t offset) { return at(function_->getArg(0), offset); }
 
   llvm::BasicBlock* new_block(const llvm::Twine& name = "");
@@ -57,6 +59,8 @@ class GangBuilder : public llvm::IRBuilder<> {
   /// Loops over the lanes of a mask that is not empty.
   void for_each_lane(llvm::Value* mask, llvm::function_ref<void(llvm::Value* lane)> body,
                      Order order = Order::Ascending);
+  /// Likewise, with straight-line code for a full mask. For a short body that is expected to run.
+  void for_each_lane_quickly(llvm::Value* mask, llvm::function_ref<void(llvm::Value* lane)> body, Order order);
 
   /// Memory through which the code for one instruction reaches a vector's lanes by index.
   class Scratch {
@@ -91,6 +95,8 @@ class GangBuilder : public llvm::IRBuilder<> {
   unsigned width_;
   const Options& options_;
   llvm::SmallVector<llvm::AllocaInst*> free_scratch_;
+  llvm::Value* shared_memory_ = nullptr;
+  unsigned unrolled_loops_ = 0;
 };
 
 inline constexpr llvm::Align kUnaligned;

@@ -1,42 +1,76 @@
 #include "simd/gang_choice.h"
 
-#include <llvm/Support/MathExtras.h>
+#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/IR/InstIterator.h>
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
+
+#include "simd/instructions.h"
 
 namespace lockstep::simd {
 namespace {
 
+using namespace llvm;
+
 /// Rows of about this many threads are long enough for the CPU's prefetcher.
-constexpr uint32_t kRowThreads = 4096;
+#define kRowThreads (getenv("ROW") ? (unsigned)atoi(getenv("ROW")) : 4096U)
+/// Beyond this many machine instructions on vectors, a wider gang only spills more and compiles more slowly.
+constexpr unsigned kVectorInstructions = 1200;
+
+/// Roughly how many instructions will work on vectors: those that depend on data that differs between threads.
+/// Indices mostly become patterns, and are not counted.
+unsigned vector_instructions(Function& kernel) {
+  SmallPtrSet<Instruction*, 32> indices;
+  SmallPtrSet<Instruction*, 32> data;
+  SmallVector<std::pair<Instruction*, bool>> work;
+  for (Primitive primitive : {Primitive::ThreadIndex, Primitive::LaneId}) {
+    for (CallInst* call : calls_of(kernel, primitive)) work.emplace_back(call, false);
+  }
+  unsigned count = 0;
+  while (!work.empty()) {
+    auto [instruction, is_data] = work.pop_back_val();
+    is_data |= instruction->mayReadOrWriteMemory() || instruction->getType()->isFloatingPointTy();
+    if (!(is_data ? data : indices).insert(instruction).second) continue;
+    if (is_data && !isa<BitCastInst, PHINode>(instruction))
+      count += instruction->getType()->getScalarSizeInBits() > 32 ? 2 : 1;
+    for (User* user : instruction->users()) work.emplace_back(cast<Instruction>(user), is_data);
+  }
+  return count;
+}
+
+unsigned choose_width(Function& kernel, const VectorUnit& unit) {
+  const unsigned count = vector_instructions(kernel);
+  unsigned width = abi::kWarpSize;
+  while (width > unit.lanes() && count * (width / unit.lanes()) > kVectorInstructions) width /= 2;
+  return width;
+}
 
 uint32_t pitch_for(uint32_t block_x, unsigned width) {
-  return block_x < width ? std::bit_ceil(block_x) : llvm::alignTo(block_x, width);
+  return block_x < width ? std::bit_ceil(block_x) : alignTo(block_x, width);
 }
 
 }  // namespace
 
-Gangs choose_gangs(llvm::Function&, const Survey& survey, const abi::Variant& variant, const Options& options) {
+Gangs choose_gangs(Function& kernel, const Survey& survey, const abi::Variant& variant, const Options& options) {
   Gangs gangs = Gangs::warps(variant);
-  if (survey.needs_warps || !gangs.knows_block()) return gangs;
-  const abi::Dim3& block = variant.block;
+  if (survey.needs_warps) return gangs;
   const bool narrow = options.enabled(Optimization::NarrowGangs);
+  if (narrow) gangs.width = choose_width(kernel, options.unit);
   if (const char* w = getenv("W")) gangs.width = atoi(w);
-  const unsigned native = options.unit.lanes();
+  if (!gangs.knows_block()) return gangs;
+  const abi::Dim3& block = variant.block;
 
   if (!survey.needs_blocks && !survey.may_poll && variant.wide_grid && options.enabled(Optimization::MergeBlocks)) {
     gangs.pitch = pitch_for(block.x, gangs.width);
-    gangs.max_blocks = std::max(gangs.width / gangs.pitch, 1U);
-    if (!survey.has_loops) gangs.max_blocks = std::max(gangs.max_blocks, kRowThreads / gangs.pitch);
+    gangs.max_blocks = std::max(kRowThreads / gangs.pitch, 1U);
     return gangs;
   }
   if (!narrow) return gangs;
   // A gang within one row of the block touches one run of memory.
-  gangs.width = std::min(gangs.width, std::max(std::bit_ceil(block.x), native));
+  gangs.width = std::min(gangs.width, std::max(std::bit_ceil(block.x), options.unit.lanes()));
   if (!std::has_single_bit(block.x) && block.x % gangs.width != 0 && block.x > gangs.width / 2) {
-    gangs.pitch = llvm::alignTo(block.x, gangs.width);
+    gangs.pitch = alignTo(block.x, gangs.width);
   }
   return gangs;
 }

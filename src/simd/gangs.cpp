@@ -14,6 +14,7 @@ using namespace llvm;
 
 constexpr uint32_t kMaxThreads = 1024;
 constexpr uint32_t kMaxGridYZ = 65535;
+constexpr uint32_t kShortRowThreads = 64;
 
 class Binder {
  public:
@@ -150,6 +151,12 @@ class Binder {
 uint32_t Gangs::max_columns() const {
   if (pitch) return divideCeil(pitch * max_blocks, width);
   return divideCeil(knows_block() ? variant.block.volume() : kMaxThreads, width);
+}
+
+void Gangs::shorten_rows() {
+  if (pitch)
+    max_blocks =
+        std::clamp((getenv("SHORT") ? atoi(getenv("SHORT")) : kShortRowThreads) / pitch, block_step(), max_blocks);
 }
 
 void bind_coordinates(Function& kernel, const Gangs& gangs) { Binder(kernel, gangs).run(); }

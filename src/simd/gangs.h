@@ -28,6 +28,8 @@ struct Gangs {
   uint32_t max_gangs() const { return rows() * max_columns(); }
   /// The blocks that share one gang.
   uint32_t block_step() const { return pitch && pitch < width && max_blocks > 1 ? width / pitch : 1; }
+  /// Runs fewer blocks side by side, which needs no change to a kernel that is already bound.
+  void shorten_rows();
 };
 
 /// Rewrites the primitives that say where a thread is in terms of its gang's row and column and its lane, and makes

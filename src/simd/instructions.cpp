@@ -37,6 +37,12 @@ Value* Access::address() const {
   return cast->getOperand(0);
 }
 
+std::optional<Access> global_access(Instruction& instruction) {
+  const auto access = access_of(instruction);
+  const bool global = access && (access->space() == abi::Space::Global || access->space() == abi::Space::Generic);
+  return global ? access : std::nullopt;
+}
+
 bool is_atomic(const Instruction& instruction) {
   return isa<AtomicRMWInst>(instruction) || is(&instruction, Primitive::AtomicCas) ||
          is(&instruction, Primitive::AtomicUpdate);

@@ -36,6 +36,9 @@ struct Access {
 
 std::optional<Access> access_of(llvm::Instruction& instruction);
 
+/// Likewise, if it may be in global memory.
+std::optional<Access> global_access(llvm::Instruction& instruction);
+
 bool is_atomic(const llvm::Instruction& instruction);
 
 /// It waits for the lanes that it names.

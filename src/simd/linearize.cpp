@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "simd/prefetch.h"
+
 namespace lockstep::simd {
 namespace {
 
@@ -9,8 +11,12 @@ using namespace llvm;
 
 class Linearizer {
  public:
-  Linearizer(Widener& widener, const Divergence& divergence)
-      : widener_(widener), builder_(widener.builder), values_(widener.values), divergence_(divergence) {}
+  Linearizer(Widener& widener, const Divergence& divergence, const Gangs& gangs)
+      : widener_(widener),
+        builder_(widener.builder),
+        values_(widener.values),
+        divergence_(divergence),
+        prefetcher_(widener, divergence, gangs) {}
 
   std::vector<Suspension> run(BasicBlock* end) {
     const auto& blocks = divergence_.order().blocks();
@@ -85,6 +91,7 @@ class Linearizer {
       } else if (is(&instruction, Primitive::Yield)) {
         suspend(ir::constant_argument<abi::Stop>(cast<CallInst>(instruction), 0));
       } else {
+        prefetcher_.emit(instruction);
         widener_.widen(instruction);
       }
     }
@@ -116,11 +123,16 @@ class Linearizer {
     const LoopInfo& loops = divergence_.order().loops();
     if (to->getSinglePredecessor() && loops.getLoopFor(from) == loops.getLoopFor(to) && !merges) turn.sole_mask = lanes;
     builder_.CreateStore(merges ? builder_.CreateOr(load(turn.mask), lanes) : lanes, turn.mask);
-    for (PHINode& phi : to->phis()) {
-      Value* value = values_.as_stored_by(phi.getIncomingValueForBlock(from), &phi);
-      AllocaInst* variable = variables_[&phi];
-      builder_.CreateStore(merges ? builder_.blend(lanes, value, load(variable)) : value, variable);
-    }
+    const auto assign = [&](Value* mask) {
+      for (PHINode& phi : to->phis()) {
+        Value* value = values_.as_stored_by(phi.getIncomingValueForBlock(from), &phi);
+        builder_.CreateStore(builder_.blend(mask, value, load(variables_[&phi])), variables_[&phi]);
+      }
+    };
+    const auto assign_all = [&] { assign(builder_.all_lanes()); };
+    if (!merges || to->phis().empty()) return assign_all();
+    if (builder_.unit().mask_registers) return assign(lanes);
+    builder_.branch(builder_.is_full(lanes), GangBuilder::Odds::Even, assign_all, [&] { assign(lanes); });
   }
 
   void follow(BasicBlock* from, BasicBlock* to) {
@@ -163,6 +175,7 @@ class Linearizer {
   GangBuilder& builder_;
   LaneValues& values_;
   const Divergence& divergence_;
+  Prefetcher prefetcher_;
   std::map<const BasicBlock*, Turn> turns_;
   DenseMap<const PHINode*, AllocaInst*> variables_;
   std::vector<Suspension> suspensions_;
@@ -170,8 +183,8 @@ class Linearizer {
 
 }  // namespace
 
-std::vector<Suspension> linearize(Widener& widener, const Divergence& divergence, BasicBlock* end) {
-  return Linearizer(widener, divergence).run(end);
+std::vector<Suspension> linearize(Widener& widener, const Divergence& divergence, const Gangs& gangs, BasicBlock* end) {
+  return Linearizer(widener, divergence, gangs).run(end);
 }
 
 }  // namespace lockstep::simd

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "simd/gangs.h"
 #include "simd/widener.h"
 
 namespace lockstep::simd {
@@ -15,6 +16,7 @@ struct Suspension {
 
 /// Emits one gang's run through the kernel, from the builder's position to a branch to `end`.
 /// Masks and phis become variables, which are left for LLVM to promote.
-std::vector<Suspension> linearize(Widener& widener, const Divergence& divergence, llvm::BasicBlock* end);
+std::vector<Suspension> linearize(Widener& widener, const Divergence& divergence, const Gangs& gangs,
+                                  llvm::BasicBlock* end);
 
 }  // namespace lockstep::simd

@@ -19,12 +19,18 @@ enum class Optimization {
   InterleaveLoops,
   CombineAtomics,
   ShareSlots,
+  SplitRegions,
+  Prefetch,
+  SkipRare,
+  Reorder,
+  DeferAtomics,
 };
 
 /// As LOCKSTEP_DISABLE spells them, in the order of the enumeration.
 inline constexpr auto kOptimizationNames = std::to_array<std::string_view>(
     {"patterns", "layouts", "run-time-tests", "scalar-compares", "transposes", "narrow-gangs", "merge-blocks",
-     "interleave-locals", "interleave-loops", "combine-atomics", "share-slots"});
+     "interleave-locals", "interleave-loops", "combine-atomics", "share-slots", "split-regions", "prefetch",
+     "skip-rare", "reorder", "defer-atomics"});
 
 /// What widening needs to know of a CPU.
 struct VectorUnit {
@@ -43,6 +49,8 @@ struct VectorUnit {
 struct Options {
   VectorUnit unit;
   std::bitset<kOptimizationNames.size()> disabled;
+  /// The shared offsets below this are readable in every launch.
+  unsigned static_shared_bytes = 0;
 
   bool enabled(Optimization optimization) const { return !disabled[static_cast<size_t>(optimization)]; }
 };

@@ -1,4 +1,4 @@
-// Each of these adds to the kernel's module an abi::KernelEntry named abi::kEntrySymbol, in place of the kernel.
+// Each of these adds to the kernel's module an abi::KernelEntry named abi::kEntrySymbol.
 #pragma once
 
 #include <cstdint>

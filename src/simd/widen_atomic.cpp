@@ -22,6 +22,14 @@ class AtomicWidener {
     if (!atomic_.use_empty()) results_.emplace(builder_, atomic_.getType());
     if (combine && !address_.is_private()) {
       all_in_one_swap();
+    } else if (address_.is_private() && !address_.layout()) {
+      address_.note("atomic scatter");
+      const Address::Indexed indexed = address_.indexed();
+      const GangBuilder::Scratch indices(builder_, indexed.index);
+      const auto one = [&](Value* lane) {
+        keep(lane, perform(address_.pointer(indexed, indices.get(lane)), operands_of(lane)));
+      };
+      builder_.for_each_lane_quickly(widener_.mask, one, GangBuilder::Order::Ascending);
     } else {
       if (!address_.layout()) address_.note("atomic scatter");
       address_.for_each([&](Value* lane, Value* pointer) { keep(lane, perform(pointer, operands_of(lane))); });

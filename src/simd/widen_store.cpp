@@ -110,7 +110,7 @@ class Storer {
       const auto store_lane = [&](Value* lane) {
         address_.store(values.get(lane), address_.pointer(indexed, indices.get(lane)));
       };
-      builder_.for_each_lane(widener_.mask, store_lane, GangBuilder::Order::Descending);
+      builder_.for_each_lane_quickly(widener_.mask, store_lane, GangBuilder::Order::Descending);
     };
     if (indexed.from_data || bytes_ % indexed.scale != 0 || !builder_.options().enabled(Optimization::RunTimeTests)) {
       return each();
