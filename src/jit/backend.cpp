@@ -1,7 +1,8 @@
 #include "jit/backend.h"
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/MC/TargetRegistry.h>
@@ -26,22 +27,40 @@ constexpr std::string_view kPasses =
     "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,loop-mssa(licm),early-cse<memssa>,"
     "simplifycfg,adce";
 
-/// Inlines the functions of atomic operations, and drops what nothing calls.
-void keep_only(Function& entry) {
+/// Inlines the functions of atomic operations, and drops the functions that the entry then has no need of.
+void flatten(Module& module, const Function& entry) {
   SmallVector<CallInst*> calls;
-  for (Instruction& instruction : instructions(entry)) {
-    auto* call = dyn_cast<CallInst>(&instruction);
-    if (call && !call->getCalledFunction()->isDeclaration()) calls.push_back(call);
+  for (Function& function : module) {
+    for (Instruction& instruction : instructions(function)) {
+      auto* call = dyn_cast<CallInst>(&instruction);
+      if (call && !call->getCalledFunction()->isDeclaration()) calls.push_back(call);
+    }
   }
   for (CallInst* call : calls) {
     InlineFunctionInfo info;
     InlineFunction(*call, info);
   }
-  for (Function& function : *entry.getParent()) {
-    if (&function != &entry) function.dropAllReferences();
+  const auto is_in_entry = [&](const User* user) {
+    return isa<Instruction>(user) && cast<Instruction>(user)->getFunction() == &entry;
+  };
+  for (Function& function : module) {
+    if (&function != &entry && none_of(function.users(), is_in_entry)) function.dropAllReferences();
   }
-  for (Function& function : make_early_inc_range(*entry.getParent())) {
+  for (Function& function : make_early_inc_range(module)) {
     if (&function != &entry && function.use_empty()) function.eraseFromParent();
+  }
+}
+
+/// LLVM's code generator sinks arithmetic towards its uses in later blocks. For a sum that is carried through a loop
+/// with branches in it, that keeps every term alive to the end of the trip.
+void pin_arithmetic(Function& entry) {
+  for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
+    const auto is_near = [&](User* user) { return cast<Instruction>(user)->getParent() == instruction.getParent(); };
+    const auto is_vector = [](Value* input) { return isa<Instruction>(input) && input->getType()->isVectorTy(); };
+    if (instruction.getType()->isFPOrFPVectorTy() && isa<BinaryOperator, IntrinsicInst>(instruction) &&
+        count_if(instruction.operands(), is_vector) > 1 && none_of(instruction.users(), is_near)) {
+      IRBuilder<>(instruction.getNextNode()).CreateIntrinsic(Intrinsic::fake_use, ArrayRef<Type*>(), {&instruction});
+    }
   }
 }
 
@@ -121,8 +140,9 @@ void Backend::optimize(Module& module, uint32_t argument_bytes) const {
   }
   Function& entry = *module.getFunction(abi::kEntrySymbol);
   if (argument_bytes) entry.addDereferenceableParamAttr(1, argument_bytes);
-  keep_only(entry);
+  flatten(module, entry);
   ir::run_passes(entry, getenv("PASSES") ? getenv("PASSES") : kPasses, machine_.get());
+  pin_arithmetic(entry);
 }
 
 std::string Backend::object(Module& module) const { return emit(*machine_, module, CodeGenFileType::ObjectFile); }

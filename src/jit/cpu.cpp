@@ -11,13 +11,13 @@ namespace {
 constexpr const char* kX86 = "x86_64-unknown-linux-gnu";
 
 // Where LLVM thinks gathers slow it expands each into a branch per lane, which is no faster and takes seconds to
-// compile.
+// compile. `inc` on memory takes one step more than `add`.
 constexpr auto kIsas = std::to_array<IsaFacts>({
     {Isa::Avx512,
      "avx512",
      kX86,
      "x86-64-v4",
-     "+fast-gather,-prefer-256-bit",
+     "+fast-gather,+slow-incdec,-prefer-256-bit",
      {.bits = 512,
       .registers = 32,
       .mask_registers = true,
@@ -27,7 +27,7 @@ constexpr auto kIsas = std::to_array<IsaFacts>({
      "avx2",
      kX86,
      "x86-64-v3",
-     "+fast-gather",
+     "+fast-gather,+slow-incdec",
      {.bits = 256, .gathers = true, .permute = "llvm.x86.avx2.permd"}},
     {Isa::Baseline, "x86-64", kX86, "x86-64", "", {}},
     {Isa::Neon, "neon", "aarch64-unknown-linux-gnu", "generic", "+neon", {.registers = 32}},

@@ -13,6 +13,7 @@
 #include "simd/local_memory.h"
 #include "simd/locality.h"
 #include "simd/rare_work.h"
+#include "simd/register_tiles.h"
 #include "simd/schedules.h"
 #include "simd/static_safety.h"
 #include "simd/waits.h"
@@ -115,6 +116,7 @@ class Pipeline {
     const bool interleaved = result_.traits.local_bytes_per_thread == 0 &&
                              analyze_again_if(simd::interleave_loops(*divergence, gangs, options_));
     if (gangs.rows() > 1 && (!long_rows || interleaved)) gangs.shorten_rows();
+    simd::tile_for_registers(*divergence, options_);
     finish_stage("canonical");
 
     result_.traits.max_blocks = gangs.max_blocks;

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "launch/block.h"
+#include "launch/deferred_atomics.h"
 
 namespace lockstep::launch {
 namespace {
@@ -111,7 +112,7 @@ class GridRun::Share {
     uint64_t retries = 0;
     while (!run_.failed_.load(std::memory_order_relaxed)) {
       if (parked_.empty()) {
-        if (!start_next()) return;
+        if (!start_next()) return atomics_.flush();
       } else if (retry_parked()) {
         retries = 0;
       } else if ((retries += parked_.size()) >= kRetries) {
@@ -127,6 +128,7 @@ class GridRun::Share {
 
   GridRun& run_;
   FaultGuard guard_;
+  DeferredAtomics atomics_;
   std::unique_ptr<Block> current_;
   std::list<std::unique_ptr<Block>> parked_;
   std::array<uint32_t, 3> index_{};

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <mutex>
 
+#include "launch/deferred_atomics.h"
 #include "launch/device_heap.h"
 #include "launch/device_printf.h"
 #include "launch/faults.h"
@@ -75,6 +76,7 @@ uint64_t serve(abi::Service service, uint64_t a, uint64_t b, uint64_t c, uint64_
 std::span<const jit::HostFunction> host_functions() {
   static const std::array functions = {
       jit::HostFunction{abi::kServiceSymbol, reinterpret_cast<const void*>(serve)},
+      jit::HostFunction{abi::kDeferSymbol, reinterpret_cast<const void*>(DeferredAtomics::defer)},
       jit::HostFunction{abi::kThreadSymbol, reinterpret_cast<const void*>(current_thread)},
       jit::HostFunction{abi::kStopSymbol, reinterpret_cast<const void*>(stop_current_thread)},
   };

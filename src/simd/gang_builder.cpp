@@ -1,6 +1,7 @@
 #include "simd/gang_builder.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 
@@ -35,10 +36,7 @@ Value* GangBuilder::shared_memory() {
   if (shared_memory_) return shared_memory_;
   const InsertPointGuard guard(*this);
   SetInsertPoint(&function_->getEntryBlock(), function_->getEntryBlock().begin());
-  auto* load = cast<LoadInst>(load_context(getPtrTy(), offsetof(abi::BlockContext, shared)));
-  load->setMetadata(LLVMContext::MD_dereferenceable,
-                    MDNode::get(Context, ConstantAsMetadata::get(getInt64(options_.static_shared_bytes))));
-  return shared_memory_ = load;
+  return shared_memory_ = load_context(getPtrTy(), offsetof(abi::BlockContext, shared));
 }
 
 BasicBlock* GangBuilder::new_block(const Twine& name) { return BasicBlock::Create(Context, name, function_); }
@@ -161,14 +159,26 @@ void GangBuilder::for_each_lane(Value* mask, function_ref<void(Value*)> body, Or
   SetInsertPoint(after);
 }
 
-void GangBuilder::for_each_lane_quickly(Value* mask, function_ref<void(Value*)> body, Order order) {
+void GangBuilder::for_each_index(Value* mask, Value* indices, function_ref<void(Value*, Value*)> body, Order order) {
   // Each takes time to compile.
   constexpr unsigned kMaxUnrolledLoops = 8;
-  if (++unrolled_loops_ > kMaxUnrolledLoops) return for_each_lane(mask, body, order);
+  // A load that follows a store to an address not yet known may have to wait for it.
+  constexpr unsigned kReadAhead = 8;
+  const Scratch scratch(*this, indices);
+  const auto looped = [&] { for_each_lane(mask, [&](Value* lane) { body(lane, scratch.get(lane)); }, order); };
+  if (++unrolled_loops_ > kMaxUnrolledLoops) return looped();
   const auto unrolled = [&] {
-    for (unsigned i = 0; i < width_; ++i) body(getInt32(order == Order::Ascending ? i : width_ - 1 - i));
+    for (unsigned first = 0; first < width_; first += kReadAhead) {
+      SmallVector<std::pair<Value*, Value*>, kReadAhead> batch;
+      for (unsigned i : seq(first, std::min(first + kReadAhead, width_))) {
+        Value* lane = getInt32(order == Order::Ascending ? i : width_ - 1 - i);
+        batch.emplace_back(lane, CreateSExt(scratch.get(lane), getInt64Ty()));
+      }
+      CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
+      for (auto [lane, index] : batch) body(lane, index);
+    }
   };
-  branch(is_full(mask), Odds::Even, unrolled, [&] { for_each_lane(mask, body, order); });
+  branch(is_full(mask), Odds::Even, unrolled, looped);
 }
 
 GangBuilder::Scratch::Scratch(GangBuilder& builder, Type* element) : builder_(builder), element_(element) { acquire(); }
@@ -210,12 +220,24 @@ Value* GangBuilder::Scratch::vector() const {
   return builder_.CreateAlignedLoad(builder_.vector_of(element_), memory_, kVectorAlign);
 }
 
-Instruction* GangBuilder::tag(Instruction* access, ArrayRef<const char*> path) {
+MDNode* GangBuilder::tag_for(ArrayRef<const char*> path) const {
   MDBuilder metadata(Context);
   MDNode* node = metadata.createTBAARoot("lockstep");
   for (const char* name : path) node = metadata.createTBAAScalarTypeNode(name, node);
-  access->setMetadata(LLVMContext::MD_tbaa, metadata.createTBAAStructTagNode(node, node, 0));
+  return metadata.createTBAAStructTagNode(node, node, 0);
+}
+
+Instruction* GangBuilder::tag(Instruction* access, ArrayRef<const char*> path) {
+  access->setMetadata(LLVMContext::MD_tbaa, tag_for(path));
   return access;
+}
+
+bool GangBuilder::may_write_shared(const Instruction& instruction) const {
+  if (!instruction.mayWriteToMemory()) return false;
+  const auto* store = dyn_cast<StoreInst>(&instruction);
+  if (store && isa<AllocaInst>(getUnderlyingObject(store->getPointerOperand()))) return false;
+  return !is_contained({tag_for({"state"}), tag_for({"program", "global"}), tag_for({"program", "local"})},
+                       instruction.getMetadata(LLVMContext::MD_tbaa));
 }
 
 Instruction* GangBuilder::in_space(Instruction* access, abi::Space space) {

@@ -25,7 +25,6 @@ class GangBuilder : public llvm::IRBuilder<> {
   llvm::Value* at(llvm::Value* pointer, int64_t offset);
   /// A field of abi::BlockContext that does not change while the block runs.
   llvm::Value* load_context(llvm::Type* type, size_t offset);
-  /// The block's shared memory. LLVM may load from its static variables ahead of a branch.
   llvm::Value* shared_memory();
   llvm::Value* context_field(size_t offset) { return at(function_->getArg(0), offset); }
 
@@ -59,8 +58,10 @@ class GangBuilder : public llvm::IRBuilder<> {
   /// Loops over the lanes of a mask that is not empty.
   void for_each_lane(llvm::Value* mask, llvm::function_ref<void(llvm::Value* lane)> body,
                      Order order = Order::Ascending);
-  /// Likewise, with straight-line code for a full mask. For a short body that is expected to run.
-  void for_each_lane_quickly(llvm::Value* mask, llvm::function_ref<void(llvm::Value* lane)> body, Order order);
+  /// Likewise with each lane's element of `indices`, and with straight-line code for a full mask. For a short body that
+  /// is expected to run.
+  void for_each_index(llvm::Value* mask, llvm::Value* indices,
+                      llvm::function_ref<void(llvm::Value* lane, llvm::Value* index)> body, Order order);
 
   /// Memory through which the code for one instruction reaches a vector's lanes by index.
   class Scratch {
@@ -74,6 +75,7 @@ class GangBuilder : public llvm::IRBuilder<> {
     llvm::Value* get(llvm::Value* lane) const;
     void set(llvm::Value* lane, llvm::Value* value) const;
     llvm::Value* vector() const;
+    llvm::Value* memory() const { return memory_; }
 
    private:
     void acquire();
@@ -87,8 +89,10 @@ class GangBuilder : public llvm::IRBuilder<> {
   /// Tells LLVM that the access stays within that space, or within the engine's own state.
   llvm::Instruction* in_space(llvm::Instruction* access, abi::Space space);
   llvm::Instruction* in_state(llvm::Instruction* access);
+  bool may_write_shared(const llvm::Instruction& instruction) const;
 
  private:
+  llvm::MDNode* tag_for(llvm::ArrayRef<const char*> path) const;
   llvm::Instruction* tag(llvm::Instruction* access, llvm::ArrayRef<const char*> path);
 
   llvm::Function* function_;

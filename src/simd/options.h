@@ -22,7 +22,7 @@ enum class Optimization {
   SplitRegions,
   Prefetch,
   SkipRare,
-  Reorder,
+  RegisterTiles,
   DeferAtomics,
 };
 
@@ -30,7 +30,7 @@ enum class Optimization {
 inline constexpr auto kOptimizationNames = std::to_array<std::string_view>(
     {"patterns", "layouts", "run-time-tests", "scalar-compares", "transposes", "narrow-gangs", "merge-blocks",
      "interleave-locals", "interleave-loops", "combine-atomics", "share-slots", "split-regions", "prefetch",
-     "skip-rare", "reorder", "defer-atomics"});
+     "skip-rare", "register-tiles", "defer-atomics"});
 
 /// What widening needs to know of a CPU.
 struct VectorUnit {

@@ -15,7 +15,7 @@ namespace {
 using namespace llvm;
 
 /// Recomputing a value may take this many instructions. Keeping it takes a store and a load.
-constexpr int kRecomputeBudget = 3;
+constexpr int kRecomputeBudget = 6;
 
 class FrameBuilder {
  public:

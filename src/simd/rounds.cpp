@@ -1,6 +1,7 @@
 #include "simd/rounds.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -22,8 +23,9 @@ constexpr uint32_t kFinished = 1U << 29;
 
 /// A set of loops has a bit for each.
 constexpr size_t kMaxLoops = 32;
-/// Code that several regions reach is copied for each. Past this many extra instructions they share one loop instead.
+/// Code that several loops reach is copied for each. A region joins an earlier loop rather than pass these limits.
 constexpr size_t kMaxCopiedInstructions = 2500;
+constexpr size_t kMaxCopiedPerRegion = 800;
 
 /// Unlike LLVM's pass, leaves the blocks as they are.
 void remove_dead_code(Function& function) {
@@ -45,6 +47,17 @@ void remove_dead_code(Function& function) {
   }
 }
 
+using Blocks = SmallVector<BasicBlock*>;
+
+/// Those that can be reached from `first` without passing `beyond`.
+Blocks blocks_between(BasicBlock* first, BasicBlock* beyond) {
+  df_iterator_default_set<BasicBlock*> seen;
+  seen.insert(beyond);
+  Blocks blocks;
+  for (BasicBlock* block : depth_first_ext(first, seen)) blocks.push_back(block);
+  return blocks;
+}
+
 class Rounds {
  public:
   Rounds(GangBuilder& builder, const GangLoop& loop, ArrayRef<Suspension> suspensions, const Gangs& gangs)
@@ -62,7 +75,7 @@ class Rounds {
       reopen(suspension.from);
       builder_.CreateBr(loop_.next);
     }
-    split_ = is_worth_splitting();
+    deal_regions();
     record_stops();
 
     BasicBlock* round = builder_.new_block("round");
@@ -130,15 +143,29 @@ class Rounds {
     return points_bytes + gangs_.max_gangs() * frame_bytes;
   }
 
-  bool is_worth_splitting() const {
-    if (starts_.size() > kMaxLoops || !builder_.options().enabled(Optimization::SplitRegions)) return false;
-    size_t instructions = 0;
-    for (BasicBlock* start : starts_) {
-      df_iterator_default_set<BasicBlock*> seen;
-      seen.insert(loop_.next);
-      for (BasicBlock* block : depth_first_ext(start, seen)) instructions += block->size();
+  void deal_regions() {
+    const size_t max_loops = builder_.options().enabled(Optimization::SplitRegions) ? kMaxLoops : 1;
+    DenseMap<const BasicBlock*, size_t> owners;
+    size_t copied = 0;
+    for (size_t region : seq(starts_.size())) {
+      const auto blocks = region < max_loops ? blocks_between(starts_[region], loop_.next) : Blocks();
+      SmallVector<size_t> shared(regions_.size());
+      size_t all_shared = 0;
+      for (const BasicBlock* block : blocks) {
+        if (!owners.contains(block)) continue;
+        shared[owners[block]] += block->size();
+        all_shared += block->size();
+      }
+      size_t chosen = max_element(shared) - shared.begin();
+      if (region < max_loops && all_shared <= std::min(kMaxCopiedPerRegion, kMaxCopiedInstructions - copied)) {
+        copied += all_shared;
+        chosen = regions_.size();
+        regions_.emplace_back();
+      }
+      regions_[chosen].push_back(region);
+      loop_of_.push_back(chosen);
+      for (const BasicBlock* block : blocks) owners.try_emplace(block, chosen);
     }
-    return instructions <= function_.getInstructionCount() + kMaxCopiedInstructions;
   }
 
   void record_stops() {
@@ -148,7 +175,7 @@ class Rounds {
       builder_.SetInsertPoint(suspension.from->getTerminator());
       write(builder_.CreateXor(get(phase_), barrier ? region | kPhase : region), point_);
       AllocaInst* loops = barrier ? arrived_ : ready_;
-      set(loops, builder_.CreateOr(get(loops), split_ ? 1U << region : 1U));
+      set(loops, builder_.CreateOr(get(loops), 1U << loop_of_[region]));
       if (suspension.stop == abi::Stop::Poll) set(polled_, constant(1));
     }
     builder_.SetInsertPoint(loop_.end->getTerminator());
@@ -161,7 +188,7 @@ class Rounds {
     const auto from_the_start = [&] {
       for (AllocaInst* variable : kept()) set(variable, constant(variable == ready_));
       write(constant(0), builder_.context_field(offsetof(BlockContext, barrier_votes)));
-      if (split_) return;
+      if (regions_.front().size() == 1) return;
       Value* bytes = builder_.CreateMul(loop_.columns, constant(gangs_.rows() * sizeof(uint32_t)));
       builder_.CreateMemSet(points_, builder_.getInt8(0), bytes, kVectorAlign);
     };
@@ -177,9 +204,9 @@ class Rounds {
   }
 
   /// Makes the loop run the gangs that are at the start of those regions.
-  void admit(iota_range<size_t> regions) {
+  void admit(ArrayRef<size_t> regions) {
     reopen(turn());
-    if (regions.size() == 1 && *regions.begin() == 0) {
+    if (regions.size() == 1 && regions.front() == 0) {
       builder_.CreateBr(starts_.front());
       return;
     }
@@ -189,33 +216,49 @@ class Rounds {
 
   /// Copies the loop with the code that it now admits gangs to, and returns the copy's first block.
   BasicBlock* copy_loop(BasicBlock* beyond) {
-    df_iterator_default_set<BasicBlock*> seen;
-    seen.insert(beyond);
     ValueToValueMapTy copies;
-    SmallVector<BasicBlock*> blocks;
-    for (BasicBlock* block : depth_first_ext(loop_.before, seen)) {
+    Blocks blocks;
+    for (BasicBlock* block : blocks_between(loop_.before, beyond)) {
       blocks.push_back(CloneBasicBlock(block, copies, "", &function_));
       copies[block] = blocks.back();
     }
     for (BasicBlock* block : blocks) {
       for (PHINode& phi : block->phis()) {
-        phi.removeIncomingValueIf([&](unsigned i) { return !seen.contains(phi.getIncomingBlock(i)); });
+        phi.removeIncomingValueIf([&](unsigned i) { return !copies.count(phi.getIncomingBlock(i)); });
       }
     }
     remapInstructionsInBlocks(blocks, copies);
+    hoist_shared_loads(blocks);
     return blocks.front();
+  }
+
+  /// Reads once what all gangs read from the same place. LLVM gives up on this in long loops, where it matters most.
+  void hoist_shared_loads(ArrayRef<BasicBlock*> blocks) {
+    const DataLayout& layout = function_.getDataLayout();
+    SmallVector<std::pair<LoadInst*, uint64_t>> loads;
+    for (BasicBlock* block : blocks) {
+      for (Instruction& instruction : *block) {
+        if (builder_.may_write_shared(instruction)) return;
+        auto* load = dyn_cast<LoadInst>(&instruction);
+        if (!load) continue;
+        int64_t offset = 0;
+        const Value* base = GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, layout);
+        const bool readable = offset >= 0 && offset < builder_.options().static_shared_bytes;
+        if (base == builder_.shared_memory() && readable) loads.emplace_back(load, offset);
+      }
+    }
+    builder_.SetInsertPoint(blocks.front()->getTerminator());
+    for (auto [load, offset] : loads) {
+      load->setOperand(LoadInst::getPointerOperandIndex(), builder_.at(builder_.shared_memory(), offset));
+      load->moveBefore(builder_.GetInsertPoint());
+    }
   }
 
   void pick_loop(BasicBlock* pick, BasicBlock* picked) {
     SmallVector<BasicBlock*> loops;
-    if (split_) {
-      for (size_t region : seq(starts_.size())) {
-        admit(seq(region, region + 1));
-        loops.push_back(copy_loop(picked));
-      }
-    } else {
-      admit(seq(starts_.size()));
-      loops.push_back(loop_.before);
+    for (const auto& regions : regions_) {
+      admit(regions);
+      loops.push_back(copy_loop(picked));
     }
     builder_.SetInsertPoint(pick);
     Value* todo = get(todo_);
@@ -247,7 +290,9 @@ class Rounds {
   const Gangs& gangs_;
   /// Each region's first block.
   SmallVector<BasicBlock*> starts_;
-  bool split_ = false;
+  /// Each loop's regions, and each region's loop.
+  SmallVector<SmallVector<size_t, 2>> regions_;
+  SmallVector<size_t> loop_of_;
   Value* points_ = nullptr;
   Value* point_ = nullptr;
   AllocaInst* phase_ = nullptr;

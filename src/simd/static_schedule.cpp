@@ -1,5 +1,6 @@
 // The loop over a block's gangs.
 #include "ir/passes.h"
+#include "simd/deferral.h"
 #include "simd/rounds.h"
 #include "simd/schedules.h"
 
@@ -53,6 +54,7 @@ Scheduled schedule_statically(Function& kernel, const Divergence& divergence, co
                               const Options& options) {
   Widener widener(kernel, divergence, gangs.variant, options);
   GangBuilder& builder = widener.builder;
+  widener.deferred_atomics = deferrable_atomics(kernel, options);
   GangLoop loop{};
   loop.columns = count_columns(builder, gangs);
   loop.before = continue_in(builder, builder.new_block("gangs"));

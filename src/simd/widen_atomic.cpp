@@ -3,6 +3,7 @@
 
 #include "simd/address.h"
 #include "simd/atomics.h"
+#include "simd/deferral.h"
 
 namespace lockstep::simd {
 namespace {
@@ -17,6 +18,7 @@ class AtomicWidener {
   void emit() {
     const bool combine = address_.is_uniform() && builder_.options().enabled(Optimization::CombineAtomics);
     if (combine && atomic_.use_empty() && add_sum()) return;
+    if (is_deferred()) return defer(widener_.mask, widener_.values.scalar_or_vector(atomic_.getOperand(1)));
     for (Value* operand : atomic_operands(atomic_))
       operands_.emplace_back(builder_, widener_.values.scalar_or_vector(operand));
     if (!atomic_.use_empty()) results_.emplace(builder_, atomic_.getType());
@@ -25,11 +27,10 @@ class AtomicWidener {
     } else if (address_.is_private() && !address_.layout()) {
       address_.note("atomic scatter");
       const Address::Indexed indexed = address_.indexed();
-      const GangBuilder::Scratch indices(builder_, indexed.index);
-      const auto one = [&](Value* lane) {
-        keep(lane, perform(address_.pointer(indexed, indices.get(lane)), operands_of(lane)));
+      const auto one = [&](Value* lane, Value* index) {
+        keep(lane, perform(address_.pointer(indexed, index), operands_of(lane)));
       };
-      builder_.for_each_lane_quickly(widener_.mask, one, GangBuilder::Order::Ascending);
+      builder_.for_each_index(widener_.mask, indexed.index, one, GangBuilder::Order::Ascending);
     } else {
       if (!address_.layout()) address_.note("atomic scatter");
       address_.for_each([&](Value* lane, Value* pointer) { keep(lane, perform(pointer, operands_of(lane))); });
@@ -38,6 +39,12 @@ class AtomicWidener {
   }
 
  private:
+  bool is_deferred() const { return widener_.deferred_atomics.contains(&atomic_); }
+
+  void defer(Value* lanes, Value* operand) {
+    defer_atomic(builder_, atomic_, lanes, widener_.values.scalar_or_vector(access_of(atomic_)->address()), operand);
+  }
+
   SmallVector<Value*, 2> operands_of(Value* lane) const {
     SmallVector<Value*, 2> scalars;
     for (const auto& operand : operands_) scalars.push_back(operand.get(lane));
@@ -67,7 +74,11 @@ class AtomicWidener {
       Value* lanes = builder_.CreateUnaryIntrinsic(Intrinsic::ctpop, widener_.mask);
       sum = builder_.CreateMul(term, builder_.CreateZExtOrTrunc(lanes, term->getType()));
     }
-    perform(address_.lane_pointer(0), sum);
+    if (is_deferred()) {
+      defer(builder_.getInt32(1), sum);
+    } else {
+      perform(address_.lane_pointer(0), sum);
+    }
     return true;
   }
 

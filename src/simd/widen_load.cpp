@@ -87,12 +87,18 @@ class Loader {
         loaded = needed;
       }
       Value* window = load_run(loaded, address_.lane_pointer(start, displacement_));
-      Value* placed = builder_.pick(window, count, [&](unsigned i) {
+      const auto place = [&](unsigned i) {
         return is_contained(covered, first + i) ? static_cast<int>(distance(first + i) / bytes_) : -1;
-      });
+      };
+      if (isa<PoisonValue>(result)) {
+        result = builder_.pick(window, count, place);
+        continue;
+      }
       SmallVector<int> sources;
-      for (unsigned i = 0; i < count; ++i) sources.push_back(is_contained(covered, first + i) ? count + i : i);
-      result = isa<PoisonValue>(result) ? placed : builder_.CreateShuffleVector(result, placed, sources);
+      for (unsigned i = 0; i < count; ++i)
+        sources.push_back(place(i) < 0 ? i : count + (loaded == count ? place(i) : i));
+      result =
+          builder_.CreateShuffleVector(result, loaded == count ? window : builder_.pick(window, count, place), sources);
     }
     return result;
   }

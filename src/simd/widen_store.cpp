@@ -106,11 +106,10 @@ class Storer {
     const Address::Indexed indexed = address_.indexed();
     const auto each = [&] {
       const GangBuilder::Scratch values(builder_, widener_.values.scalar_or_vector(value_));
-      const GangBuilder::Scratch indices(builder_, indexed.index);
-      const auto store_lane = [&](Value* lane) {
-        address_.store(values.get(lane), address_.pointer(indexed, indices.get(lane)));
+      const auto store_lane = [&](Value* lane, Value* index) {
+        address_.store(values.get(lane), address_.pointer(indexed, index));
       };
-      builder_.for_each_lane_quickly(widener_.mask, store_lane, GangBuilder::Order::Descending);
+      builder_.for_each_index(widener_.mask, indexed.index, store_lane, GangBuilder::Order::Descending);
     };
     if (indexed.from_data || bytes_ % indexed.scale != 0 || !builder_.options().enabled(Optimization::RunTimeTests)) {
       return each();

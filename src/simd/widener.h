@@ -28,6 +28,7 @@ struct Widener {
   llvm::Value* mask = nullptr;
   llvm::Value* column = nullptr;
   llvm::Value* row = nullptr;
+  llvm::SmallPtrSet<const llvm::Instruction*, 4> deferred_atomics;
   std::set<std::string> notes;
 };
 

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "simd/divergence.h"
+
+namespace lockstep::simd {
+
+/// A GPU thread may update a hundred sums side by side, which a CPU would spill at every step. Where it saves spills,
+/// reorders straight-line code to finish a few results at a time. Shapes and blocks stay as they are.
+void tile_for_registers(const Divergence& divergence, const Options& options);
+
+}  // namespace lockstep::simd
