@@ -9,7 +9,7 @@ namespace lockstep::abi {
 /// Applies one kind of operation with each operand in turn, all in one atomic step. There is at least one.
 using ApplyAtomics = void (*)(void* address, const uint64_t* operands, uint32_t count);
 
-/// void (ApplyAtomics, uint32_t lanes, void* const* addresses, const uint64_t* operands), with arrays by lane.
+/// void (ApplyAtomics, uint64_t lanes, void* const* addresses, const uint64_t* operands), with arrays by lane.
 inline constexpr const char* kDeferSymbol = "lockstep_defer";
 
 }  // namespace lockstep::abi

@@ -141,7 +141,7 @@ void Backend::optimize(Module& module, uint32_t argument_bytes) const {
   Function& entry = *module.getFunction(abi::kEntrySymbol);
   if (argument_bytes) entry.addDereferenceableParamAttr(1, argument_bytes);
   flatten(module, entry);
-  ir::run_passes(entry, getenv("PASSES") ? getenv("PASSES") : kPasses, machine_.get());
+  ir::run_passes(entry, kPasses, machine_.get());
   pin_arithmetic(entry);
 }
 

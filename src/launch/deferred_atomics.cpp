@@ -57,7 +57,7 @@ void DeferredAtomics::flush() {
   for (size_t index = 0; table_ && index < kSlots; ++index) table_->flush(index);
 }
 
-void DeferredAtomics::add(abi::ApplyAtomics apply, uint32_t lanes, void* const* addresses, const uint64_t* operands) {
+void DeferredAtomics::add(abi::ApplyAtomics apply, uint64_t lanes, void* const* addresses, const uint64_t* operands) {
   if (!table_ && ++calls_ > kDirectCalls) table_ = std::make_unique_for_overwrite<Table>();
   for (; lanes != 0; lanes &= lanes - 1) {
     const int lane = std::countr_zero(lanes);
@@ -69,7 +69,7 @@ void DeferredAtomics::add(abi::ApplyAtomics apply, uint32_t lanes, void* const* 
   }
 }
 
-void DeferredAtomics::defer(abi::ApplyAtomics apply, uint32_t lanes, void* const* addresses, const uint64_t* operands) {
+void DeferredAtomics::defer(abi::ApplyAtomics apply, uint64_t lanes, void* const* addresses, const uint64_t* operands) {
   FaultGuard::current().mishap.last_call = reinterpret_cast<uintptr_t>(__builtin_return_address(0)) - 1;
   current->add(apply, lanes, addresses, operands);
 }

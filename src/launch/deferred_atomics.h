@@ -18,11 +18,11 @@ class DeferredAtomics {
   void flush();
 
   /// What kernels call as abi::kDeferSymbol.
-  static void defer(abi::ApplyAtomics apply, uint32_t lanes, void* const* addresses, const uint64_t* operands);
+  static void defer(abi::ApplyAtomics apply, uint64_t lanes, void* const* addresses, const uint64_t* operands);
 
  private:
   struct Table;
-  void add(abi::ApplyAtomics apply, uint32_t lanes, void* const* addresses, const uint64_t* operands);
+  void add(abi::ApplyAtomics apply, uint64_t lanes, void* const* addresses, const uint64_t* operands);
 
   uint32_t calls_ = 0;
   std::unique_ptr<Table> table_;

@@ -107,8 +107,9 @@ void defer_atomic(GangBuilder& builder, Instruction& atomic, Value* lanes, Value
   const GangBuilder::Scratch operands(builder, words(operand));
   Type* pointer = builder.getPtrTy();
   const FunctionCallee defer = atomic.getModule()->getOrInsertFunction(abi::kDeferSymbol, builder.getVoidTy(), pointer,
-                                                                       builder.getInt32Ty(), pointer, pointer);
-  builder.CreateCall(defer, {applier_for(atomic), lanes, addresses.memory(), operands.memory()});
+                                                                       builder.getInt64Ty(), pointer, pointer);
+  builder.CreateCall(defer, {applier_for(atomic), builder.CreateZExt(lanes, builder.getInt64Ty()), addresses.memory(),
+                             operands.memory()});
 }
 
 }  // namespace lockstep::simd

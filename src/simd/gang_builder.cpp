@@ -66,7 +66,7 @@ Value* GangBuilder::pick(Value* vector, unsigned count, function_ref<int(unsigne
 Value* GangBuilder::to_mask(Value* flags) {
   // An inactive lane may be poison, which must not spread to the others' bits.
   if (!isa<Constant>(flags) || cast<Constant>(flags)->containsUndefOrPoisonElement()) flags = CreateFreeze(flags);
-  Value* mask = CreateZExt(CreateBitCast(flags, getIntNTy(width_)), getInt32Ty());
+  Value* mask = CreateZExt(CreateBitCast(flags, getIntNTy(width_)), mask_type());
   auto* constant = dyn_cast<Constant>(mask);
   return constant ? ConstantFoldConstant(constant, function_->getDataLayout()) : mask;
 }
@@ -86,7 +86,11 @@ Value* GangBuilder::to_flags(Value* mask) {
 
 Value* GangBuilder::first_lane(Value* mask) {
   if (auto* known = dyn_cast<ConstantInt>(mask)) return getInt32(known->getValue().countr_zero() % width_);
-  return CreateBinaryIntrinsic(Intrinsic::cttz, mask, getTrue());
+  return CreateTrunc(CreateBinaryIntrinsic(Intrinsic::cttz, mask, getTrue()), getInt32Ty());
+}
+
+Value* GangBuilder::count_lanes(Value* mask) {
+  return CreateTrunc(CreateUnaryIntrinsic(Intrinsic::ctpop, mask), getInt32Ty());
 }
 
 Value* GangBuilder::blend(Value* mask, Value* chosen, Value* other) {
@@ -142,16 +146,16 @@ void GangBuilder::for_each_lane(Value* mask, function_ref<void(Value*)> body, Or
   BasicBlock* loop = new_block("lane");
   CreateBr(loop);
   SetInsertPoint(loop);
-  PHINode* left = CreatePHI(getInt32Ty(), 2);
+  PHINode* left = CreatePHI(mask_type(), 2);
   left->addIncoming(mask, before);
   Value* rest = nullptr;
   if (order == Order::Ascending) {
     body(first_lane(left));
-    rest = CreateAnd(left, CreateSub(left, getInt32(1)));
+    rest = CreateAnd(left, CreateSub(left, mask_of(1)));
   } else {
-    Value* lane = CreateXor(CreateBinaryIntrinsic(Intrinsic::ctlz, left, getTrue()), 31);
-    body(lane);
-    rest = CreateXor(left, CreateShl(getInt32(1), lane));
+    Value* lane = CreateXor(CreateBinaryIntrinsic(Intrinsic::ctlz, left, getTrue()), mask_type()->getBitWidth() - 1);
+    body(CreateTrunc(lane, getInt32Ty()));
+    rest = CreateXor(left, CreateShl(mask_of(1), lane));
   }
   left->addIncoming(rest, GetInsertBlock());
   BasicBlock* after = new_block();

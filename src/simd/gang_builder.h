@@ -9,7 +9,8 @@
 
 namespace lockstep::simd {
 
-/// Builds the function that runs gangs, an abi::KernelEntry. A mask is an i32 with a bit per lane.
+/// Builds the function that runs gangs, an abi::KernelEntry. A mask is an integer with a bit per lane: an i32, or an
+/// i64 for a gang that is wider than a warp.
 class GangBuilder : public llvm::IRBuilder<> {
  public:
   /// The new function takes over the kernel's debug information.
@@ -37,7 +38,11 @@ class GangBuilder : public llvm::IRBuilder<> {
   /// The elements at those indices, of which -1 is any.
   llvm::Value* pick(llvm::Value* vector, unsigned count, llvm::function_ref<int(unsigned)> index);
 
-  llvm::ConstantInt* all_lanes() { return getInt32(llvm::maskTrailingOnes<uint32_t>(width_)); }
+  llvm::IntegerType* mask_type() { return getIntNTy(std::max(width_, 32U)); }
+  llvm::ConstantInt* mask_of(uint64_t lanes) { return llvm::ConstantInt::get(mask_type(), lanes); }
+  llvm::ConstantInt* all_lanes() { return mask_of(llvm::maskTrailingOnes<uint64_t>(width_)); }
+  /// As an i32.
+  llvm::Value* count_lanes(llvm::Value* mask);
   llvm::Value* is_full(llvm::Value* mask) { return CreateICmpEQ(mask, all_lanes()); }
   llvm::Value* to_mask(llvm::Value* flags);
   llvm::Value* to_flags(llvm::Value* mask);

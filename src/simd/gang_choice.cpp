@@ -14,9 +14,12 @@ namespace {
 using namespace llvm;
 
 /// Rows of about this many threads are long enough for the CPU's prefetcher.
-#define kRowThreads (getenv("ROW") ? (unsigned)atoi(getenv("ROW")) : 4096U)
+constexpr unsigned kRowThreads = 4096;
 /// Beyond this many machine instructions on vectors, a wider gang only spills more and compiles more slowly.
 constexpr unsigned kVectorInstructions = 1200;
+/// A short kernel waits on its own results unless a gang has four vectors, which for AVX-512 is two warps.
+constexpr unsigned kWideGang = 2 * abi::kWarpSize;
+constexpr unsigned kWideGangInstructions = 150;
 
 /// Roughly how many instructions will work on vectors: those that depend on data that differs between threads.
 /// Indices mostly become patterns, and are not counted.
@@ -39,8 +42,10 @@ unsigned vector_instructions(Function& kernel) {
   return count;
 }
 
-unsigned choose_width(Function& kernel, const VectorUnit& unit) {
+unsigned choose_width(Function& kernel, const abi::Dim3& block, const VectorUnit& unit) {
   const unsigned count = vector_instructions(kernel);
+  const bool fills_wide_gangs = block.volume() != 0 && (block.x % kWideGang == 0 || block.x <= abi::kWarpSize);
+  if (4 * unit.lanes() == kWideGang && fills_wide_gangs && count <= kWideGangInstructions) return kWideGang;
   unsigned width = abi::kWarpSize;
   while (width > unit.lanes() && count * (width / unit.lanes()) > kVectorInstructions) width /= 2;
   return width;
@@ -55,9 +60,8 @@ uint32_t pitch_for(uint32_t block_x, unsigned width) {
 Gangs choose_gangs(Function& kernel, const Survey& survey, const abi::Variant& variant, const Options& options) {
   Gangs gangs = Gangs::warps(variant);
   if (survey.needs_warps) return gangs;
-  const bool narrow = options.enabled(Optimization::NarrowGangs);
-  if (narrow) gangs.width = choose_width(kernel, options.unit);
-  if (const char* w = getenv("W")) gangs.width = atoi(w);
+  const bool any_width = options.enabled(Optimization::GangWidth);
+  if (any_width) gangs.width = choose_width(kernel, variant.block, options.unit);
   if (!gangs.knows_block()) return gangs;
   const abi::Dim3& block = variant.block;
 
@@ -66,9 +70,10 @@ Gangs choose_gangs(Function& kernel, const Survey& survey, const abi::Variant& v
     gangs.max_blocks = std::max(kRowThreads / gangs.pitch, 1U);
     return gangs;
   }
-  if (!narrow) return gangs;
-  // A gang within one row of the block touches one run of memory.
-  gangs.width = std::min(gangs.width, std::max(std::bit_ceil(block.x), options.unit.lanes()));
+  if (!any_width) return gangs;
+  // A gang within one row of the block touches one run of memory. Loops gain more from having several rows in flight.
+  const uint32_t span = survey.has_loops && std::has_single_bit(block.x) ? block.volume() : block.x;
+  gangs.width = std::min(gangs.width, std::max(std::bit_ceil(span), options.unit.lanes()));
   if (!std::has_single_bit(block.x) && block.x % gangs.width != 0 && block.x > gangs.width / 2) {
     gangs.pitch = alignTo(block.x, gangs.width);
   }

@@ -154,9 +154,7 @@ uint32_t Gangs::max_columns() const {
 }
 
 void Gangs::shorten_rows() {
-  if (pitch)
-    max_blocks =
-        std::clamp((getenv("SHORT") ? atoi(getenv("SHORT")) : kShortRowThreads) / pitch, block_step(), max_blocks);
+  if (pitch) max_blocks = std::clamp(kShortRowThreads / pitch, block_step(), max_blocks);
 }
 
 void bind_coordinates(Function& kernel, const Gangs& gangs) { Binder(kernel, gangs).run(); }

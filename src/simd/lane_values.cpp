@@ -17,7 +17,7 @@ User::op_range inputs(Instruction& instruction) {
 
 Type* LaneValues::stored_type(const Value* value) const {
   if (!shape(value).is_varying()) return value->getType();
-  return value->getType()->isIntegerTy(1) ? static_cast<Type*>(builder_.getInt32Ty())
+  return value->getType()->isIntegerTy(1) ? static_cast<Type*>(builder_.mask_type())
                                           : builder_.vector_of(value->getType());
 }
 
@@ -56,10 +56,10 @@ Value* LaneValues::scalar_or_vector(Value* value) { return shape(value).is_unifo
 Value* LaneValues::mask(Value* value) {
   const Shape known = shape(value);
   if (known.is_varying()) return stored_.at(value);
-  uint32_t differing = 0;
-  for (unsigned lane = 0; lane < builder_.width(); ++lane) differing |= uint32_t{known.offset(lane) != 0} << lane;
+  uint64_t differing = 0;
+  for (unsigned lane = 0; lane < builder_.width(); ++lane) differing |= uint64_t{known.offset(lane) != 0} << lane;
   return builder_.CreateSelect(scalar(value), builder_.CreateXor(builder_.all_lanes(), differing),
-                               builder_.getInt32(differing));
+                               builder_.mask_of(differing));
 }
 
 Value* LaneValues::offset_of_lane(const Shape& shape, Type* type, Value* index) {

@@ -138,7 +138,7 @@ SmallVector<Layout::Group, 2> Layout::groups() const {
       found.push_back({lane, lane, 0});
     }
     Group& group = found[group_of[leaders[lane]]];
-    group.lanes |= 1U << lane;
+    group.lanes |= uint64_t{1} << lane;
     if (offsets[lane] < offsets[group.lowest]) group.lowest = lane;
     if (offsets[lane] > offsets[group.highest]) group.highest = lane;
   }

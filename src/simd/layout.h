@@ -22,7 +22,7 @@ struct Layout {
   struct Group {
     unsigned lowest;
     unsigned highest;
-    uint32_t lanes;
+    uint64_t lanes;
   };
   /// Each group's lanes, and those with its least and greatest values.
   llvm::SmallVector<Group, 2> groups() const;

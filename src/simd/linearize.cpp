@@ -24,7 +24,7 @@ class Linearizer {
       Turn& turn = turns_[block];
       turn.body = builder_.new_block(block->getName());
       turn.check = divergence_.may_be_empty(block) ? builder_.new_block() : turn.body;
-      turn.mask = builder_.new_variable(builder_.getInt32Ty());
+      turn.mask = builder_.new_variable(builder_.mask_type());
       for (PHINode& phi : block->phis()) variables_[&phi] = builder_.new_variable(values_.stored_type(&phi));
       clear(block);
     }
@@ -51,7 +51,7 @@ class Linearizer {
 
   /// Also ends the life of the phis' variables, which would otherwise seem to last round enclosing loops.
   void clear(BasicBlock* block) {
-    builder_.CreateStore(builder_.getInt32(0), turns_[block].mask);
+    builder_.CreateStore(builder_.mask_of(0), turns_[block].mask);
     for (PHINode& phi : block->phis()) {
       Type* type = variables_[&phi]->getAllocatedType();
       builder_.CreateStore(phi.getType()->isIntegerTy(1) ? Constant::getNullValue(type) : UndefValue::get(type),
@@ -109,8 +109,7 @@ class Linearizer {
       return builder_.in_state(builder_.CreateLoad(builder_.getInt32Ty(), builder_.context_field(field)));
     };
     constexpr size_t kVotes = offsetof(abi::BlockContext, barrier_votes);
-    Value* votes = builder_.CreateUnaryIntrinsic(
-        Intrinsic::ctpop, builder_.CreateAnd(values_.mask(barrier.getArgOperand(2)), widener_.mask));
+    Value* votes = builder_.count_lanes(builder_.CreateAnd(values_.mask(barrier.getArgOperand(2)), widener_.mask));
     builder_.in_state(builder_.CreateStore(builder_.CreateAdd(read(kVotes), votes), builder_.context_field(kVotes)));
     suspend(abi::Stop::Barrier);
     values_.set(&barrier, read(offsetof(abi::BlockContext, barrier_result)));

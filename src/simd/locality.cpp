@@ -14,7 +14,7 @@ namespace {
 using namespace llvm;
 
 /// About as many sequences of addresses as a CPU's prefetcher follows well.
-#define kStreams (getenv("STREAMS") ? (unsigned)atoi(getenv("STREAMS")) : 8U)
+constexpr unsigned kStreams = 8;
 /// A gang's access counts as dense if it spans no more than this per lane.
 constexpr int64_t kDenseBytesPerLane = 32;
 

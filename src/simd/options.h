@@ -13,7 +13,7 @@ enum class Optimization {
   RunTimeTests,
   ScalarCompares,
   Transposes,
-  NarrowGangs,
+  GangWidth,
   MergeBlocks,
   InterleaveLocals,
   InterleaveLoops,
@@ -28,7 +28,7 @@ enum class Optimization {
 
 /// As LOCKSTEP_DISABLE spells them, in the order of the enumeration.
 inline constexpr auto kOptimizationNames = std::to_array<std::string_view>(
-    {"patterns", "layouts", "run-time-tests", "scalar-compares", "transposes", "narrow-gangs", "merge-blocks",
+    {"patterns", "layouts", "run-time-tests", "scalar-compares", "transposes", "gang-width", "merge-blocks",
      "interleave-locals", "interleave-loops", "combine-atomics", "share-slots", "split-regions", "prefetch",
      "skip-rare", "register-tiles", "defer-atomics"});
 

@@ -10,10 +10,12 @@ using namespace llvm;
 
 constexpr int64_t kLineBytes = 64;
 /// Far enough ahead in one stream to cover memory's latency.
-#define kAheadBytes (getenv("AHEAD") ? (int64_t)atoi(getenv("AHEAD")) : 2048)
+constexpr int64_t kAheadBytes = 2048;
+/// Gangs take turns at up to this many trips of a grid-stride loop.
+constexpr int64_t kAheadTrips = 8;
 /// What a block may read from one array and still leave the next block's data in the cache.
 constexpr int64_t kNearBytes = 128 * 1024;
-constexpr size_t kMaxLinesPerAccess = 8;
+constexpr unsigned kLanesPerLine = 2;
 constexpr size_t kMaxAccesses = 24;
 
 /// A lane of each cache line that the gang touches, if its groups start at lines.
@@ -80,8 +82,7 @@ std::optional<Prefetcher::Plan> Prefetcher::plan_for(Instruction& instruction, c
   if (!layout || divergence_.shape(address).is_uniform() || is_atomic(instruction) || instruction.isVolatile()) {
     return std::nullopt;
   }
-  const bool quad = access.type->isVectorTy();
-  if (lanes_by_line(*layout).size() > (quad ? 2 : 1) * kMaxLinesPerAccess) return std::nullopt;
+  if (lanes_by_line(*layout).size() > std::max(divergence_.width() / kLanesPerLine, 1U)) return std::nullopt;
 
   const bool merged = gangs_.max_blocks > 1;
   const abi::Dim3& block = gangs_.variant.block;
@@ -99,7 +100,7 @@ std::optional<Prefetcher::Plan> Prefetcher::plan_for(Instruction& instruction, c
     if (has_barrier(*loop)) {
       plan.stride = trip;
     } else if (trip.is_run_time() && !merged) {
-      plan = {trip, getenv("TRIPS") ? atoi(getenv("TRIPS")) : std::max<int64_t>(plan.steps, 8), false};
+      plan = {trip, std::max(plan.steps, kAheadTrips), false};
     } else {
       plan.only_near = !trip.is_run_time();
     }
@@ -138,11 +139,10 @@ void Prefetcher::emit(Instruction& instruction) {
       Value* leader = widener_.values.lane(address, builder.getInt32(layout.leaders[lane]));
       start = builder.CreatePtrAdd(builder.CreateIntToPtr(leader, builder.getPtrTy()), ahead);
     }
-    const unsigned kLocality = getenv("HINT") ? atoi(getenv("HINT")) : 3;
-    constexpr unsigned kRead = 0, kData = 1;
+    constexpr unsigned kRead = 0, kIntoAllCaches = 3, kData = 1;
     builder.in_space(builder.CreateIntrinsic(Intrinsic::prefetch, {builder.getPtrTy()},
                                              {builder.at(start, layout.offsets[lane]), builder.getInt32(kRead),
-                                              builder.getInt32(kLocality), builder.getInt32(kData)}),
+                                              builder.getInt32(kIntoAllCaches), builder.getInt32(kData)}),
                      abi::Space::Global);
   }
 }

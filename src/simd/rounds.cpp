@@ -263,7 +263,8 @@ class Rounds {
     builder_.SetInsertPoint(pick);
     Value* todo = get(todo_);
     set(todo_, builder_.CreateAnd(todo, builder_.CreateSub(todo, constant(1))));
-    SwitchInst* choice = builder_.CreateSwitch(builder_.first_lane(todo), loops.front());
+    SwitchInst* choice =
+        builder_.CreateSwitch(builder_.CreateBinaryIntrinsic(Intrinsic::cttz, todo, builder_.getTrue()), loops.front());
     for (size_t index = 1; index < loops.size(); ++index) choice->addCase(builder_.getInt32(index), loops[index]);
   }
 

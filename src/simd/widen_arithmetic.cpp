@@ -78,7 +78,7 @@ Value* compare_extremes(Widener& widener, ICmpInst& comparison) {
     return builder.to_mask(builder.CreateICmp(predicate, values.recompute(index), builder.splat(limit)));
   };
   const auto all = [&]() -> Value* { return builder.all_lanes(); };
-  const auto none = [&]() -> Value* { return builder.getInt32(0); };
+  const auto none = [&]() -> Value* { return builder.mask_of(0); };
   using enum GangBuilder::Odds;
   if (comparison.isEquality()) {
     Value* outside = builder.CreateAnd(builder.CreateICmpUGT(builder.CreateSub(limit, low), span), valid);

@@ -71,11 +71,11 @@ class AtomicWidener {
     if (term->getType()->isVectorTy()) {
       sum = builder_.CreateAddReduce(builder_.blend(widener_.mask, term, Constant::getNullValue(term->getType())));
     } else {
-      Value* lanes = builder_.CreateUnaryIntrinsic(Intrinsic::ctpop, widener_.mask);
+      Value* lanes = builder_.count_lanes(widener_.mask);
       sum = builder_.CreateMul(term, builder_.CreateZExtOrTrunc(lanes, term->getType()));
     }
     if (is_deferred()) {
-      defer(builder_.getInt32(1), sum);
+      defer(builder_.mask_of(1), sum);
     } else {
       perform(address_.lane_pointer(0), sum);
     }

@@ -106,6 +106,10 @@ void widen_warp_sync(Widener& widener, CallInst& call) {
     case Primitive::Reduce: return values.set(&call, reduce(widener, call));
     case Primitive::Ballot: {
       Value* votes = widener.builder.CreateAnd(values.mask(call.getArgOperand(1)), widener.mask);
+      // Only skip_rare_work has a wider gang vote, and it asks only whether any lane did.
+      if (!votes->getType()->isIntegerTy(32)) {
+        votes = widener.builder.CreateZExt(widener.builder.CreateIsNotNull(votes), call.getType());
+      }
       return values.set(&call, among_members(widener, call, votes));
     }
     default: return;
