@@ -16,12 +16,15 @@ function(lockstep_precompile_llvm name)
   target_compile_options(lockstep_${name} PRIVATE "SHELL:-Xclang -fno-pch-timestamp")
 endfunction()
 
+add_custom_target(unit_tests)
+
 # Builds the *_test.cpp files of the calling folder as one GoogleTest program, linked with the other arguments.
 function(lockstep_unit_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
   add_executable(${name}_test ${sources})
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  add_dependencies(unit_tests ${name}_test)
   gtest_discover_tests(${name}_test TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES LABELS unit TIMEOUT 300)
 endfunction()

@@ -14,6 +14,9 @@ lockstep_unit_tests(generator generator_harness)
 
 add_test(NAME generator.seeds COMMAND kernel_fuzz run --first 1000000 --count 50 --rotate)
 
+add_test(NAME generator.unoptimized COMMAND kernel_fuzz run --first 2000000 --count 20 --rotate --schedules static)
+set_tests_properties(generator.unoptimized PROPERTIES ENVIRONMENT LOCKSTEP_DISABLE=all)
+
 file(GLOB cases CONFIGURE_DEPENDS cases/*.ptx)
 foreach(case ${cases})
   cmake_path(GET case STEM name)

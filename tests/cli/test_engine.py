@@ -1,0 +1,70 @@
+"""How kernels are scheduled, and the switches that show it."""
+
+import re
+import subprocess
+import time
+from pathlib import Path
+
+from harness import HERE, TIMEOUT, CommandTest
+
+PROGRAMS = HERE / "engine"
+
+
+class Engine(CommandTest):
+    def run_program(self, name, **variables):
+        self.env.update({f"LOCKSTEP_{key.upper()}": value for key, value in variables.items()})
+        done = self.lockstep("run", PROGRAMS / name)
+        self.assertEqual(done.stdout, "")
+        return done.stderr
+
+    def test_waiting_threads_get_on_under_every_schedule(self):
+        for schedule in "static", "dynamic", "single":
+            for threads in "1", "3":
+                with self.subTest(schedule=schedule, threads=threads):
+                    self.assertEqual(self.run_program("waiting.cu", schedule=schedule, threads=threads), "")
+
+    def test_waiting_in_one_loop_over_the_gangs(self):
+        self.assertEqual(self.run_program("waiting.cu", disable="split-regions"), "")
+
+    def test_only_lanes_that_wait_for_each_other_leave_the_static_schedule(self):
+        report = self.run_program("waiting.cu", explain="1")
+        self.assertRegex(report, r"lock_between_lanes.*dynamic schedule, because lanes .* wait .*waiting.cu:\d+")
+        self.assertRegex(report, r"retry_swap.*static schedule")
+        self.assertRegex(report, r"wait_for_last_warp.*static schedule")
+
+    def test_only_an_index_from_data_is_a_gather(self):
+        lines = (PROGRAMS / "accesses.cu").read_text().splitlines()
+        line = 1 + next(number for number, text in enumerate(lines) if "The only gather" in text)
+        report = self.run_program("accesses.cu", explain="1")
+        self.assertEqual(set(re.findall(r"(gather|scatter) at .*:(\d+)", report)), {("gather", str(line))})
+
+    def test_many_block_shapes_share_one_version(self):
+        report = self.run_program("accesses.cu", explain="1")
+        self.assertEqual(report.count("blocks of any size"), 1)
+
+    def test_cached_kernels_run_and_explain_themselves_alike(self):
+        first = self.run_program("accesses.cu", explain="1")
+        entries = {path: path.stat().st_ino for path in self.folder.glob("cache/kernels/*/*")}
+        self.assertTrue(entries)
+        self.assertEqual(self.run_program("accesses.cu"), first)
+        self.assertEqual({path: path.stat().st_ino for path in entries}, entries)
+
+    def test_dumps_show_one_thread_and_then_vectors(self):
+        self.assertNotRegex(self.run_program("accesses.cu", dump="lift"), r"<\d\d x float>")
+        self.assertRegex(self.run_program("accesses.cu", dump="optimize"), r"@llvm.fma.v\d+f32")
+
+    def test_a_bad_switch_lists_the_good_ones(self):
+        self.env["LOCKSTEP_DISABLE"] = "everything"
+        self.assertRegex(self.lockstep("info", status=1).stderr, "LOCKSTEP_DISABLE.*'everything'.*prefetch")
+
+    def test_idle_workers_sleep(self):
+        self.lockstep("nvcc", PROGRAMS / "idle.cu", "-o", "idle")
+        env = {**self.env, "LOCKSTEP_THREADS": "4"}
+        with subprocess.Popen(self.folder / "idle", env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as program:
+            self.assertEqual(program.stdout.readline(), b"0\n")
+            tasks = list(Path(f"/proc/{program.pid}/task").iterdir())
+            self.assertEqual(sum("lockstep-worker" in (task / "comm").read_text() for task in tasks), 3)
+            deadline = time.monotonic() + TIMEOUT
+            while not all("S (sleeping)" in (task / "status").read_text() for task in tasks):
+                self.assertLess(time.monotonic(), deadline)
+                time.sleep(0.01)
