@@ -103,7 +103,31 @@ class grid_group {
     return block_rank() * detail::block_size() + detail::rank_in_block();
   }
 
-  __device__ void sync() const __attribute__((unavailable("Lockstep does not support a barrier across the grid")));
+  static __LOCKSTEP_DEVICE bool is_valid() { return workspace() != nullptr; }
+
+  // The blocks together add 2^31 to one word, so its top bit flips when the last has arrived.
+  static __LOCKSTEP_DEVICE void sync() {
+    if (!is_valid()) __trap();
+    __syncthreads();
+    if (detail::rank_in_block() == 0) {
+      unsigned* const arrivals = workspace() + 1;
+      __threadfence();
+      const unsigned earlier = atomicAdd(arrivals, block_rank() == 0 ? 0x80000001u - (unsigned)num_blocks() : 1u);
+      while ((int)(earlier ^ *(volatile unsigned*)arrivals) >= 0) {
+      }
+      __threadfence();
+    }
+    __syncthreads();
+  }
+
+ private:
+  // Null unless the launch is cooperative.
+  static __LOCKSTEP_DEVICE unsigned* workspace() {
+    unsigned high, low;
+    asm("mov.u32 %0, %%envreg1;" : "=r"(high));
+    asm("mov.u32 %0, %%envreg2;" : "=r"(low));
+    return (unsigned*)((unsigned long long)high << 32 | low);
+  }
 };
 
 namespace detail {

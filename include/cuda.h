@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "lockstep/driver_api_types.h"
+#include "lockstep/driver_textures.h"
 
 #define CUDA_VERSION LOCKSTEP_CUDA_VERSION
 
@@ -31,6 +32,7 @@
 #define cuMemHostGetDevicePointer cuMemHostGetDevicePointer_v2
 #define cuMemPrefetchAsync cuMemPrefetchAsync_v2
 #define cuMemAdvise cuMemAdvise_v2
+#define cuArrayCreate cuArrayCreate_v2
 #define cuArray3DCreate cuArray3DCreate_v2
 #define cuArray3DGetDescriptor cuArray3DGetDescriptor_v2
 #define cuMemcpyHtoD cuMemcpyHtoD_v2
@@ -153,6 +155,7 @@ LOCKSTEP_API CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t bytes, CUme
                                          CUstream stream);
 LOCKSTEP_API CUresult cuMemAdvise(CUdeviceptr address, size_t bytes, CUmem_advise advice, CUmemLocation location);
 LOCKSTEP_API CUresult cuStreamAttachMemAsync(CUstream stream, CUdeviceptr address, size_t bytes, unsigned int flags);
+LOCKSTEP_API CUresult cuArrayCreate(CUarray* array, const CUDA_ARRAY_DESCRIPTOR* descriptor);
 LOCKSTEP_API CUresult cuArray3DCreate(CUarray* array, const CUDA_ARRAY3D_DESCRIPTOR* descriptor);
 LOCKSTEP_API CUresult cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR* descriptor, CUarray array);
 LOCKSTEP_API CUresult cuArrayDestroy(CUarray array);

@@ -4,6 +4,7 @@
 
 #include "driver_functions.h"
 #include "driver_types.h"
+#include "texture_types.h"
 
 #define CUDART_VERSION LOCKSTEP_CUDA_VERSION
 #define __CUDART_API_VERSION CUDART_VERSION
@@ -14,6 +15,8 @@
 #else
 #define LOCKSTEP_PER_THREAD(name)
 #endif
+
+#include "lockstep/unsupported_api.h"
 
 // Errors and versions
 
@@ -126,6 +129,26 @@ LOCKSTEP_API cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* desc, cudaExten
                                           cudaArray_t array);
 LOCKSTEP_API cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* desc, cudaArray_const_t array);
 
+// Textures and surfaces
+
+LOCKSTEP_API cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResourceDesc* resource,
+                                                 const cudaTextureDesc* sampling, const cudaResourceViewDesc* view);
+LOCKSTEP_API cudaError_t cudaDestroyTextureObject(cudaTextureObject_t object);
+LOCKSTEP_API cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* resource, cudaTextureObject_t object);
+LOCKSTEP_API cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* object, const cudaResourceDesc* resource);
+LOCKSTEP_API cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t object);
+LOCKSTEP_API cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc* resource, cudaSurfaceObject_t object);
+LOCKSTEP_API cudaError_t cudaBindTexture(size_t* offset, const textureReference* texture, const void* devPtr,
+                                         const cudaChannelFormatDesc* desc, size_t size LOCKSTEP_DEFAULT(UINT32_MAX));
+LOCKSTEP_API cudaError_t cudaBindTexture2D(size_t* offset, const textureReference* texture, const void* devPtr,
+                                           const cudaChannelFormatDesc* desc, size_t width, size_t height,
+                                           size_t pitch);
+LOCKSTEP_API cudaError_t cudaBindTextureToArray(const textureReference* texture, cudaArray_const_t array,
+                                                const cudaChannelFormatDesc* desc);
+LOCKSTEP_API cudaError_t cudaUnbindTexture(const textureReference* texture);
+LOCKSTEP_API cudaError_t cudaBindSurfaceToArray(const surfaceReference* surface, cudaArray_const_t array,
+                                                const cudaChannelFormatDesc* desc);
+
 // Copies and fills
 
 LOCKSTEP_API cudaError_t cudaMemcpy(void* dst, const void* src, size_t count, cudaMemcpyKind kind)
@@ -142,6 +165,20 @@ LOCKSTEP_API cudaError_t cudaMemcpy2D(void* dst, size_t dpitch, const void* src,
 LOCKSTEP_API cudaError_t cudaMemcpy2DAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width,
                                            size_t height, cudaMemcpyKind kind, cudaStream_t stream LOCKSTEP_DEFAULT(0))
     LOCKSTEP_PER_THREAD(cudaMemcpy2DAsync);
+LOCKSTEP_API cudaError_t cudaMemcpyToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void* src,
+                                           size_t count, cudaMemcpyKind kind) LOCKSTEP_PER_THREAD(cudaMemcpyToArray);
+LOCKSTEP_API cudaError_t cudaMemcpyToArrayAsync(cudaArray_t dst, size_t wOffset, size_t hOffset, const void* src,
+                                                size_t count, cudaMemcpyKind kind,
+                                                cudaStream_t stream LOCKSTEP_DEFAULT(0))
+    LOCKSTEP_PER_THREAD(cudaMemcpyToArrayAsync);
+LOCKSTEP_API cudaError_t cudaMemcpyFromArray(void* dst, cudaArray_const_t src, size_t wOffset, size_t hOffset,
+                                             size_t count, cudaMemcpyKind kind)
+    LOCKSTEP_PER_THREAD(cudaMemcpyFromArray);
+LOCKSTEP_API cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst,
+                                                  cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc,
+                                                  size_t width, size_t height,
+                                                  cudaMemcpyKind kind LOCKSTEP_DEFAULT(cudaMemcpyDeviceToDevice))
+    LOCKSTEP_PER_THREAD(cudaMemcpy2DArrayToArray);
 LOCKSTEP_API cudaError_t cudaMemcpy2DToArray(cudaArray_t dst, size_t wOffset, size_t hOffset, const void* src,
                                              size_t spitch, size_t width, size_t height, cudaMemcpyKind kind)
     LOCKSTEP_PER_THREAD(cudaMemcpy2DToArray);

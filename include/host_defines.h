@@ -10,7 +10,8 @@
 #define __grid_constant__ __attribute__((grid_constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
-#define __managed__ _Pragma("GCC error \"Lockstep does not support __managed__ variables; use cudaMallocManaged\"")
+/* clang has no such variables. The tag marks the name for `lockstep nvcc` and the runtime. */
+#define __managed__ __attribute__((device, abi_tag("managed")))
 #else
 #define __host__
 #define __device__

@@ -17,4 +17,6 @@
 #include "integers.h"
 #include "memory.h"
 #include "warp.h"
+#include "surfaces.h"
+#include "shared_object.h"
 // clang-format on

@@ -41,6 +41,8 @@ struct KernelTraits {
   bool may_wait = false;
   /// A bound on the instructions that one thread runs, or 0 if there is none.
   uint32_t max_instructions = 0;
+  /// A bit for each of the arguments' first 8-byte words that is used only to address global memory.
+  uint64_t pointer_arguments = 0;
 };
 
 struct BlockContext {

@@ -25,4 +25,12 @@ inline constexpr uint32_t kSharedWindow = 228 * 1024;
 /// allocation must be readable. See Variant::exact_loads for memory that is not ours.
 inline constexpr uint32_t kReadablePadding = 4096;
 
+/// Follows a launch's arguments. %envreg1 and %envreg2 hold its address, or 0 unless the launch is cooperative.
+struct GridWorkspace {
+  uint32_t bytes;  ///< Its own size, or 0 unless the launch is cooperative.
+  uint32_t barrier;
+
+  static constexpr uint32_t offset_after(uint32_t parameter_bytes) { return (parameter_bytes + 7) / 8 * 8; }
+};
+
 }  // namespace lockstep::abi

@@ -25,6 +25,7 @@ void env() {
   print_value("CUDACXX", root / "bin" / "nvcc");
   print_search_path("PATH", root / "bin");
   print_search_path("CPATH", toolchain::toolkit_headers());
+  print_search_path("CPLUS_INCLUDE_PATH", toolchain::cccl_headers());
   print_search_path("LIBRARY_PATH", toolchain::toolkit_libraries());
   print_search_path("LD_LIBRARY_PATH", toolchain::toolkit_libraries());
 }

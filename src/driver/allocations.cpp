@@ -13,7 +13,7 @@ bool Allocations::add(Allocation allocation, Block block) {
   const auto next = entries_.upper_bound(allocation.start);
   if (next != entries_.end() && next->second.allocation.start < end) return false;
   entries_.emplace_hint(next, end, Entry{allocation, std::move(block)});
-  registered_ += allocation.kind == MemoryKind::Registered;
+  unpadded_ += allocation.is_unpadded();
   return true;
 }
 
@@ -30,7 +30,7 @@ std::optional<Block> Allocations::remove(uintptr_t start, std::initializer_list<
   if (entry == entries_.end()) return std::nullopt;
   const Allocation& allocation = entry->second.allocation;
   if (allocation.start != start || std::ranges::count(kinds, allocation.kind) == 0) return std::nullopt;
-  registered_ -= allocation.kind == MemoryKind::Registered;
+  unpadded_ -= allocation.is_unpadded();
   return std::move(entries_.extract(entry).mapped().block);
 }
 
@@ -39,7 +39,7 @@ void Allocations::remove_all_of(const Context* context) {
   std::erase_if(entries_, [&](const auto& entry) {
     const Allocation& allocation = entry.second.allocation;
     if (allocation.context != context) return false;
-    registered_ -= allocation.kind == MemoryKind::Registered;
+    unpadded_ -= allocation.is_unpadded();
     return true;
   });
 }

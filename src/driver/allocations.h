@@ -13,7 +13,7 @@ namespace lockstep::driver {
 
 class Context;
 
-enum class MemoryKind { Device, Managed, ModuleData, Pinned, Registered };
+enum class MemoryKind { Device, Managed, ManagedVariable, ModuleData, Pinned, Registered };
 
 /// Memory that the program knows by its address.
 struct Allocation {
@@ -25,7 +25,10 @@ struct Allocation {
   uint64_t id = 0;
 
   bool on_host() const { return kind == MemoryKind::Pinned || kind == MemoryKind::Registered; }
-  bool host_accessible() const { return on_host() || kind == MemoryKind::Managed; }
+  bool is_managed() const { return kind == MemoryKind::Managed || kind == MemoryKind::ManagedVariable; }
+  bool host_accessible() const { return on_host() || is_managed(); }
+  /// It is the program's own memory, so it may lack abi::kReadablePadding.
+  bool is_unpadded() const { return kind == MemoryKind::Registered || kind == MemoryKind::ManagedVariable; }
 
   /// The address lies in the allocation.
   bool has_room(uintptr_t address, uint64_t bytes) const { return bytes <= size - (address - start); }
@@ -44,7 +47,7 @@ class Allocations {
 
   void remove_all_of(const Context* context);
 
-  bool any_registered() const { return registered_ != 0; }
+  bool any_unpadded() const { return unpadded_ != 0; }
 
  private:
   struct Entry {
@@ -55,7 +58,7 @@ class Allocations {
   mutable std::mutex mutex_;
   /// By end, so that the first entry after an address is the only one that can hold it.
   std::map<uintptr_t, Entry> entries_;
-  std::atomic<size_t> registered_ = 0;
+  std::atomic<size_t> unpadded_ = 0;
 };
 
 }  // namespace lockstep::driver

@@ -4,6 +4,7 @@
 
 #include "driver/entry.h"
 #include "launch/device_printf.h"
+#include "ptx/linker.h"
 #include "support/files.h"
 
 using namespace lockstep;
@@ -41,18 +42,29 @@ class JitLogs {
   void** values_ = nullptr;
 };
 
-bool is_binary_image(std::string_view image) {
-  constexpr std::string_view kElf = "\177ELF", kFatBinary = "\x50\xed\x55\xba";
-  return image.starts_with(kElf) || image.starts_with(kFatBinary);
+void require_ptx(std::string_view image) {
+  constexpr std::string_view kElf = "\177ELF", kFatBinary = "\x50\xed\x55\xba", kArchive = "!<arch>";
+  if (image.starts_with(kElf) || image.starts_with(kFatBinary) || image.starts_with(kArchive)) {
+    Error(Blame::Gap, "the module is a cubin or a fat binary; Lockstep loads PTX (nvcc -ptx)").print();
+    refuse(CUDA_ERROR_NO_BINARY_FOR_GPU);
+  }
+}
+
+std::string read_image(const char* path) {
+  std::optional<std::string> image = try_read_file(path);
+  require(image.has_value(), CUDA_ERROR_FILE_NOT_FOUND);
+  return std::move(*image);
+}
+
+void add_to_link(CUlinkState state, std::string_view image) {
+  require_ptx(image);
+  device().links.find(state)->inputs.emplace_back(image.substr(0, image.find('\0')));
 }
 
 CUmodule load(Context& context, std::string image, const JitLogs& logs = {}) {
   launch::flush_device_output();
   try {
-    if (is_binary_image(image)) {
-      Error(Blame::Gap, "the module is a cubin or a fat binary; Lockstep loads PTX (nvcc -ptx)").print();
-      refuse(CUDA_ERROR_NO_BINARY_FOR_GPU);
-    }
+    require_ptx(image);
     return device().modules.add(std::make_shared<Module>(context, std::move(image)), &context);
   } catch (const Error& error) {
     logs.write_error(error.what());
@@ -70,9 +82,7 @@ CUresult with_function(CUfunction function, const Body& body) {
 CUresult cuModuleLoad(CUmodule* module, const char* path) {
   return in_context([&](Context& context) {
     require(module != nullptr && path != nullptr);
-    std::optional<std::string> image = try_read_file(path);
-    require(image.has_value(), CUDA_ERROR_FILE_NOT_FOUND);
-    *module = load(context, std::move(*image));
+    *module = load(context, read_image(path));
   });
 }
 
@@ -107,18 +117,38 @@ CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* bytes, CUmodule module,
   });
 }
 
-CUresult cuLinkCreate(unsigned int, CUjit_option*, void**, CUlinkState*) { return unsupported("cuLinkCreate"); }
-
-CUresult cuLinkAddData(CUlinkState, CUjitInputType, void*, size_t, const char*, unsigned int, CUjit_option*, void**) {
-  return unsupported("cuLinkAddData");
+CUresult cuLinkCreate(unsigned int count, CUjit_option* options, void** values, CUlinkState* state) {
+  return in_context([&](Context& context) {
+    const JitLogs logs(count, options, values);
+    pointee(state) = device().links.add(std::make_shared<Link>(), &context);
+  });
 }
 
-CUresult cuLinkAddFile(CUlinkState, CUjitInputType, const char*, unsigned int, CUjit_option*, void**) {
-  return unsupported("cuLinkAddFile");
+CUresult cuLinkAddData(CUlinkState state, CUjitInputType, void* data, size_t size, const char*, unsigned int,
+                       CUjit_option*, void**) {
+  return in_context([&](Context&) { add_to_link(state, {&pointee(static_cast<const char*>(data)), size}); });
 }
 
-CUresult cuLinkComplete(CUlinkState, void**, size_t*) { return unsupported("cuLinkComplete"); }
-CUresult cuLinkDestroy(CUlinkState) { return unsupported("cuLinkDestroy"); }
+CUresult cuLinkAddFile(CUlinkState state, CUjitInputType, const char* path, unsigned int, CUjit_option*, void**) {
+  return in_context([&](Context&) { add_to_link(state, read_image(&pointee(path))); });
+}
+
+CUresult cuLinkComplete(CUlinkState state, void** image, size_t* size) {
+  return in_context([&](Context&) {
+    const std::shared_ptr<Link> link = device().links.find(state);
+    try {
+      link->output = ptx::link(link->inputs);
+    } catch (const Error& error) {
+      refuse(report(error));
+    }
+    pointee(image) = link->output.data();
+    if (size) *size = link->output.size() + 1;
+  });
+}
+
+CUresult cuLinkDestroy(CUlinkState state) {
+  return initialized([&] { device().links.remove(state); });
+}
 
 CUresult cuLaunchKernel(CUfunction function, unsigned int grid_x, unsigned int grid_y, unsigned int grid_z,
                         unsigned int block_x, unsigned int block_y, unsigned int block_z, unsigned int shared_bytes,
@@ -133,7 +163,8 @@ CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned int grid_x, uns
                                    unsigned int block_x, unsigned int block_y, unsigned int block_z,
                                    unsigned int shared_bytes, CUstream handle, void** parameters) {
   return on_stream(handle, [&](Stream& stream) {
-    const LaunchCall call{{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, parameters};
+    const LaunchCall call{{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, parameters, nullptr,
+                          /*cooperative=*/true};
     const std::shared_ptr<Function> kernel = device().functions.find(function);
     KernelRun run = kernel->prepare(call);
     const uint32_t resident = kernel->blocks_per_multiprocessor(call.block.volume(), shared_bytes);

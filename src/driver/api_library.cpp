@@ -64,6 +64,11 @@ void* find_entry_point(const std::string& function, int version) {
   return nullptr;
 }
 
+CUresult move_managed_variable(CUmodule module, const char* name, void* home) {
+  return in_context(
+      [&](Context&) { device().modules.find(module)->move_managed_variable(name, static_cast<std::byte*>(home)); });
+}
+
 }  // namespace
 
 CUresult cuInit(unsigned int flags) { return flags == 0 ? Device::initialize() : CUDA_ERROR_INVALID_VALUE; }
@@ -86,7 +91,8 @@ CUresult cuGetProcAddress(const char* symbol, void** function, int version, cuui
 }
 
 CUresult cuGetExportTable(const void** table, const CUuuid* id) {
-  static constexpr Extensions kExtensions{.release = LOCKSTEP_API_BUILD};
+  static constexpr Extensions kExtensions{.release = LOCKSTEP_API_BUILD,
+                                          .move_managed_variable = move_managed_variable};
   return code_of<CUresult>([&] {
     if (std::memcmp(&pointee(id), &kExtensionsId, sizeof(CUuuid)) != 0) {
       refuse_unsupported("NVIDIA's private driver interfaces, which its own libraries need");

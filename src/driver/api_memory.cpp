@@ -49,7 +49,7 @@ Allocation allocation_at(uintptr_t address, CUresult unknown = CUDA_ERROR_INVALI
 /// Host and device share their memory, so hints about where it should be are only checked.
 void check_managed_range(CUdeviceptr address, size_t bytes) {
   const Allocation allocation = allocation_at(address);
-  require(allocation.kind == MemoryKind::Managed && allocation.has_room(address, bytes));
+  require(allocation.is_managed() && allocation.has_room(address, bytes));
 }
 
 void check_location(const CUmemLocation& location) {
@@ -70,27 +70,13 @@ void write_attribute(void* data, CUpointer_attribute attribute, CUdeviceptr addr
     case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: return write(found ? address : 0);
     case CU_POINTER_ATTRIBUTE_HOST_POINTER: return write(!found || allocation.host_accessible() ? address : 0);
     case CU_POINTER_ATTRIBUTE_BUFFER_ID: return write(allocation.id);
-    case CU_POINTER_ATTRIBUTE_IS_MANAGED: return write(allocation.kind == MemoryKind::Managed ? 1 : 0);
+    case CU_POINTER_ATTRIBUTE_IS_MANAGED: return write(allocation.is_managed() ? 1 : 0);
     case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL: return write(found ? 0 : CU_DEVICE_INVALID);
     case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR: return write(allocation.start);
     case CU_POINTER_ATTRIBUTE_RANGE_SIZE: return write(allocation.size);
     case CU_POINTER_ATTRIBUTE_MAPPED: return write(found.has_value());
     default: refuse_unsupported(fmt::format("pointer attribute {}", static_cast<int>(attribute)));
   }
-}
-
-size_t channel_bytes(CUarray_format format) {
-  switch (format) {
-    case CU_AD_FORMAT_UNSIGNED_INT8:
-    case CU_AD_FORMAT_SIGNED_INT8: return 1;
-    case CU_AD_FORMAT_UNSIGNED_INT16:
-    case CU_AD_FORMAT_SIGNED_INT16:
-    case CU_AD_FORMAT_HALF: return 2;
-    case CU_AD_FORMAT_UNSIGNED_INT32:
-    case CU_AD_FORMAT_SIGNED_INT32:
-    case CU_AD_FORMAT_FLOAT: return 4;
-  }
-  refuse(CUDA_ERROR_INVALID_VALUE);
 }
 
 void forbid_memory_nodes(Stream& stream) {
@@ -234,6 +220,12 @@ CUresult cuArray3DCreate(CUarray* handle, const CUDA_ARRAY3D_DESCRIPTOR* descrip
     require(block != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
     *handle = device().arrays.add(std::make_shared<Array>(*descriptor, extent, std::move(block)), &context);
   });
+}
+
+CUresult cuArrayCreate(CUarray* handle, const CUDA_ARRAY_DESCRIPTOR* flat) {
+  if (!flat) return CUDA_ERROR_INVALID_VALUE;
+  const CUDA_ARRAY3D_DESCRIPTOR descriptor = {flat->Width, flat->Height, 0, flat->Format, flat->NumChannels, 0};
+  return cuArray3DCreate(handle, &descriptor);
 }
 
 CUresult cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR* descriptor, CUarray array) {

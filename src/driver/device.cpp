@@ -98,6 +98,8 @@ void Device::release_all_of(Context& context) {
   events.remove_all_of(&context);
   streams.remove_all_of(&context);
   modules.remove_all_of(&context);
+  links.remove_all_of(&context);
+  textures.remove_all_of(&context);
   arrays.remove_all_of(&context);
   allocations.remove_all_of(&context);
 }

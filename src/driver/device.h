@@ -14,6 +14,7 @@
 #include "driver/module.h"
 #include "driver/pool.h"
 #include "driver/stream.h"
+#include "driver/texture.h"
 #include "driver/transfers.h"
 #include "gpu/model.h"
 #include "jit/settings.h"
@@ -46,7 +47,9 @@ class Device {
   Handles<CUevent, Event> events;
   Handles<CUmodule, Module> modules;
   Handles<CUfunction, Function> functions;
+  Handles<CUlinkState, Link> links;
   Handles<CUarray, Array> arrays;
+  Handles<CUtexObject, Texture, CUDA_ERROR_INVALID_VALUE> textures;
   Handles<CUmemoryPool, Pool, CUDA_ERROR_INVALID_VALUE> pools;
   Handles<CUgraph, Graph, CUDA_ERROR_INVALID_VALUE> graphs;
   Handles<CUgraphExec, ExecutableGraph, CUDA_ERROR_INVALID_VALUE> executable_graphs;

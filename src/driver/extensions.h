@@ -10,6 +10,8 @@ inline constexpr CUuuid kExtensionsId{{'L', 'o', 'c', 'k', 's', 't', 'e', 'p', '
 struct Extensions {
   /// The release of Lockstep. The members after this one are private to a release.
   const char* release;
+  /// Gives a module's managed variable the host's memory at `home`. Its value is not copied.
+  CUresult (*move_managed_variable)(CUmodule module, const char* name, void* home);
 };
 
 }  // namespace lockstep::driver

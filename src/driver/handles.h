@@ -24,7 +24,11 @@ class Handles {
  public:
   /// The object lives until it is removed, alone or with all of its owner's.
   Handle add(std::shared_ptr<Object> object, const void* owner) {
-    const auto handle = reinterpret_cast<Handle>(unique_id());
+    return add(reinterpret_cast<Handle>(unique_id()), std::move(object), owner);
+  }
+
+  /// For a handle that means something to kernels.
+  Handle add(Handle handle, std::shared_ptr<Object> object, const void* owner) {
     const std::scoped_lock lock(mutex_);
     entries_.emplace(handle, Entry{std::move(object), owner});
     return handle;

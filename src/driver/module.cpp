@@ -1,11 +1,16 @@
 #include "driver/module.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstring>
 
+#include "abi/memory.h"
 #include "abi/rounding.h"
 #include "driver/device.h"
 #include "gpu/occupancy.h"
+#include "launch/device_heap.h"
 #include "lift/instruction_set.h"
 #include "ptx/diagnostics.h"
 #include "ptx/syntax.h"
@@ -57,6 +62,19 @@ std::span<const std::byte> argument_buffer(void** extra) {
   return {buffer, buffer ? size : 0};
 }
 
+/// Memory of the program's own that CUDA has not been told about.
+bool is_pageable(uintptr_t address) {
+  // A smaller number is more likely an offset.
+  if (device().memory.contains(address) || address <= UINT32_MAX || launch::is_in_device_heap(address)) return false;
+  // Programs make pointers to just outside their arrays.
+  for (const uintptr_t near :
+       {address, address - 1, address - abi::kReadablePadding, address + abi::kReadablePadding}) {
+    if (device().allocations.find(near)) return false;
+  }
+  const uintptr_t page = sysconf(_SC_PAGESIZE);
+  return msync(reinterpret_cast<void*>(address / page * page), page, MS_ASYNC) == 0;
+}
+
 }  // namespace
 
 CUresult report(const Error& error) {
@@ -80,14 +98,15 @@ KernelRun Function::prepare(const LaunchCall& call) {
   check_limits(call);
   require_success(failure_);
   try {
-    return {launch::Launch(kernel_, {.grid = call.grid,
-                                     .block = call.block,
-                                     .dynamic_shared_bytes = call.dynamic_shared_bytes,
-                                     .arguments = pack_arguments(call),
-                                     .data = loaded_->data,
-                                     .stack_bytes = static_cast<uint32_t>(context_.limit(CU_LIMIT_STACK_SIZE)),
-                                     .exact_loads = device().allocations.any_registered()}),
-            loaded_};
+    launch::Launch launch(kernel_, {.grid = call.grid,
+                                    .block = call.block,
+                                    .dynamic_shared_bytes = call.dynamic_shared_bytes,
+                                    .arguments = pack_arguments(call),
+                                    .data = loaded_->data,
+                                    .stack_bytes = static_cast<uint32_t>(context_.limit(CU_LIMIT_STACK_SIZE)),
+                                    .exact_loads = device().allocations.any_unpadded()});
+    launch.bar_arguments(is_pageable);
+    return {std::move(launch), loaded_};
   } catch (const Error& error) {
     failure_ = report(error);
     refuse(failure_);
@@ -105,13 +124,17 @@ void Function::check_limits(const LaunchCall& call) const {
 
 std::vector<std::byte> Function::pack_arguments(const LaunchCall& call) const {
   require(!call.parameters || !call.extra);
+  const uint32_t workspace_offset = abi::GridWorkspace::offset_after(interface_.parameter_bytes);
+  const abi::GridWorkspace workspace = {.bytes = call.cooperative ? uint32_t{sizeof workspace} : 0};
+  std::vector<std::byte> bytes(workspace_offset + sizeof workspace);
+  std::memcpy(&bytes[workspace_offset], &workspace, sizeof workspace);
   if (call.extra) {
     const std::span<const std::byte> buffer = argument_buffer(call.extra);
     require(buffer.size() >= interface_.parameter_bytes);
-    return {buffer.begin(), buffer.begin() + interface_.parameter_bytes};
+    std::ranges::copy(buffer.first(interface_.parameter_bytes), bytes.begin());
+    return bytes;
   }
   require(call.parameters || interface_.parameters.empty());
-  std::vector<std::byte> bytes(interface_.parameter_bytes);
   for (size_t index = 0; index < interface_.parameters.size(); ++index) {
     const auto [offset, size] = interface_.parameters[index];
     require(call.parameters[index] != nullptr);
@@ -200,7 +223,18 @@ CUfunction Module::function(std::string_view name) {
 std::span<std::byte> Module::variable(std::string_view name) const {
   const ptx::DataVariable* const variable = loaded_->program->find_variable(name);
   require(variable != nullptr, CUDA_ERROR_NOT_FOUND);
-  return {loaded_->data + variable->offset, variable->size};
+  std::byte* address = loaded_->data + variable->offset;
+  if (variable->cell_offset)
+    std::memcpy(static_cast<void*>(&address), loaded_->data + *variable->cell_offset, sizeof address);
+  return {address, variable->size};
+}
+
+void Module::move_managed_variable(std::string_view name, std::byte* home) {
+  const size_t size = variable(name).size();
+  const std::optional<uint64_t> cell = loaded_->program->find_variable(name)->cell_offset;
+  require(cell.has_value());
+  device().allocations.add({reinterpret_cast<uintptr_t>(home), size, MemoryKind::ManagedVariable, &context_}, nullptr);
+  std::memcpy(loaded_->data + *cell, static_cast<const void*>(&home), sizeof home);
 }
 
 }  // namespace lockstep::driver

@@ -32,6 +32,7 @@ struct LaunchCall {
   uint32_t dynamic_shared_bytes = 0;
   void** parameters = nullptr;
   void** extra = nullptr;
+  bool cooperative = false;
 };
 
 /// A kernel, and the limits that a GPU would put on launching it.
@@ -72,12 +73,20 @@ class Module {
 
   CUfunction function(std::string_view name);
   std::span<std::byte> variable(std::string_view name) const;
+  /// See Extensions::move_managed_variable.
+  void move_managed_variable(std::string_view name, std::byte* home);
 
  private:
   Context& context_;
   const std::shared_ptr<LoadedProgram> loaded_ = std::make_shared<LoadedProgram>();
   std::mutex mutex_;
   std::map<const ptx::KernelInterface*, CUfunction> functions_;
+};
+
+/// What `cuLinkCreate` begins.
+struct Link {
+  std::vector<std::string> inputs;
+  std::string output;
 };
 
 /// Prints an error from parsing or compiling, and returns CUDA's code for it.

@@ -12,6 +12,7 @@
 #include "simd/inductions.h"
 #include "simd/local_memory.h"
 #include "simd/locality.h"
+#include "simd/pointer_arguments.h"
 #include "simd/rare_work.h"
 #include "simd/register_tiles.h"
 #include "simd/schedules.h"
@@ -75,6 +76,7 @@ class Pipeline {
     simd::simplify(kernel);
     result_.traits.local_bytes_per_thread = simd::size_local_memory(module_, variant_.stack_bytes);
     survey_ = simd::survey(kernel);
+    result_.traits.pointer_arguments = simd::find_pointer_arguments(kernel);
     finish_stage("inline");
     if (settings_.schedule == Schedule::Dynamic) return run_dynamically(kernel, "LOCKSTEP_SCHEDULE asks for it");
 

@@ -35,6 +35,11 @@ class Heap {
     return !block.empty();
   }
 
+  bool contains(uintptr_t address) {
+    const std::scoped_lock lock(mutex_);
+    return mapping_ && address - reinterpret_cast<uintptr_t>(mapping_) < mapped_bytes();
+  }
+
   bool resize(size_t bytes) {
     const std::scoped_lock lock(mutex_);
     if (!mapping_) capacity_ = bytes;
@@ -72,6 +77,7 @@ class Heap {
 
 void* device_malloc(size_t bytes) { return immortal<Heap>().allocate(bytes); }
 bool device_free(void* pointer) { return !pointer || immortal<Heap>().release(pointer); }
+bool is_in_device_heap(uintptr_t address) { return immortal<Heap>().contains(address); }
 bool resize_device_heap(size_t bytes) { return immortal<Heap>().resize(bytes); }
 void reset_device_heap() { immortal<Heap>().reset(); }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace lockstep::launch {
 
@@ -10,6 +11,8 @@ void* device_malloc(size_t bytes);
 
 /// False if the pointer is neither null nor a live allocation.
 bool device_free(void* pointer);
+
+bool is_in_device_heap(uintptr_t address);
 
 /// False, and nothing changes, once a kernel has allocated.
 bool resize_device_heap(size_t bytes);

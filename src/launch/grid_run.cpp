@@ -25,7 +25,9 @@ uint64_t divide_up(uint64_t count, uint64_t size) { return (count + size - 1) / 
 
 std::string what_happened(const Mishap& mishap) {
   switch (mishap.kind) {
-    case abi::FaultKind::IllegalAddress: return fmt::format("illegal memory access to {:#x}", mishap.address);
+    case abi::FaultKind::IllegalAddress:
+      // The CPU does not report an address that no process could map, and a trap has none.
+      return mishap.address ? fmt::format("illegal memory access to {:#x}", mishap.address) : "illegal memory access";
     case abi::FaultKind::MisalignedAddress: return "misaligned address";
     case abi::FaultKind::IllegalInstruction: return "illegal instruction";
     case abi::FaultKind::InvalidCallTarget: return "call through an invalid function pointer";

@@ -1,6 +1,10 @@
 #include "launch/launch.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 #include "launch/grid_run.h"
 
@@ -9,6 +13,8 @@ namespace {
 
 /// Instructions times threads that take a core a few microseconds.
 constexpr uint64_t kTinyWork = 1 << 17;
+/// Moves an address past all that a process can map.
+constexpr uintptr_t kUnmapped = uintptr_t{1} << 54;
 
 }  // namespace
 
@@ -23,11 +29,31 @@ bool Launch::is_tiny() const {
   return per_block != 0 && request_.grid.volume() <= kTinyWork / per_block;
 }
 
+void Launch::bar_arguments(bool (*is_out_of_reach)(uintptr_t)) {
+  for (uint64_t words = code_->traits().pointer_arguments; words != 0; words &= words - 1) {
+    const size_t offset = std::countr_zero(words) * sizeof(uintptr_t);
+    uintptr_t address = 0;
+    if (offset + sizeof address > request_.arguments.size()) return;
+    std::memcpy(&address, &request_.arguments[offset], sizeof address);
+    if (!is_out_of_reach(address)) continue;
+    const auto number = std::ranges::count_if(kernel_->interface().parameters,
+                                              [&](const ptx::Parameter& each) { return each.offset <= offset; });
+    hints_ += fmt::format(
+        "lockstep: note: argument {} holds {:#x}, a pointer to pageable host memory, which a GPU cannot reach; "
+        "use cudaMalloc or cudaMallocManaged\n",
+        number, address);
+    address += kUnmapped;
+    std::memcpy(&request_.arguments[offset], &address, sizeof address);
+  }
+}
+
 std::optional<Fault> Launch::run() const {
   const unsigned threads = is_tiny() ? 1 : available_threads();
   GridRun run(*kernel_, *code_, request_, threads);
   run_with_workers(run, std::min<uint64_t>(threads, run.units()) - 1);
-  return std::move(run).fault();
+  std::optional<Fault> fault = std::move(run).fault();
+  if (fault && fault->kind == abi::FaultKind::IllegalAddress) fault->message += hints_;
+  return fault;
 }
 
 }  // namespace lockstep::launch

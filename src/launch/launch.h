@@ -24,7 +24,7 @@ struct Request {
   abi::Dim3 grid;
   abi::Dim3 block;
   uint32_t dynamic_shared_bytes = 0;
-  /// Laid out as KernelInterface::parameters says.
+  /// Laid out as KernelInterface::parameters says, and followed by an abi::GridWorkspace.
   std::vector<std::byte> arguments;
   /// Where Program::initialize_data wrote.
   std::byte* data = nullptr;
@@ -67,6 +67,9 @@ class Launch {
   /// It cannot wait for anything and ends within microseconds, so handing it to another thread would cost more.
   bool is_tiny() const;
 
+  /// Makes the kernel fault, as it would on a GPU, if it follows an argument that points to such memory.
+  void bar_arguments(bool (*is_out_of_reach)(uintptr_t address));
+
   /// Runs every block, on the calling thread and on any idle workers, and returns when all have ended.
   /// Several threads may run launches at once.
   std::optional<Fault> run() const;
@@ -75,6 +78,8 @@ class Launch {
   std::shared_ptr<Kernel> kernel_;
   Request request_;
   const jit::Code* code_;
+  /// Why a fault may have come.
+  std::string hints_;
 };
 
 }  // namespace lockstep::launch

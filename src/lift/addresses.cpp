@@ -34,6 +34,10 @@ Address variable_address(FunctionLifter& function, const ptx::Operand& operand) 
     fail(Blame::User, "'{}' can only be reached by ld.param and st.param", variable.name);
   }
   if (variable.external) fail(Blame::User, "'{}' is declared but never defined", variable.name);
+  if (variable.managed) {
+    const Address cell = {Space::Constant, call(builder, Primitive::DataBase) + variable.cell_offset};
+    return {Space::Global, load(cell, Type::U64, 1).front() + operand.value};
+  }
   return {variable.space == ptx::StateSpace::Const ? Space::Constant : Space::Global,
           call(builder, Primitive::DataBase) + offset};
 }

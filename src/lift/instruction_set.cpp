@@ -24,6 +24,8 @@ constexpr auto kFamilies = std::to_array<Family>({
     {"Conversion", convert_forms},
     {"Moves and addresses", move_forms},
     {"Memory", memory_forms},
+    {"Textures", texture_forms},
+    {"Surfaces", surface_forms},
     {"Atomics", atomic_forms},
     {"Warp", warp_forms},
     {"Barriers and fences", synchronize_forms},
@@ -48,6 +50,7 @@ constexpr auto kModifierSets = std::to_array<ModifierSet>({
     {"FP8", "e4m3x2|e5m2x2"},
     {"DATA", "b8|BYTE|BITS|INT|b128|f32|f64"},
     {"VECTOR", "v2|v4|v8"},
+    {"GEOMETRY", "1d|2d|3d|a1d|a2d"},
     {"ROUND", "rn|rz|rm|rp"},
     {"WHOLE", "rni|rzi|rmi|rpi"},
     {"ORDER", "eq|ne|lt|le|gt|ge"},
@@ -65,10 +68,10 @@ constexpr auto kModifierSets = std::to_array<ModifierSet>({
 
 /// Valid PTX that has no form. These tell our gap from the user's mistake.
 constexpr std::string_view kMissingInstructions =
-    "tex|tld4|txq|istypep|suld|sust|sured|suq|mma|wmma|wgmma|ldmatrix|stmatrix|movmatrix|mbarrier|mapa|getctarank|"
+    "istypep|sured|mma|wmma|wgmma|ldmatrix|stmatrix|movmatrix|mbarrier|mapa|getctarank|"
     "multimem|tensormap|setmaxnreg|tcgen05|clusterlaunchcontrol";
 constexpr std::string_view kMissingFeatures =
-    "bulk|mbarrier|mbarrier_init|mbarrier::complete_tx::bytes|tensormap|tensormap::generic|async::generic|"
+    "2dms|a2dms|p|bulk|mbarrier|mbarrier_init|mbarrier::complete_tx::bytes|tensormap|tensormap::generic|async::generic|"
     "sync_restrict::shared::cta|sync_restrict::shared::cluster|oob|rs|f32x2|e2m1x2|e2m3x2|e3m2x2|ue8m0x2";
 constexpr auto kMissingPrefixes = std::to_array<std::string_view>({"barrier.cluster", "st.async", "red.async"});
 

@@ -61,6 +61,13 @@ Value total_shared_bytes(const Step& step) {
          (step.function().kernel().dynamic_shared_offset() - abi::kSharedStart);
 }
 
+template <size_t kHalf>
+Value grid_workspace_half(const Step& step) {
+  const uint32_t offset = abi::GridWorkspace::offset_after(step.function().kernel().parameter_bytes());
+  const Value bytes = load({abi::Space::Param, step.u32(offset)}, Type::U32, 1).front();
+  return split(select(bytes != 0, step.call(Primitive::ParamBase) + offset, 0), Type::U32)[kHalf];
+}
+
 struct SpecialRegister {
   std::string_view name;
   Value (*read)(const Step&);
@@ -85,6 +92,8 @@ constexpr auto kSpecialRegisters = std::to_array<SpecialRegister>({
     {"%globaltimer_hi", read_timer_half<Service::GlobalTimer, 1>},
     {"%dynamic_smem_size", ask<Primitive::DynamicSharedBytes>},
     {"%total_smem_size", total_shared_bytes},
+    {"%envreg1", grid_workspace_half<1>},
+    {"%envreg2", grid_workspace_half<0>},
 });
 
 /// How the names of valid registers that are not implemented begin.

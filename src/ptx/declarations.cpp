@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "abi/texture.h"
 #include "ptx/constants.h"
 #include "ptx/module_limits.h"
 
@@ -17,12 +18,16 @@ uint64_t parse_alignment(Lexer& lexer) {
   return alignment;
 }
 
-void skip_parentheses(Lexer& lexer) {
+/// Returns whether `.managed` is among them.
+bool parse_attributes(Lexer& lexer) {
+  bool managed = false;
   lexer.expect("(");
   for (uint64_t depth = 1; depth > 0; lexer.take()) {
     if (lexer.at(TokenKind::End)) lexer.fail_expecting("')'");
     depth += lexer.at("(") - lexer.at(")");
+    managed |= lexer.at(".managed");
   }
+  return managed;
 }
 
 /// The sizes in bytes of an array, of its rows, and so on down to one element. An outer size of 0 is left open.
@@ -35,6 +40,7 @@ std::vector<uint64_t> parse_extents(Lexer& lexer, const Specifiers& specifiers) 
     check_limit(extents.size(), kMaxNesting, line, "the number of dimensions");
     lexer.expect("]");
   }
+  if (specifiers.is_reference) extents.push_back(sizeof(abi::Texture));
   if (specifiers.elements > 1) extents.push_back(specifiers.elements);
   extents.push_back(bytes_of(specifiers.type));
   for (size_t level = extents.size() - 1; level-- > 0;) {
@@ -167,12 +173,16 @@ Specifiers parse_specifiers(Lexer& lexer) {
     } else if (lexer.accept(".v4")) {
       specifiers.elements = 4;
     } else if (lexer.accept(".attribute")) {
-      skip_parentheses(lexer);
+      specifiers.managed |= parse_attributes(lexer);
     } else if (lexer.accept(".ptr")) {
       // These describe what the pointer points to.
       accept_state_space(lexer);
       if (lexer.accept(".align")) parse_alignment(lexer);
-    } else if (lexer.at(".texref") || lexer.at(".samplerref") || lexer.at(".surfref")) {
+    } else if (lexer.accept(".texref") || lexer.accept(".surfref")) {
+      specifiers.is_reference = true;
+      specifiers.alignment = alignof(abi::Texture);
+      type = Type::B8;
+    } else if (lexer.at(".samplerref")) {
       fail_at(Blame::Gap, lexer.peek().line, "variables of type {}", lexer.peek().text);
     } else {
       if (type) lexer.fail_expecting("a name");
@@ -189,6 +199,9 @@ Specifiers parse_specifiers(Lexer& lexer) {
 uint32_t parse_variable(ParserState& state, StateSpace space, const Specifiers& specifiers, Linkage linkage) {
   Lexer& lexer = state.lexer;
   if (specifiers.type == Type::Pred) lexer.fail("only a register can have the type .pred");
+  if (specifiers.is_reference && space != StateSpace::Global) {
+    fail_at(Blame::Gap, lexer.peek().line, "a texture or surface reference that is not a global variable");
+  }
   const Token name = lexer.expect(TokenKind::Name, "a name");
   const std::vector<uint64_t> extents = parse_extents(lexer, specifiers);
   Variable variable{
@@ -197,6 +210,7 @@ uint32_t parse_variable(ParserState& state, StateSpace space, const Specifiers& 
       .space = space,
       .type = specifiers.type,
       .external = linkage == Linkage::External,
+      .managed = specifiers.managed && space == StateSpace::Global,
       .in_frame = space == StateSpace::Local,
       .size = extents.front(),
       .alignment = specifiers.alignment ? specifiers.alignment : bytes_of(specifiers.type) * specifiers.elements,

@@ -19,6 +19,9 @@ struct ParserState {
 
 /// What stands between a state space and a name, as in `.align 8 .v2 .f32`.
 struct Specifiers {
+  bool managed = false;
+  /// A texture or surface reference, which is an abi::Texture.
+  bool is_reference = false;
   Type type = Type::B8;
   uint32_t elements = 1;
   uint64_t alignment = 0;

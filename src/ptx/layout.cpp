@@ -45,6 +45,8 @@ void lay_out_data(Module& module) {
       if (variable.space != space || !is_data(variable)) continue;
       check_defined_targets(variable, module);
       variable.offset = packer.place(variable);
+      if (variable.managed)
+        variable.cell_offset = packer.place({.size = sizeof(uint64_t), .alignment = sizeof(uint64_t)});
     }
   }
   module.data_bytes = packer.end;

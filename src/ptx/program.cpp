@@ -64,8 +64,9 @@ Program::Program(std::string text) : contents_(std::make_unique<Contents>()) {
   }
   for (const Variable& variable : module.variables) {
     if (!is_data(variable)) continue;
-    contents_->variables.add(variable.name, {std::string(variable.name), variable.offset, variable.size,
-                                             variable.space == StateSpace::Const});
+    contents_->variables.add(
+        variable.name, {std::string(variable.name), variable.offset, variable.size, variable.space == StateSpace::Const,
+                        variable.managed ? std::optional(variable.cell_offset) : std::nullopt});
   }
 }
 
@@ -86,6 +87,10 @@ uint64_t Program::data_alignment() const { return syntax().data_alignment; }
 void Program::initialize_data(std::byte* base) const {
   const Module& module = syntax();
   for (const Variable& variable : module.variables) {
+    if (variable.managed && is_data(variable)) {
+      const std::byte* const address = base + variable.offset;
+      std::memcpy(base + variable.cell_offset, static_cast<const void*>(&address), sizeof address);
+    }
     for (const auto& [offset, bytes] : variable.initial_bytes) {
       std::memcpy(base + variable.offset + offset, bytes.data(), bytes.size());
     }

@@ -22,6 +22,8 @@ struct DataVariable {
   uint64_t offset = 0;
   uint64_t size = 0;
   bool constant = false;
+  /// For a managed variable, where kernels read its address. That is at first its place in the data.
+  std::optional<uint64_t> cell_offset;
 };
 
 struct Parameter {

@@ -149,6 +149,9 @@ struct Variable {
   Type type = Type::B8;
   bool external = false;
   bool kernel_parameter = false;
+  /// It may be moved into the host's memory, so code finds it through the address at `cell_offset` in the data.
+  bool managed = false;
+  uint64_t cell_offset = 0;
   /// A local variable, or a device function's parameter whose address is taken.
   bool in_frame = false;
   uint64_t size = 0;

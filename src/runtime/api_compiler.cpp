@@ -30,7 +30,9 @@ LOCKSTEP_API Image* __cudaRegisterFatBinary(const FatBinaryWrapper* wrapper) {
   return &registry().add_image(wrapper->ptx);
 }
 
-LOCKSTEP_API void __cudaRegisterFatBinaryEnd(Image* /*image*/) {}
+LOCKSTEP_API void __cudaRegisterFatBinaryEnd(Image* image) {
+  call([&] { registry().initialize_managed_variables(*image); });
+}
 
 LOCKSTEP_API void __cudaUnregisterFatBinary(Image* image) { registry().remove(*image); }
 
@@ -40,9 +42,19 @@ LOCKSTEP_API int __cudaRegisterFunction(Image* image, const void* stub, const ch
   return 0;
 }
 
-LOCKSTEP_API void __cudaRegisterVar(Image* image, const void* shadow, const char* /*host_name*/, const char* name, int,
+LOCKSTEP_API void __cudaRegisterVar(Image* image, void* shadow, const char* /*host_name*/, const char* name, int,
                                     size_t, int, int) {
   registry().add_variable(*image, shadow, name);
+}
+
+LOCKSTEP_API void __cudaRegisterTexture(Image* image, const void* shadow, const char* /*host_name*/, const char* name,
+                                        int /*type*/, int reads_normalized, int) {
+  registry().add_reference(*image, shadow, name, reads_normalized != 0);
+}
+
+LOCKSTEP_API void __cudaRegisterSurface(Image* image, const void* shadow, const char* /*host_name*/, const char* name,
+                                        int /*type*/, int) {
+  registry().add_reference(*image, shadow, name, false);
 }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {

@@ -1,4 +1,5 @@
 // Copies and fills.
+#include <algorithm>
 #include <optional>
 
 #include "runtime/arrays.h"
@@ -53,6 +54,22 @@ CUresult copy_rows(const CopyEnd& to, const CopyEnd& from, size_t width, size_t 
 CopyEnd rows_at(const void* pointer, size_t pitch) { return {.pointer = pointer, .pitch = pitch}; }
 CopyEnd rows_in(cudaArray_const_t array, size_t x_bytes, size_t y) {
   return {.array = array, .position = {x_bytes, y, 0}};
+}
+
+/// Copies between packed memory and an array, whose rows count as one run from (x, y) on.
+CUresult copy_run(cudaArray_const_t array, size_t x, size_t y, const void* packed, size_t bytes, cudaMemcpyKind kind,
+                  bool to_array, Timing timing) {
+  const size_t row = descriptor_of(array).Width * element_bytes(array);
+  require(x < row);
+  for (const char* at = static_cast<const char*>(packed); bytes != 0; x = 0) {
+    const size_t width = std::min(row - x, bytes), height = width == row ? bytes / row : 1;
+    const CopyEnd inside = rows_in(array, x, y), outside = rows_at(at, width);
+    require_success(copy_rows(to_array ? inside : outside, to_array ? outside : inside, width, height, kind, timing));
+    at += width * height;
+    bytes -= width * height;
+    y += height;
+  }
+  return CUDA_SUCCESS;
 }
 
 /// `natural` is the direction between the symbol and the host.
@@ -120,6 +137,27 @@ cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_
                               size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
   return in_context(
       [&] { return copy_rows(rows_at(to, to_pitch), rows_at(from, from_pitch), width, height, kind, stream); });
+}
+
+cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes, cudaMemcpyKind kind) {
+  return in_context([&] { return copy_run(to, x, y, from, bytes, kind, /*to_array=*/true, kBlocking); });
+}
+
+cudaError_t cudaMemcpyToArrayAsync(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes,
+                                   cudaMemcpyKind kind, cudaStream_t stream) {
+  return in_context([&] { return copy_run(to, x, y, from, bytes, kind, /*to_array=*/true, stream); });
+}
+
+cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
+                                cudaMemcpyKind kind) {
+  return in_context([&] { return copy_run(from, x, y, to, bytes, kind, /*to_array=*/false, kBlocking); });
+}
+
+cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from, size_t from_x,
+                                     size_t from_y, size_t width, size_t height, cudaMemcpyKind kind) {
+  return in_context([&] {
+    return copy_rows(rows_in(to, to_x, to_y), rows_in(from, from_x, from_y), width, height, kind, kBlocking);
+  });
 }
 
 cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch, size_t width,

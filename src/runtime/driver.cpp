@@ -7,7 +7,6 @@
 #include <filesystem>
 #include <string_view>
 
-#include "driver/extensions.h"
 #include "support/error.h"
 
 namespace lockstep::runtime {
@@ -51,6 +50,12 @@ void* driver_symbol(const char* name) {
   void* const symbol = dlsym(driver.library, name);
   require(symbol != nullptr, cudaErrorCallRequiresNewerDriver);
   return symbol;
+}
+
+const driver::Extensions& extensions() {
+  const void* table = nullptr;
+  require_success(DRIVER(cuGetExportTable)(&table, &driver::kExtensionsId));
+  return *static_cast<const driver::Extensions*>(table);
 }
 
 uint64_t current_context() {

@@ -5,12 +5,15 @@
 
 #include <cstdint>
 
+#include "driver/extensions.h"
 #include "support/refusal.h"
 
 namespace lockstep::runtime {
 
 /// Loads and initialises the driver at the first call. Refuses if that fails.
 void* driver_symbol(const char* name);
+
+const driver::Extensions& extensions();
 
 /// Makes the primary context current if the thread has no live one. The result identifies the current context, and
 /// changes when the device is reset.

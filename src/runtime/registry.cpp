@@ -2,21 +2,43 @@
 
 #include <driver_types.h>
 
+#include <algorithm>
+#include <cstring>
+
+#include "abi/marks.h"
+#include "ptx/linker.h"
 #include "runtime/driver.h"
 #include "support/immortal.h"
 
 namespace lockstep::runtime {
 namespace {
 
-CUmodule module_of(Image& image, uint64_t context) {
-  const auto [entry, is_new] = image.by_context.try_emplace(context);
-  Image::Loaded& loaded = entry->second;
-  // Other failures would only repeat themselves, and their message.
-  if (is_new || loaded.status == CUDA_ERROR_OUT_OF_MEMORY) {
-    loaded.status = DRIVER(cuModuleLoadData)(&loaded.module, image.ptx);
-  }
-  require_success(loaded.status);
-  return loaded.module;
+bool is_marked(const Image& image, std::string_view mark) {
+  return std::strncmp(image.ptx, mark.data(), mark.size()) == 0;
+}
+
+CUresult load_linked(CUmodule& module, std::span<Image* const> images) {
+  if (images.size() == 1) return DRIVER(cuModuleLoadData)(&module, images.front()->ptx);
+  CUlinkState link;
+  require_success(DRIVER(cuLinkCreate)(0, nullptr, nullptr, &link));
+  const auto status = code_of<CUresult>([&] {
+    for (const Image* image : images) {
+      require_success(DRIVER(cuLinkAddData)(link, CU_JIT_INPUT_PTX, const_cast<char*>(image->ptx),
+                                            std::strlen(image->ptx), nullptr, 0, nullptr, nullptr));
+    }
+    void* linked = nullptr;
+    require_success(DRIVER(cuLinkComplete)(link, &linked, nullptr));
+    return DRIVER(cuModuleLoadData)(&module, linked);
+  });
+  DRIVER(cuLinkDestroy)(link);
+  return status;
+}
+
+/// Tries first the name that linking gives a symbol where two files have one of the same name.
+template <class Find>
+CUresult look_up(const Image::Loaded& loaded, const char* name, const Find& find) {
+  const CUresult result = find(loaded.module, ptx::linked_name(name, loaded.index).c_str());
+  return result == CUDA_ERROR_NOT_FOUND ? find(loaded.module, name) : result;
 }
 
 }  // namespace
@@ -33,14 +55,67 @@ void Registry::add_kernel(Image& image, const void* stub, const char* name) {
   kernels_.emplace(stub, Symbol{&image, name});
 }
 
-void Registry::add_variable(Image& image, const void* shadow, const char* name) {
+void Registry::add_variable(Image& image, void* shadow, const char* name) {
   const std::scoped_lock lock(mutex_);
   variables_.emplace(shadow, Symbol{&image, name});
+  if (std::string_view(name).find(abi::kManagedTag) != std::string_view::npos) image.managed.emplace_back(name, shadow);
+}
+
+void Registry::add_reference(Image& image, const void* shadow, const char* name, bool reads_normalized) {
+  const std::scoped_lock lock(mutex_);
+  references_.emplace(shadow, Symbol{.image = &image, .name = name, .reads_normalized = reads_normalized});
+}
+
+// From a module of its own, as the files that this one will be linked with may not have been registered yet.
+void Registry::initialize_managed_variables(Image& image) {
+  if (image.managed.empty()) return;
+  current_context();
+  CUmodule module;
+  require_success(DRIVER(cuModuleLoadData)(&module, image.ptx));
+  for (const auto& [name, home] : image.managed) {
+    Variable variable;
+    if (DRIVER(cuModuleGetGlobal)(&variable.address, &variable.size, module, name) != CUDA_SUCCESS) continue;
+    require_success(DRIVER(cuMemcpyDtoH)(home, variable.address, variable.size));
+  }
+  // It stays loaded, since those values may point into it.
+}
+
+Image::Loaded& Registry::load(Image& image, uint64_t context) {
+  // Other failures would only repeat themselves, and their message.
+  const auto is_pending = [&](const Image& each) {
+    const auto found = each.by_context.find(context);
+    return found == each.by_context.end() || found->second.status == CUDA_ERROR_OUT_OF_MEMORY;
+  };
+  if (is_pending(image)) {
+    // Most programs that ask for relocatable code never call across files, and need no link.
+    const bool links = is_marked(image, abi::kRelocatableMark) && std::ranges::any_of(images_, [&](const Image& each) {
+                         return is_marked(each, abi::kImportingMark) && is_pending(each);
+                       });
+    std::vector<Image*> group;
+    for (Image& each : images_) {
+      if (&each == &image || (links && is_marked(each, abi::kRelocatableMark) && is_pending(each)))
+        group.push_back(&each);
+    }
+    Image::Loaded loaded;
+    loaded.status = load_linked(loaded.module, group);
+    for (Image* each : group) {
+      each->by_context[context] = loaded;
+      for (const auto& [name, home] : each->managed) {
+        look_up(loaded, name, [&](CUmodule module, const char* known) {
+          return extensions().move_managed_variable(module, known, home);
+        });
+      }
+      ++loaded.index;
+    }
+  }
+  Image::Loaded& loaded = image.by_context[context];
+  require_success(loaded.status);
+  return loaded;
 }
 
 void Registry::remove(const Image& image) {
   const std::scoped_lock lock(mutex_);
-  for (Symbols* symbols : {&kernels_, &variables_}) {
+  for (Symbols* symbols : {&kernels_, &variables_, &references_}) {
     std::erase_if(*symbols, [&](const auto& entry) { return entry.second.image == &image; });
   }
   images_.remove_if([&](const Image& other) { return &other == &image; });
@@ -54,7 +129,9 @@ CUfunction Registry::kernel(const void* stub) {
   Symbol& symbol = found->second;
   if (symbol.context != context) {
     CUfunction function;
-    const CUresult result = DRIVER(cuModuleGetFunction)(&function, module_of(*symbol.image, context), symbol.name);
+    const CUresult result = look_up(load(*symbol.image, context), symbol.name, [&](CUmodule module, const char* name) {
+      return DRIVER(cuModuleGetFunction)(&function, module, name);
+    });
     require(result != CUDA_ERROR_NOT_FOUND, cudaErrorInvalidDeviceFunction);
     require_success(result);
     symbol.context = context;
@@ -63,18 +140,31 @@ CUfunction Registry::kernel(const void* stub) {
   return symbol.function;
 }
 
+Variable Registry::find_variable(const Symbol& symbol, uint64_t context) {
+  Variable variable;
+  const CUresult result = look_up(load(*symbol.image, context), symbol.name, [&](CUmodule module, const char* name) {
+    return DRIVER(cuModuleGetGlobal)(&variable.address, &variable.size, module, name);
+  });
+  if (result != CUDA_ERROR_NOT_FOUND) require_success(result);
+  return variable;
+}
+
 Variable Registry::variable(const void* shadow) {
   const uint64_t context = current_context();
   const std::scoped_lock lock(mutex_);
   const auto found = variables_.find(shadow);
   require(found != variables_.end(), cudaErrorInvalidSymbol);
-  const Symbol& symbol = found->second;
-  Variable variable;
-  const CUresult result =
-      DRIVER(cuModuleGetGlobal)(&variable.address, &variable.size, module_of(*symbol.image, context), symbol.name);
-  require(result != CUDA_ERROR_NOT_FOUND, cudaErrorInvalidSymbol);
-  require_success(result);
+  const Variable variable = find_variable(found->second, context);
+  require(variable.address != 0, cudaErrorInvalidSymbol);
   return variable;
+}
+
+Registry::Reference Registry::reference(const void* shadow) {
+  const uint64_t context = current_context();
+  const std::scoped_lock lock(mutex_);
+  const auto found = references_.find(shadow);
+  require(found != references_.end(), cudaErrorInvalidTexture);
+  return {find_variable(found->second, context), found->second.reads_normalized};
 }
 
 }  // namespace lockstep::runtime

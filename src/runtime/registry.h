@@ -8,6 +8,7 @@
 #include <map>
 #include <mutex>
 #include <unordered_map>
+#include <vector>
 
 namespace lockstep::runtime {
 
@@ -21,17 +22,26 @@ struct Image {
   struct Loaded {
     CUmodule module = nullptr;
     CUresult status = CUDA_SUCCESS;
+    /// Its place among the images that were linked into the module.
+    size_t index = 0;
   };
 
   const char* ptx;
   std::map<uint64_t, Loaded> by_context;
+  /// The host's memory for each `__managed__` variable.
+  std::vector<std::pair<const char*, void*>> managed;
 };
 
 class Registry {
  public:
   Image& add_image(const char* ptx);
   void add_kernel(Image& image, const void* stub, const char* name);
-  void add_variable(Image& image, const void* shadow, const char* name);
+  void add_variable(Image& image, void* shadow, const char* name);
+  /// A texture or surface reference.
+  void add_reference(Image& image, const void* shadow, const char* name, bool reads_normalized);
+
+  /// Once all of the image's symbols are known.
+  void initialize_managed_variables(Image& image);
 
   /// Its modules stay loaded, as this is mostly called at exit, when their kernels may still be running.
   void remove(const Image& image);
@@ -40,6 +50,13 @@ class Registry {
   CUfunction kernel(const void* stub);
   Variable variable(const void* shadow);
 
+  struct Reference {
+    /// Of size 0 if no kernel uses it.
+    Variable variable;
+    bool reads_normalized;
+  };
+  Reference reference(const void* shadow);
+
  private:
   struct Symbol {
     Image* image;
@@ -47,14 +64,18 @@ class Registry {
     /// A kernel's handle in the context that last asked for it.
     uint64_t context = 0;
     CUfunction function = nullptr;
+    bool reads_normalized = false;
   };
+
+  Image::Loaded& load(Image& image, uint64_t context);
+  Variable find_variable(const Symbol& symbol, uint64_t context);
 
   /// Several files may each have their own copy of a template's instance.
   using Symbols = std::unordered_multimap<const void*, Symbol>;
 
   std::mutex mutex_;
   std::list<Image> images_;
-  Symbols kernels_, variables_;
+  Symbols kernels_, variables_, references_;
 };
 
 Registry& registry();

@@ -1,9 +1,10 @@
 find_program(LOCKSTEP_LLD ld.lld-22 REQUIRED)
 find_program(LOCKSTEP_AR llvm-ar-22 REQUIRED)
+find_program(LOCKSTEP_OBJCOPY llvm-objcopy-22 REQUIRED)
 
 lockstep_layer(toolchain PUBLIC lockstep_support)
 target_compile_definitions(lockstep_toolchain PRIVATE LOCKSTEP_CLANG="${LOCKSTEP_CLANG}" LOCKSTEP_LLD="${LOCKSTEP_LLD}"
-                                                      LOCKSTEP_AR="${LOCKSTEP_AR}")
+                                                      LOCKSTEP_AR="${LOCKSTEP_AR}" LOCKSTEP_OBJCOPY="${LOCKSTEP_OBJCOPY}")
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include/*.h)
 foreach(header ${headers})
@@ -18,4 +19,6 @@ include(absent_headers.cmake)
 file(MAKE_DIRECTORY ${LOCKSTEP_TOOLKIT}/bin ${LOCKSTEP_TOOLKIT}/nvvm/libdevice)
 file(CREATE_LINK ../../../bin/lockstep ${LOCKSTEP_TOOLKIT}/bin/nvcc SYMBOLIC)
 file(CONFIGURE OUTPUT ${LOCKSTEP_TOOLKIT}/lib64/libcudart_static.a CONTENT "INPUT(libcudart.so)\n")
-file(CONFIGURE OUTPUT ${LOCKSTEP_TOOLKIT}/lib64/libcudadevrt.a CONTENT "!<arch>\n")
+foreach(empty cudadevrt culibos nvToolsExt)
+  file(CONFIGURE OUTPUT ${LOCKSTEP_TOOLKIT}/lib64/lib${empty}.a CONTENT "!<arch>\n")
+endforeach()

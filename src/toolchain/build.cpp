@@ -13,6 +13,7 @@
 #include "support/files.h"
 #include "toolchain/commands.h"
 #include "toolchain/dialect.h"
+#include "toolchain/mends.h"
 #include "toolchain/precompiled.h"
 #include "toolchain/ptx_text.h"
 #include "toolchain/toolkit.h"
@@ -22,6 +23,9 @@ namespace lockstep::toolchain {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// clang stops after 20 errors, so mending may take several tries.
+constexpr int kMaxMendings = 20;
 
 class Build {
  public:
@@ -124,9 +128,9 @@ class Build {
   }
 
   /// Names a CUDA source, and has clang read rewritten files in place of the user's, under the user's names.
-  Command cuda_source_flags(const std::string& source) {
+  Command cuda_source_flags(const std::string& source, const Rewritten& rewritten) {
     Command flags = {source};
-    for (const auto& [file, text] : rewrite_for_clang(source, options_.include_folders)) {
+    for (const auto& [file, text] : rewritten) {
       const std::string copy = scratch_file(".cu");
       write_file(copy, text);
       append(flags, {"-Xclang", "-remap-file", "-Xclang", file.native() + ';' + copy});
@@ -144,34 +148,55 @@ class Build {
 
   static void check_self_contained(const std::string& ptx, const std::string& source) {
     if (const std::optional<std::string> symbol = find_undefined_symbol(ptx)) {
-      fail(Blame::Gap,
-           "{}: device code uses '{}', which this file does not define. Device code is not linked across files: "
-           "move the definition to a header, or #include the file that has it",
+      fail(Blame::User,
+           "{}: device code uses '{}', which this file does not define. To use another file's, compile both with "
+           "-rdc=true",
            source, *symbol);
     }
   }
 
-  /// The two passes run side by side. The host pass needs the PTX only once it has parsed everything, and then waits
-  /// for it on its standard input.
-  void compile_cuda(const std::string& source, Command host) {
-    const std::string ptx_file = scratch_file(".ptx");
-    const std::string device_messages = scratch_file(".txt");
-    const Command source_flags = cuda_source_flags(source);
-    const Command device = device_pass(source_flags, ptx_file);
-    append(host, source_flags);
-    append(host, {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/stdin"});
-    announce(device);
-    if (!announce(host)) return;
+  /// Compiles a source's device code to PTX, and its host code too if there is a command for that. The two passes run
+  /// side by side: the host pass needs the PTX only once it has parsed everything, and then waits for it on its
+  /// standard input.
+  std::string compile_cuda(const std::string& source, const Command& device_flags, const Command& host_pass) {
+    Rewritten rewritten = rewrite_for_clang(source, options_.include_folders);
+    for (int attempt = 0;; ++attempt) {
+      const std::string ptx_file = scratch_file(".ptx");
+      const std::string device_log = scratch_file(".txt"), host_log = scratch_file(".txt");
+      const Command source_flags = cuda_source_flags(source, rewritten);
+      Command device = device_pass(source_flags, ptx_file), host = host_pass;
+      append(device, device_flags);
+      if (!host.empty()) {
+        append(host, source_flags);
+        append(host, {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/stdin"});
+        if (isatty(STDERR_FILENO)) host.push_back("-fcolor-diagnostics");
+        announce(host);
+      }
+      if (!announce(device)) return "";
 
-    Process device_process(device, device_messages);
-    Process host_process(host);
-    const bool device_passed = device_process.finish();
-    const std::string ptx = device_passed ? with_explicit_rounding(read_file(ptx_file)) : "";
-    // Most errors stop both passes, so the device's messages are shown only if the host had none.
-    if (!host_process.finish(ptx + '\0')) throw ToolFailed();
-    fmt::print(stderr, "{}", read_file(device_messages));
-    if (!device_passed) throw ToolFailed();
-    check_self_contained(ptx, source);
+      Process device_process(device, device_log);
+      std::optional<Process> host_process;
+      if (!host.empty()) host_process.emplace(host, host_log);
+      const bool device_passed = device_process.finish();
+      std::string messages = read_file(device_log);
+      if (!device_passed && attempt < kMaxMendings && mend_errors(messages, rewritten)) continue;
+
+      std::string ptx = device_passed ? finish_ptx(read_file(ptx_file), options_.relocatable) : "";
+      const bool host_passed = !host_process || host_process->finish(ptx + '\0');
+      // Most errors stop both passes, so the device's messages are shown only if the host had none.
+      if (host_process) messages = read_file(host_log) + (host_passed ? messages : "");
+      fmt::print(stderr, "{}", messages);
+      if (device_passed && host_passed) return ptx;
+      fmt::print(stderr, "{}", hints_for(messages));
+      throw ToolFailed();
+    }
+  }
+
+  /// clang hides the host's stand-ins for device variables, which other files' host code may name.
+  void export_variables(const std::string& object, const std::string& ptx) const {
+    Command command = {LOCKSTEP_OBJCOPY, object};
+    for (const std::string& name : exported_variables(ptx)) command.push_back("--globalize-symbol=" + name);
+    if (command.size() > 2) run_tool(command);
   }
 
   /// Returns a scratch file: an object must not take its place until both of its passes have succeeded.
@@ -182,7 +207,8 @@ class Build {
     append(command, records_files_ ? record_flags() : dependency_flags(target));
     append(command, {"-c", "-o", object});
     if (source.language == Language::Cuda) {
-      compile_cuda(source.text, std::move(command));
+      const std::string ptx = compile_cuda(source.text, {}, command);
+      options_.relocatable ? export_variables(object, ptx) : check_self_contained(ptx, source.text);
     } else {
       command.push_back(source.text);
       run_tool(command);
@@ -199,11 +225,8 @@ class Build {
   void write_ptx(const Input& source, const char* extension, std::string_view terminator) {
     if (source.language != Language::Cuda) fail(Blame::User, "'{}' is not CUDA, so it has no device code", source.text);
     const std::string output = output_for(source, extension);
-    const std::string ptx_file = scratch_file(".ptx");
-    Command command = device_pass(cuda_source_flags(source.text), ptx_file);
-    append(command, dependency_flags(output));
-    run_tool(command);
-    if (!options_.dry_run) write_file(output, with_explicit_rounding(read_file(ptx_file)).append(terminator));
+    const std::string ptx = compile_cuda(source.text, dependency_flags(output), {});
+    if (!options_.dry_run) write_file(output, ptx + std::string(terminator));
   }
 
   void preprocess(const Input& source) const {
@@ -250,7 +273,7 @@ class Build {
     if (!options_.dry_run) write_file(output, read_file(draft));
   }
 
-  /// Each object registers its own device code, so the device link that build files run has nothing to add.
+  /// Each object registers its own device code, and the runtime links them, so this step has nothing to add.
   void write_empty_object() const {
     Command command = host_command({}, Language::C);
     append(command, {"-c", "/dev/null", "-o", output_or("a_dlink.o")});

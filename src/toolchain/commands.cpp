@@ -56,7 +56,7 @@ Command front_end(const Options& options, Language language) {
   }
   if (options.per_thread_stream) command.push_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
   for (const std::string& folder : options.include_folders) command.push_back("-I" + folder);
-  append(command, {"-isystem", toolkit_headers()});
+  append(command, {"-isystem", toolkit_headers(), "-isystem", cccl_headers()});
   append(command, options.preprocessor_flags);
   return command;
 }

@@ -158,6 +158,11 @@ void read_option_file(Parser& parser, const std::string& path) {
   parser.pending.insert(parser.pending.begin(), words.begin(), words.end());
 }
 
+void compile_relocatable(Parser& parser, const std::string& /*value*/) {
+  parser.options.goal = Goal::Object;
+  parser.options.relocatable = true;
+}
+
 void forward_unknown(Parser& parser, const std::string& /*value*/) { parser.forward_unknown = true; }
 
 const std::vector<Flag>& flag_table() {
@@ -171,9 +176,10 @@ const std::vector<Flag>& flag_table() {
       {"shared", "shared", Nothing, pass(&O::host_flags, "-shared"), "make a shared library"},
       {"lib", "lib", Nothing, goal(Goal::Archive), "make a static library"},
       {"c", "compile", Nothing, goal(Goal::Object), "make an object of each source"},
-      {"dc", "device-c", Nothing, goal(Goal::Object), "as -c"},
+      {"dc", "device-c", Nothing, compile_relocatable, "-c with -rdc=true"},
+      {"rdc", "relocatable-device-code", Value, boolean(&O::relocatable), "true: device code may use other files'"},
       {"dw", "device-w", Nothing, goal(Goal::Object), "as -c"},
-      {"dlink", "device-link", Nothing, goal(Goal::DeviceLink), "make an empty object, as none is needed"},
+      {"dlink", "device-link", Nothing, goal(Goal::DeviceLink), "make an empty object: device code is linked as it loads"},
       {"ptx", "ptx", Nothing, goal(Goal::Ptx), "write each source's PTX"},
       {"cubin", "cubin", Nothing, goal(Goal::Cubin), "write a module for cuModuleLoad (it holds PTX)"},
       {"fatbin", "fatbin", Nothing, goal(Goal::Fatbin), "as -cubin"},
@@ -258,7 +264,6 @@ const std::vector<Flag>& flag_table() {
       {"lineinfo", "generate-line-info", Nothing},
       {"maxrregcount", "", Value},
       {"no-compress", "", Nothing},
-      {"rdc", "relocatable-device-code", Value},
       {"res-usage", "resource-usage", Nothing},
       {"restrict", "", Nothing},
       {"save-temps", "", Nothing},

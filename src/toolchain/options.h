@@ -60,6 +60,7 @@ struct Options {
   std::optional<bool> precise_division;
   std::optional<bool> precise_square_root;
   bool per_thread_stream = false;
+  bool relocatable = false;
   bool link_runtime = true;
 };
 

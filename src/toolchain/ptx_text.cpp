@@ -8,6 +8,8 @@
 #include <memory>
 #include <sstream>
 
+#include "abi/marks.h"
+
 namespace lockstep::toolchain {
 namespace {
 
@@ -30,21 +32,38 @@ std::string declared_name(std::string declaration) {
 
 std::string demangled(const std::string& name) {
   if (!name.starts_with("_Z")) return name;
-  const std::unique_ptr<char, decltype(&std::free)> text(::abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr),
-                                                         &std::free);
+  const std::unique_ptr<char, decltype(&std::free)> text(
+      __cxxabiv1::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), &std::free);
   return text ? text.get() : name;
 }
 
 }  // namespace
 
-std::string with_explicit_rounding(std::string_view ptx) {
+std::string finish_ptx(std::string_view ptx, bool relocatable) {
   std::string result;
+  if (relocatable)
+    result = std::string(find_undefined_symbol(ptx) ? abi::kImportingMark : abi::kRelocatableMark) + '\n';
   std::istringstream lines{std::string(ptx)};
   for (std::string line; std::getline(lines, line);) {
     if (line.starts_with('\t') && lacks_rounding(std::string_view(line).substr(1))) line.insert(line.find('.'), ".rn");
+    constexpr std::string_view kGlobal = ".global ";
+    if (line.starts_with('.') && line.find(abi::kManagedTag) < line.find('=') &&
+        line.find(kGlobal) < line.find(abi::kManagedTag)) {
+      line.insert(line.find(kGlobal) + kGlobal.size(), ".attribute(.managed) ");
+    }
     result += line + '\n';
   }
   return result;
+}
+
+std::vector<std::string> exported_variables(std::string_view ptx) {
+  std::vector<std::string> names;
+  std::istringstream lines{std::string(ptx)};
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with(".visible .global ") && !line.starts_with(".visible .const ")) continue;
+    names.push_back(declared_name(line.substr(0, line.find('='))));
+  }
+  return names;
 }
 
 std::optional<std::string> find_undefined_symbol(std::string_view ptx) {

@@ -1,16 +1,21 @@
+// Reads and adjusts the PTX that clang writes, which has one statement to a line.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace lockstep::toolchain {
 
-/// Gives every floating-point add, sub and mul a rounding mode. Without one, whoever runs the PTX may fuse them.
-std::string with_explicit_rounding(std::string_view ptx);
+/// Adds what clang cannot be asked for: `.rn` on each operation that NVIDIA's assembler could otherwise fuse, the
+/// attribute of managed variables, and the marks of abi/marks.h.
+std::string finish_ptx(std::string_view ptx, bool relocatable);
 
-/// The first function or variable that the PTX uses and that neither it nor the device defines, as the user would name
-/// it.
+/// The variables that other files may name.
+std::vector<std::string> exported_variables(std::string_view ptx);
+
+/// A function or variable that the PTX uses, and that neither it nor the device provides.
 std::optional<std::string> find_undefined_symbol(std::string_view ptx);
 
 }  // namespace lockstep::toolchain

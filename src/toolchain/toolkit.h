@@ -13,6 +13,8 @@ constexpr int kCudaMinor = 0;
 const std::filesystem::path& toolkit_root();
 
 inline std::filesystem::path toolkit_headers() { return toolkit_root() / "include"; }
+/// Thrust, CUB and libcu++.
+inline std::filesystem::path cccl_headers() { return toolkit_headers() / "cccl"; }
 inline std::filesystem::path toolkit_libraries() { return toolkit_root() / "lib64"; }
 inline std::filesystem::path device_library() { return toolkit_root() / "libdevice.bc"; }
 

@@ -28,7 +28,7 @@ class Engine(CommandTest):
 
     def test_only_lanes_that_wait_for_each_other_leave_the_static_schedule(self):
         report = self.run_program("waiting.cu", explain="1")
-        self.assertRegex(report, r"lock_between_lanes.*dynamic schedule, because lanes .* wait .*waiting.cu:\d+")
+        self.assertRegex(report, r"take_turns.*dynamic schedule, because lanes .* wait .*waiting.cu:\d+")
         self.assertRegex(report, r"retry_swap.*static schedule")
         self.assertRegex(report, r"wait_for_last_warp.*static schedule")
 

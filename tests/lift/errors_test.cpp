@@ -74,7 +74,7 @@ TEST(LiftErrors, Calls) {
 
 TEST(LiftErrors, ValidInstructionsThatAreNotSupported) {
   expect_refusals(Blame::Gap, {
-                                  {"tex.1d.v4.f32.s32 {f0, f1, f2, f3}, [l0, {r0}];", "not implemented"},
+                                  {"sured.b.add.1d.u32.trap [l0, {r0}], r1;", "not implemented"},
                                   {"ldmatrix.sync.aligned.m8n8.x1.b16 {r0}, [l0];", "not implemented"},
                                   {"barrier.cluster.arrive;", "not implemented"},
                                   {"cp.async.bulk.commit_group;", ".bulk is not implemented"},

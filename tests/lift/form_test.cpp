@@ -60,7 +60,7 @@ TEST(Form, CommonInstructionsAreOneOperation) {
   EXPECT_THAT(operations_of("fma.rn.f32 r0, r1, r2, r3;"), ElementsAre("llvm.fma.f32"));
   EXPECT_THAT(operations_of("div.rn.f32 r0, r1, r2;"), ElementsAre("fdiv"));
   EXPECT_THAT(operations_of("max.f32 r0, r1, r2;"), ElementsAre("llvm.maximumnum.f32"));
-  EXPECT_THAT(operations_of("rsqrt.approx.f32 r0, r1;"), ElementsAre("llvm.sqrt.f32", "fdiv"));
+  EXPECT_THAT(operations_of("sqrt.approx.f32 r0, r1;"), ElementsAre("llvm.sqrt.f32"));
   EXPECT_THAT(operations_of("cvt.rn.f32.s32 r0, r1;"), ElementsAre("sitofp"));
   EXPECT_THAT(operations_of("mad.lo.s32 r0, r1, r2, r3;"), ElementsAre("mul", "add"));
   EXPECT_THAT(operations_of("mov.b32 r4, r1; mov.b32 r0, r4;"), IsEmpty());

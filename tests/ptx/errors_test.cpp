@@ -55,7 +55,7 @@ TEST(ParseErrors, NameTheLineAndTheCause) {
 
 TEST(ParseErrors, ValidTextThatIsNotSupported) {
   expect_refusal(Blame::Gap, ".address_size 32", "line 2: .address_size 32");
-  expect_refusal(Blame::Gap, ".global .texref t;", ".texref");
+  expect_refusal(Blame::Gap, ".global .samplerref t;", ".samplerref");
 }
 
 TEST(Limits, Nesting) {

@@ -129,7 +129,7 @@ TEST(Dialect, RegistersAreEscapedOnlyWhereThereAreOperands) {
 }
 
 TEST(PtxText, OnlyBareFloatArithmeticGainsARoundingMode) {
-  EXPECT_EQ(with_explicit_rounding("\tadd.f32 a;\n\tmul.ftz.f32 a;\n\tsub.f64 a;\n\tadd.rz.f32 a;\n\tmul.lo.s32 a;\n"),
+  EXPECT_EQ(finish_ptx("\tadd.f32 a;\n\tmul.ftz.f32 a;\n\tsub.f64 a;\n\tadd.rz.f32 a;\n\tmul.lo.s32 a;\n", false),
             "\tadd.rn.f32 a;\n\tmul.rn.ftz.f32 a;\n\tsub.rn.f64 a;\n\tadd.rz.f32 a;\n\tmul.lo.s32 a;\n");
 }
 

@@ -10,6 +10,20 @@ __global__ void lock_between_lanes(int* lock, int* count) {
   atomicExch(lock, 0);
 }
 
+__global__ void take_turns(volatile int* turn) {
+  if (threadIdx.x == 0) {
+    for (int ball = 0; ball < 6; ball += 2) {
+      while (*turn != ball) {
+      }
+      *turn = ball + 1;
+    }
+  } else {
+    while (*turn < 6) {
+      if (*turn % 2 == 1) atomicAdd((int*)turn, 1);
+    }
+  }
+}
+
 __global__ void retry_swap(int* count) {
   int seen = *count, expected;
   do {
@@ -53,8 +67,9 @@ int main() {
 
   clear();
   lock_between_lanes<<<3, 40>>>(cells, cells + 1);
+  take_turns<<<1, 2>>>(cells + 3);
   retry_swap<<<3, 40>>>(cells + 2);
-  EXPECT(cudaDeviceSynchronize() == cudaSuccess && cells[1] == 120 && cells[2] == 120);
+  EXPECT(cudaDeviceSynchronize() == cudaSuccess && cells[1] == 120 && cells[2] == 120 && cells[3] == 6);
 
   clear();
   meet_across_grid<<<100, 96>>>(cells, cells + 1);

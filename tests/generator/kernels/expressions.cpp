@@ -7,7 +7,7 @@
 namespace lockstep::generator {
 namespace {
 
-enum class Operand { Word, Wide, Real, Flag, Index, Edge, Divisor, Shift };
+enum class Operand { Word, Wide, Real, Flag, Index, Edge, Divisor, Position, Shift };
 using enum Operand;
 
 /// A template in which `{0}` is one of the operations, and `{1}` is `s` or `u`.
@@ -34,7 +34,7 @@ std::span<const Form> word_forms() {
       {"{0}.{1}32 $0, $1, $2", {"shr"}, {Word, Shift}},
       {"and.b32 $r0, $2, 63; {0}32 $0, $1, $r0", {"shl.b", "shr.s", "shr.u"}, {Word, Word}},
       {"{0}32 $0, $1", {"neg.s", "abs.s", "not.b", "popc.b", "clz.b", "brev.b"}, {Word}},
-      {"{0}.{1}32 $0, $1, $2, $3", {"bfe"}, {Word, Shift, Shift}},
+      {"{0}.{1}32 $0, $1, $2, $3", {"bfe"}, {Word, Position, Shift}},
       {"mov.b32 $r0, $1; cvt.{1}32.{1}{0} $0, $r0", {"8", "16"}, {Word}},
       {"{0}.b32 $0, $1, $2, $3", {"selp"}, {Word, Word, Flag}},
       {"{0}.u64 $d0, $1, $2; cvt.u32.u64 $0, $d0", {"shr"}, {Wide, Shift}},
@@ -100,6 +100,8 @@ Node operand(const Scope& scope, Operand operand, Level level, int depth) {
     case Index: return index(scope, level, depth).node;
     case Edge: return number(scope, edge_value(random));
     case Divisor: return number(scope, random.pick({1, 2, 3, 4, 5, 7, 8, 12, 16, 32, 33, 64}));
+    // NVIDIA's assembler departs from the ISA for a `bfe.s32` whose position is the constant 32.
+    case Position: return number(scope, random.pick({0, 1, 2, 3, 4, 5, 6, 8, 16, 28, 31}));
     case Shift: break;
   }
   return number(scope, random.pick({1, 1, 2, 2, 3, 4, 5, 6, 8, 16, 28, 31, 32}));

@@ -1,0 +1,4 @@
+/* Where this header was before NVTX 3. */
+#pragma once
+
+#include "nvtx3/nvToolsExtCudaRt.h"
