@@ -4,9 +4,11 @@ set -euo pipefail
 
 root=$(dirname "$(readlink -f "$0")")
 build=$root/build
+cccl=$build/lib/lockstep/include/cccl
+cccl_installer=$root/src/toolchain/install_cccl.sh
 
 build_packages=(ccache clang-22 cmake libboost-context-dev libcli11-dev libclc-22 libfmt-dev libgmock-dev libgtest-dev
-  libmpfr-dev libomp-22-dev libxxhash-dev lld-22 llvm-22-dev ninja-build python3)
+  libmpfr-dev libomp-22-dev libxxhash-dev lld-22 llvm-22-dev ninja-build python3 python3-pip)
 test_packages=(g++ libstdc++-12-dev-arm64-cross make qemu-user)
 lint_packages=(clang-format-22 clang-tidy-22 git mypy python3-venv shellcheck)
 bench_packages=(ocl-icd-opencl-dev)
@@ -40,6 +42,9 @@ need() {
 make_target() {
   need "${build_packages[@]}"
   [[ -f $build/build.ninja ]] || cmake -G Ninja -S "$root" -B "$build" >&2
+  if [[ ! $cccl -nt $cccl_installer ]] && ! "$cccl_installer" "$cccl" </dev/null >&2; then
+    echo "Could not download CCCL, so programs that use Thrust, CUB or libcu++ will not compile." >&2
+  fi
   ninja -C "$build" "$1" </dev/null >&2
 }
 

@@ -6,6 +6,7 @@
 
 #include "lockstep/driver_api_types.h"
 #include "lockstep/driver_textures.h"
+#include "lockstep/driver_unsupported.h"
 
 #define CUDA_VERSION LOCKSTEP_CUDA_VERSION
 
@@ -213,6 +214,8 @@ LOCKSTEP_API CUresult cuStreamGetFlags(CUstream stream, unsigned int* flags);
 LOCKSTEP_API CUresult cuStreamGetPriority(CUstream stream, int* priority);
 LOCKSTEP_API CUresult cuStreamGetId(CUstream stream, unsigned long long* id);
 LOCKSTEP_API CUresult cuStreamGetCtx(CUstream stream, CUcontext* context);
+LOCKSTEP_API CUresult cuStreamGetCtx_v2(CUstream stream, CUcontext* context, CUgreenCtx* greenContext);
+LOCKSTEP_API CUresult cuStreamGetDevice(CUstream stream, CUdevice* device);
 LOCKSTEP_API CUresult cuStreamSynchronize(CUstream stream);
 LOCKSTEP_API CUresult cuStreamQuery(CUstream stream);
 LOCKSTEP_API CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags);
@@ -235,6 +238,8 @@ LOCKSTEP_API CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned int gridD
                                                 unsigned int gridDimZ, unsigned int blockDimX, unsigned int blockDimY,
                                                 unsigned int blockDimZ, unsigned int sharedMemBytes, CUstream stream,
                                                 void** kernelParams);
+LOCKSTEP_API CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction f, void** kernelParams, void** extra);
+LOCKSTEP_API CUresult cuFuncLoad(CUfunction f);
 LOCKSTEP_API CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction f);
 LOCKSTEP_API CUresult cuFuncSetAttribute(CUfunction f, CUfunction_attribute attribute, int value);
 LOCKSTEP_API CUresult cuFuncSetCacheConfig(CUfunction f, CUfunc_cache config);

@@ -116,3 +116,16 @@ __LOCKSTEP_STORE(wb)
 __LOCKSTEP_STORE(cg)
 __LOCKSTEP_STORE(cs)
 __LOCKSTEP_STORE(wt)
+
+// A cluster has one block.
+__LOCKSTEP_DEVICE unsigned __isClusterShared(const void* __p) { return __nvvm_isspacep_shared(__p); }
+
+__LOCKSTEP_DEVICE unsigned __isGridConstant(const void* __p) {
+  unsigned __result;
+  asm("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(__result) : "l"(__p));
+  return __result;
+}
+
+// A launch never overlaps the one before it in its stream, so there is nothing to wait for or to allow.
+__LOCKSTEP_DEVICE void cudaGridDependencySynchronize() { asm volatile("griddepcontrol.wait;" ::: "memory"); }
+__LOCKSTEP_DEVICE void cudaTriggerProgrammaticLaunchCompletion() { asm volatile("griddepcontrol.launch_dependents;"); }

@@ -173,6 +173,29 @@ CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned int grid_x, uns
   });
 }
 
+CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** parameters, void** extra) {
+  return initialized([&] {
+    const auto& [grid_x, grid_y, grid_z, x, y, z, shared_bytes, stream, attributes, count] = pointee(config);
+    require(attributes != nullptr || count == 0);
+    bool cooperative = false;
+    for (const auto& [id, padding, value] : std::span(attributes, count)) {
+      if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) cooperative = value.cooperative != 0;
+      if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION &&
+          value.clusterDim.x * value.clusterDim.y * value.clusterDim.z > 1) {
+        refuse_unsupported("thread block clusters");
+      }
+    }
+    return cooperative
+               ? cuLaunchCooperativeKernel(function, grid_x, grid_y, grid_z, x, y, z, shared_bytes, stream, parameters)
+               : cuLaunchKernel(function, grid_x, grid_y, grid_z, x, y, z, shared_bytes, stream, parameters, extra);
+  });
+}
+
+// A kernel is compiled for the shape of its launch, so there is nothing to do before that.
+CUresult cuFuncLoad(CUfunction handle) {
+  return with_function(handle, [](Function&) {});
+}
+
 CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction handle) {
   return with_function(handle, [&](Function& function) { pointee(value) = function.attribute(attribute); });
 }

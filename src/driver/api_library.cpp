@@ -36,7 +36,7 @@ CUresult describe(CUresult code, const char* ErrorText::* part, const char** tex
 }
 
 /// Symbols whose parameters differ from those that the function had before the given version of CUDA.
-constexpr std::array<std::pair<std::string_view, int>, 8> kRevisions{{
+constexpr std::array<std::pair<std::string_view, int>, 9> kRevisions{{
     {"cuCtxCreate_v4", 12050},
     {"cuGetProcAddress_v2", 12000},
     {"cuGraphAddDependencies_v2", 12030},
@@ -45,6 +45,7 @@ constexpr std::array<std::pair<std::string_view, int>, 8> kRevisions{{
     {"cuMemAdvise_v2", 12020},
     {"cuMemPrefetchAsync_v2", 12020},
     {"cuStreamBeginCapture_v2", 10010},
+    {"cuStreamGetCtx_v2", 12050},
 }};
 
 void* find_entry_point(const std::string& function, int version) {

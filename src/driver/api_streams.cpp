@@ -53,6 +53,15 @@ CUresult cuStreamGetCtx(CUstream handle, CUcontext* context) {
   return on_stream(handle, [&](Stream& stream) { pointee(context) = stream.timeline.context; });
 }
 
+CUresult cuStreamGetCtx_v2(CUstream stream, CUcontext* context, CUgreenCtx* green) {
+  if (green) *green = nullptr;
+  return cuStreamGetCtx(stream, context);
+}
+
+CUresult cuStreamGetDevice(CUstream stream, CUdevice* ordinal) {
+  return on_stream(stream, [&](Stream&) { pointee(ordinal) = 0; });
+}
+
 CUresult cuStreamSynchronize(CUstream handle) {
   return on_stream(handle, [](Stream& stream) { stream.synchronize(); });
 }

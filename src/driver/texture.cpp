@@ -73,8 +73,8 @@ void set_sampling(abi::Texture& texture, const CUDA_TEXTURE_DESC& sampling, bool
   }
   texture.is_filtered = sampling.filterMode == CU_TR_FILTER_MODE_LINEAR && texture.reading != Reading::Integer;
   const bool normalized = (sampling.flags & CU_TRSF_NORMALIZED_COORDINATES) != 0 || is_cube;
-  constexpr uint32_t kLargeSide = 8192;
-  if (normalized) texture.coordinate_bits = std::ranges::max(texture.size) > kLargeSide ? 23 : 21;
+  const uint32_t side = std::ranges::max(texture.size);
+  if (normalized) texture.coordinate_bits = side <= 8192 ? 21 : side <= 65536 ? 22 : 23;
   for (size_t axis = 0; axis < texture.addressing.size(); ++axis) {
     require(sampling.addressMode[axis] <= CU_TR_ADDRESS_MODE_BORDER);
     const auto mode = static_cast<Addressing>(sampling.addressMode[axis]);

@@ -59,7 +59,7 @@ class Sampler {
 
   /// One channel of the four elements that filtering would use.
   Values gather(Coordinates coordinates, unsigned channel) {
-    const std::vector<Tap> taps = surround(locate(std::move(coordinates)));
+    const std::vector<Tap> taps = surround(locate(std::move(coordinates)), /*clamps_position=*/false);
     Values corners;
     for (const unsigned corner : {2, 3, 1, 0}) corners.push_back(texel(taps[corner])[channel]);
     return decode(corners);
@@ -137,14 +137,20 @@ class Sampler {
   /// From the centre of the first of two elements, in units of a weight.
   static Value from_centre(Value position) { return ((position + 1) >> 1) - kWhole / 2; }
 
+  Value clamped(Value position, unsigned axis) const {
+    const Value distance = from_centre(position);
+    return select(uses(axis, Addressing::Clamp), max(min(distance, (texture_.size(axis) - 1) << kWeightBits), 0),
+                  distance);
+  }
+
   /// The corners of the cell around the position, with the first axis running fastest.
-  std::vector<Tap> surround(const Values& positions) const {
+  std::vector<Tap> surround(const Values& positions, bool clamps_position) const {
     std::vector<Tap> taps = {origin_};
     for (unsigned axis = 0; axis < positions.size(); ++axis) {
+      const Value start = clamps_position ? clamped(positions[axis], axis) : from_centre(positions[axis]);
       std::vector<Tap> doubled;
       for (const int side : {0, 1}) {
-        for (const Tap& tap : taps)
-          doubled.push_back(along(tap, axis, (from_centre(positions[axis]) >> kWeightBits) + side));
+        for (const Tap& tap : taps) doubled.push_back(along(tap, axis, (start >> kWeightBits) + side));
       }
       taps = std::move(doubled);
     }
@@ -153,7 +159,7 @@ class Sampler {
 
   /// They add up to kWhole.
   Values weights_for(const Values& positions) const {
-    const auto fraction = [&](unsigned axis) { return from_centre(positions[axis]) & (kWhole - 1); };
+    const auto fraction = [&](unsigned axis) { return clamped(positions[axis], axis) & (kWhole - 1); };
     const auto share = [](Value total, Value part) { return (total * part + kWhole / 2) >> kWeightBits; };
     const Values slices = positions.size() == 3 ? Values{subtract_from(kWhole, fraction(2)), fraction(2)}
                                                 : Values{step_.constant(Type::S32, kWhole)};
@@ -214,10 +220,9 @@ class Sampler {
     return normalize(select(channel_bytes() == 1, from_byte, (sum + kWhole / 2) >> kWeightBits), step_.u32(2));
   }
 
-  /// Terms are cut to 27 bits below the greatest, summed exactly, and rounded with ties away from zero.
-  Value mix_floats(Values terms, const Values& weights) const {
+  /// The exact sum, once the terms are cut to 27 bits below the greatest.
+  Value sum_of_slice(Values terms, std::span<const Value> weights) const {
     constexpr uint32_t kExponent = 0x7f800000, kOne = 0x3f800000;
-    constexpr uint64_t kLastFloatBit = uint64_t{1} << 29;
     Value greatest = step_.u32(1 << 23);
     for (size_t tap = 0; tap < terms.size(); ++tap) {
       terms[tap] = replace_if(weights[tap] == 0, -0.0, flush_subnormal(terms[tap].as(Type::F32)));
@@ -230,15 +235,23 @@ class Sampler {
       const Value cut = round_to_integer(terms[tap] * inverse * 0x1p27, Rounding::Zero);
       sum = fma(cut.to(Type::F64), weights[tap].to(Type::F64), sum);
     }
-    const Value exact = sum * (0x1p-27 / kWhole) * greatest.as(Type::F32).to(Type::F64);
-    const Value rounded = ((exact.as(Type::U64) + kLastFloatBit / 2) & -kLastFloatBit).as(Type::F64);
+    return sum * (0x1p-27 / kWhole) * greatest.as(Type::F32).to(Type::F64);
+  }
+
+  /// Rounds ties away from zero.
+  Value mix_floats(const Values& terms, std::span<const Value> weights) const {
+    constexpr uint64_t kLastFloatBit = uint64_t{1} << 29;
+    constexpr size_t kSlice = 4;
+    Value sum = sum_of_slice({terms.begin(), terms.begin() + kSlice}, weights);
+    if (terms.size() > kSlice) sum = sum + sum_of_slice({terms.begin() + kSlice, terms.end()}, weights.subspan(kSlice));
+    const Value rounded = ((sum.as(Type::U64) + kLastFloatBit / 2) & -kLastFloatBit).as(Type::F64);
     return flush_subnormal(rounded.to(Type::F32)).as(Type::U32);
   }
 
   Values filter(const Values& positions) const {
     const Values weights = weights_for(positions);
     std::array<Values, kChannels> terms;
-    for (const Tap& tap : surround(positions)) {
+    for (const Tap& tap : surround(positions, /*clamps_position=*/true)) {
       const Values channels = texel(tap);
       for (unsigned channel = 0; channel < kChannels; ++channel) terms[channel].push_back(channels[channel]);
     }
