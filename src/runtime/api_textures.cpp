@@ -88,7 +88,7 @@ CUtexObject create_texture(const cudaResourceDesc& resource, const cudaTextureDe
 void bind(const Variable& variable, CUtexObject object) {
   require_success(DRIVER(cuCtxSynchronize)());
   if (variable.size)
-    require_success(DRIVER(cuMemcpyHtoD)(variable.address, reinterpret_cast<void*>(object), variable.size));
+    std::memcpy(reinterpret_cast<void*>(variable.address), reinterpret_cast<void*>(object), variable.size);
   require_success(DRIVER(cuTexObjectDestroy)(object));
 }
 

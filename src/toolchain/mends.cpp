@@ -30,8 +30,9 @@ bool blank_word(std::string& text, size_t position, std::string_view word) {
 }
 
 bool drop_device(std::string& text, size_t position) {
-  const size_t shared = text.find("__shared__", start_of_statement(text, position));
-  return shared < position && blank_word(text, position, "__device__");
+  const size_t end = text.find(';', position);
+  return end != kNone && text.find("__shared__", start_of_statement(text, position)) < end &&
+         blank_word(text, end - 1, "__device__");
 }
 
 bool drop_pragma(std::string& text, size_t position) {

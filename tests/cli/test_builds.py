@@ -50,6 +50,47 @@ class Builds(CommandTest):
         self.nvcc("kernel.o link.o main.o -lcudart -lcudadevrt -lcuda -lm")
         self.assert_prints("5")
 
+    def test_device_code_is_linked_across_files(self):
+        shared = """struct Shape { __device__ virtual int sides() const; };
+                    extern __constant__ int offset;
+                    extern __managed__ int total;
+                    __device__ int (*pick())(int);
+                    template <int N> __device__ __noinline__ int times(int x) { return N * x; }
+                    static __device__ int own = OWN;
+                    static __global__ void add_own() { total += times<10>(own); }
+                 """
+        self.write("shared.cuh", shared)
+        self.write(
+            "library.cu",
+            """#define OWN 1
+               #include "shared.cuh"
+               __constant__ int offset;
+               __managed__ int total = 7000;
+               __device__ int Shape::sides() const { return 3; }
+               static __device__ int shift(int x) { return x + offset; }
+               __device__ int (*pick())(int) { return shift; }
+               void add_librarys() { add_own<<<1, 1>>>(); }""",
+        )
+        self.write(
+            "user.cu",
+            """#define OWN 2
+               #include "shared.cuh"
+               void add_librarys();
+               __global__ void use() { Shape shape; Shape* volatile any = &shape; total += pick()(any->sides()); }
+               int main() {
+                 const int value = 500;
+                 cudaMemcpyToSymbol(offset, &value, sizeof value);
+                 use<<<1, 1>>>();
+                 add_own<<<1, 1>>>();
+                 add_librarys();
+                 cudaDeviceSynchronize();
+                 printf("%d", total);
+               }""",
+        )
+        self.nvcc("-rdc=true -lib library.cu -o library.a")
+        self.nvcc("-rdc=true user.cu library.a")
+        self.assert_prints("7533")
+
     def test_a_shared_library(self):
         self.nvcc("-shared -Xcompiler -fPIC kernel.cu -o libkernel.so")
         self.nvcc("main.cpp -L. -lkernel -Xlinker -rpath,$ORIGIN")
@@ -103,6 +144,24 @@ class Builds(CommandTest):
                gcc -std=c99 -Wall -Werror main.c kernel.o -lcudart_static -lstdc++ -o from_c"""
         )
         self.assertEqual(self.in_toolkit("./from_cxx; ./from_c").stdout, "55")
+
+    def test_profiler_marks_in_plain_c(self):
+        self.write(
+            "marks.c",
+            """#include <nvtx3/nvToolsExtCudaRt.h>
+               int main(void) { nvtxRangePushA("step"); nvtxNameCudaStreamA(0, "main"); return nvtxRangePop() >= 0; }""",
+        )
+        self.in_toolkit("gcc -Wall -Wextra -Werror marks.c -lnvToolsExt; ./a.out")
+
+    def test_cmakes_old_cuda_module(self):
+        self.write(
+            "CMakeLists.txt",
+            """cmake_minimum_required(VERSION 3.5)
+               project(Example CXX)
+               find_package(CUDA REQUIRED)
+               cuda_add_executable(main main.cpp kernel.cu)""",
+        )
+        self.assertEqual(self.in_toolkit("cmake -B out >&2; make -C out >&2; out/main").stdout, "5")
 
     def test_cmake_has_a_cuda_language_and_a_toolkit(self):
         self.write(

@@ -32,6 +32,12 @@ class Engine(CommandTest):
         self.assertRegex(report, r"retry_swap.*static schedule")
         self.assertRegex(report, r"wait_for_last_warp.*static schedule")
 
+    def test_thrusts_sort_and_scan_keep_the_static_schedule(self):
+        report = self.run_program("sorting.cu", explain="1")
+        self.assertRegex(report, "RadixSort.*static schedule")
+        self.assertRegex(report, "DeviceScanKernel.*static schedule")
+        self.assertNotIn("dynamic schedule", report)
+
     def test_only_an_index_from_data_is_a_gather(self):
         lines = (PROGRAMS / "accesses.cu").read_text().splitlines()
         line = 1 + next(number for number, text in enumerate(lines) if "The only gather" in text)

@@ -26,6 +26,46 @@ class Errors(CommandTest):
             "bad.cu:2:27: error", self.compile("__global__ void k(int);\nvoid f() { k<< <1, 1>> >( missing); }")
         )
 
+    def test_what_only_nvcc_takes_gets_a_hint(self):
+        for source, hint in [
+            ("struct S { __device__ S() : x(1) {} int x; };\n__shared__ S s;", "inside the kernel"),
+            ("__host__ __device__ void f();\n__device__ void f() {}", "declaration and its definition"),
+            ("void f(int n) { int a[n] = {1}; }", "no initialiser"),
+        ]:
+            self.assertRegex(self.compile(source), f"lockstep: hint: .*{hint}")
+
+    def test_a_mended_file_keeps_its_lines(self):
+        source = "struct S { __device__ S() : x(1) {} int x; };\n__global__ void k() {\n__shared__ S s;\nmissing = 1; }"
+        messages = self.compile(source)
+        self.assertEqual(messages.count("error:"), 1)
+        self.assertIn("bad.cu:4:1: error", messages)
+
+    def test_a_pageable_pointer_faults_only_if_it_is_followed(self):
+        self.write(
+            "host.cu",
+            """__global__ void fill(int n, int* p) { if (p && n) p[threadIdx.x] = n; }
+               __global__ void keep(int* p, int** kept) { *kept = p; }
+               int main() {
+                 int data[4] = {}, **kept;
+                 cudaMallocManaged(&kept, sizeof *kept);
+                 fill<<<1, 4>>>(0, data);
+                 keep<<<1, 1>>>(data, kept);
+                 const int harmless = cudaDeviceSynchronize();
+                 printf("%d %d ", harmless, *kept == data);
+                 fill<<<1, 4>>>(1, data);
+                 const char* error = cudaGetErrorName(cudaDeviceSynchronize());
+                 printf("%s %d", error, data[0]);
+               }""",
+        )
+        done = self.lockstep("run", "host.cu")
+        self.assertEqual(done.stdout, "0 1 cudaErrorIllegalAddress 0")
+        self.assertRegex(done.stderr, r"host.cu:1\n.*argument 2 .* pageable host memory")
+
+    def test_a_missing_function_names_itself_once(self):
+        self.write("gl.cu", 'int main() { cudaGLSetGLDevice(0); puts(cudaGetErrorName(cudaGLSetGLDevice(0))); }')
+        done = self.lockstep("run", "gl.cu")
+        self.assertEqual((done.stdout, done.stderr.count("cudaGLSetGLDevice")), ("cudaErrorNotSupported\n", 1))
+
     def test_a_header_of_the_toolkit_that_is_missing_says_so(self):
         self.assertIn("Lockstep does not provide <nvjpeg.h>", self.compile("#include <nvjpeg.h>"))
 
