@@ -222,6 +222,17 @@ class Build {
     if (!options_.dry_run) write_file(output, read_file(object));
   }
 
+  /// The source is already compiled: the file holds its assembly, with the PTX in that.
+  void write_host_source(const Input& source) {
+    if (source.language != Language::Cuda) fail(Blame::User, "'{}' is not CUDA, so it has no device code", source.text);
+    const std::string assembly = scratch_file(".s");
+    Command command = host_command(options_, Language::Cuda);
+    append(command, {"-g0", "-fno-addrsig", "-S", "-o", assembly});
+    compile_cuda(source.text, {}, command);
+    if (options_.dry_run) return;
+    write_file(output_for(source, ".cpp.ii"), fmt::format("asm(R\"lockstep(\n{})lockstep\");\n", read_file(assembly)));
+  }
+
   void write_ptx(const Input& source, const char* extension, std::string_view terminator) {
     if (source.language != Language::Cuda) fail(Blame::User, "'{}' is not CUDA, so it has no device code", source.text);
     const std::string output = output_for(source, extension);
@@ -243,6 +254,7 @@ class Build {
     constexpr std::string_view kModuleEnd("\0", 1);
     switch (options_.goal) {
       case Goal::Object: return write_object(source);
+      case Goal::HostSource: return write_host_source(source);
       case Goal::Ptx: return write_ptx(source, ".ptx", "");
       case Goal::Cubin: return write_ptx(source, ".cubin", kModuleEnd);
       case Goal::Fatbin: return write_ptx(source, ".fatbin", kModuleEnd);

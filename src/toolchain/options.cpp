@@ -183,6 +183,7 @@ const std::vector<Flag>& flag_table() {
       {"ptx", "ptx", Nothing, goal(Goal::Ptx), "write each source's PTX"},
       {"cubin", "cubin", Nothing, goal(Goal::Cubin), "write a module for cuModuleLoad (it holds PTX)"},
       {"fatbin", "fatbin", Nothing, goal(Goal::Fatbin), "as -cubin"},
+      {"cuda", "cuda", Nothing, goal(Goal::HostSource), "write each source as a file that a host compiler takes"},
       {"E", "preprocess", Nothing, goal(Goal::Preprocess), "only preprocess"},
       {"x", "x", Value, set_language, "take all sources as cu, c++ or c"},
       {"optf", "options-file", List, read_option_file, "read flags from a file"},
@@ -236,7 +237,6 @@ const std::vector<Flag>& flag_table() {
       {"V", "version", Nothing, goal(Goal::Version), "show the version"},
       {"h", "help", Nothing, goal(Goal::Help), "show this text"},
 
-      {"cuda", "cuda", Nothing, unsupported("there is no intermediate host source")},
       {"optix-ir", "optix-ir", Nothing, unsupported("there is no OptiX")},
       {"ltoir", "ltoir", Nothing, unsupported("PTX is the only form of device code")},
       {"run", "run", Nothing, unsupported("use `lockstep run`")},

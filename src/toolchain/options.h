@@ -15,6 +15,7 @@ enum class Goal {
   Archive,
   DeviceLink,
   Object,
+  HostSource,
   Ptx,
   Cubin,
   Fatbin,

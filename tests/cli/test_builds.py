@@ -145,6 +145,10 @@ class Builds(CommandTest):
         )
         self.assertEqual(self.in_toolkit("./from_cxx; ./from_c").stdout, "55")
 
+    def test_a_source_for_the_host_compiler(self):
+        done = self.in_toolkit("nvcc -cuda kernel.cu; g++ kernel.cpp.ii main.cpp -lcudart; ./a.out")
+        self.assertEqual(done.stdout, "5")
+
     def test_profiler_marks_in_plain_c(self):
         self.write(
             "marks.c",
