@@ -221,7 +221,9 @@ CUfunction Module::function(std::string_view name) {
 }
 
 std::span<std::byte> Module::variable(std::string_view name) const {
-  const ptx::DataVariable* const variable = loaded_->program->find_variable(name);
+  const ptx::DataVariable* variable = loaded_->program->find_variable(name);
+  // clang mangles the name of a static variable, and nvcc does not.
+  if (!variable) variable = loaded_->program->find_variable(fmt::format("_ZL{}{}", name.size(), name));
   require(variable != nullptr, CUDA_ERROR_NOT_FOUND);
   std::byte* address = loaded_->data + variable->offset;
   if (variable->cell_offset)

@@ -236,7 +236,10 @@ class Build {
   void write_ptx(const Input& source, const char* extension, std::string_view terminator) {
     if (source.language != Language::Cuda) fail(Blame::User, "'{}' is not CUDA, so it has no device code", source.text);
     const std::string output = output_for(source, extension);
-    const std::string ptx = compile_cuda(source.text, dependency_flags(output), {});
+    // With no host code in sight, any variable may be one that the program looks up by name.
+    Command flags = {"-fkeep-persistent-storage-variables"};
+    append(flags, dependency_flags(output));
+    const std::string ptx = compile_cuda(source.text, flags, {});
     if (!options_.dry_run) write_file(output, ptx + std::string(terminator));
   }
 

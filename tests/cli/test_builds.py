@@ -149,6 +149,28 @@ class Builds(CommandTest):
         done = self.in_toolkit("nvcc -cuda kernel.cu; g++ kernel.cpp.ii main.cpp -lcudart; ./a.out")
         self.assertEqual(done.stdout, "5")
 
+    def test_a_modules_static_variables_are_found_by_name(self):
+        self.write(
+            "module.cu",
+            'static __constant__ int in; static __device__ int out; extern "C" __global__ void k() { out = in + 1; }',
+        )
+        self.write(
+            "load.cpp",
+            """#include <cuda.h>
+               #include <stdio.h>
+               int main() {
+                 CUcontext context; CUmodule module; CUfunction k; CUdeviceptr in, out; int value = 4;
+                 if (cuInit(0) || cuCtxCreate(&context, 0, 0) || cuModuleLoad(&module, "module.cubin") ||
+                     cuModuleGetFunction(&k, module, "k") || cuModuleGetGlobal(&in, 0, module, "in") ||
+                     cuModuleGetGlobal(&out, 0, module, "out") || cuMemcpyHtoD(in, &value, 4) ||
+                     cuLaunchKernel(k, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0) || cuMemcpyDtoH(&value, out, 4)) return 1;
+                 printf("%d", value);
+               }""",
+        )
+        self.nvcc("-cubin module.cu")
+        self.nvcc("load.cpp -lcuda")
+        self.assert_prints("5")
+
     def test_profiler_marks_in_plain_c(self):
         self.write(
             "marks.c",
