@@ -122,7 +122,10 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   return in_context([&] { return DRIVER(cuCtxGetStreamPriorityRange)(least, greatest); });
 }
 
-cudaError_t cudaCtxResetPersistingL2Cache() { return unsupported(__func__); }
+// Nothing persists in a cache here.
+cudaError_t cudaCtxResetPersistingL2Cache() {
+  return in_context([] {});
+}
 
 // With one device, there is no peer to name.
 

@@ -55,8 +55,13 @@ cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
   });
 }
 
-cudaError_t cudaStreamSetAttribute(cudaStream_t, cudaLaunchAttributeID, const cudaLaunchAttributeValue*) {
-  return unsupported(__func__);
+// All that a stream can be given only affects speed on a GPU.
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID, const cudaLaunchAttributeValue* value) {
+  return in_context([&] {
+    require(value != nullptr);
+    unsigned flags;
+    return DRIVER(cuStreamGetFlags)(resolve(stream), &flags);
+  });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {

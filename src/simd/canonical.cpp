@@ -56,7 +56,7 @@ class PointerUnwrapper {
         for (Use& input : phi->incoming_values()) merged->addIncoming(integer(input), phi->getIncomingBlock(input));
         return merged;
       }
-      default: fail(Blame::Bug, "a pointer does not come from an integer");
+      default: fail(Blame::Bug, "a pointer comes from `{}`", Instruction::getOpcodeName(Operator::getOpcode(pointer)));
     }
   }
 
@@ -135,6 +135,7 @@ bool is_irreducible(Function& kernel) {
 void simplify(Function& kernel) {
   unify_exits(kernel);
   ir::run_passes(kernel, "sroa,early-cse,simplifycfg");
+  localize_pointers(kernel);
 }
 
 void canonicalize_loops(Function& kernel) {

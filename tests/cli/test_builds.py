@@ -175,7 +175,7 @@ class Builds(CommandTest):
         self.write(
             "marks.c",
             """#include <nvtx3/nvToolsExtCudaRt.h>
-               int main(void) { nvtxRangePushA("step"); nvtxNameCudaStreamA(0, "main"); return nvtxRangePop() >= 0; }""",
+               int main(void) { nvtxRangePushA("a"); nvtxNameCudaStreamA(0, "main"); return nvtxRangePop() >= 0; }""",
         )
         self.in_toolkit("gcc -Wall -Wextra -Werror marks.c -lnvToolsExt; ./a.out")
 

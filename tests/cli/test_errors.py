@@ -62,7 +62,7 @@ class Errors(CommandTest):
         self.assertRegex(done.stderr, r"host.cu:1\n.*argument 2 .* pageable host memory")
 
     def test_a_missing_function_names_itself_once(self):
-        self.write("gl.cu", 'int main() { cudaGLSetGLDevice(0); puts(cudaGetErrorName(cudaGLSetGLDevice(0))); }')
+        self.write("gl.cu", "int main() { cudaGLSetGLDevice(0); puts(cudaGetErrorName(cudaGLSetGLDevice(0))); }")
         done = self.lockstep("run", "gl.cu")
         self.assertEqual((done.stdout, done.stderr.count("cudaGLSetGLDevice")), ("cudaErrorNotSupported\n", 1))
 

@@ -28,7 +28,7 @@ TEST(Generator, ASeedAlwaysGivesTheSameKernel) {
     all += ptx;
   }
   // A change to the generator changes this hash, and calls for a new recorded.tsv.
-  EXPECT_EQ(make_record(all, "").ptx_hash, 0xa9a66d33253c0fa8U);
+  EXPECT_EQ(make_record(all, "").ptx_hash, 0x8c6f8b2066aeff5bU);
 }
 
 TEST(Generator, SeedsGiveDifferentKernels) {
