@@ -6,6 +6,7 @@
 
 #include "jit/backend.h"
 #include "lift/lift.h"
+#include "simd/axes.h"
 #include "simd/calls.h"
 #include "simd/canonical.h"
 #include "simd/gang_choice.h"
@@ -100,7 +101,9 @@ class Pipeline {
   }
 
   std::optional<std::string> try_statically(llvm::Function& kernel) {
-    simd::Gangs gangs = simd::choose_gangs(kernel, survey_, variant_, options_);
+    if (simd::unroll_for_tiles(kernel, options_)) simd::simplify(kernel);
+    const abi::Variant variant = simd::swap_axes(kernel, survey_, variant_, options_).value_or(variant_);
+    simd::Gangs gangs = simd::choose_gangs(kernel, survey_, variant, options_);
     prepare(kernel, gangs, Schedule::Static);
     std::optional<simd::Divergence> divergence(std::in_place, kernel, gangs.width, options_);
     const auto analyze_again_if = [&](bool changed) {
@@ -125,6 +128,7 @@ class Pipeline {
     result_.traits.block_step = gangs.block_step();
     if (!survey_.has_loops && !survey_.calls_services) result_.traits.max_instructions = survey_.instructions;
     result_.explanation = fmt::format("static schedule, {} lanes", gangs.width);
+    if (variant != variant_) result_.explanation += " along y";
     if (gangs.max_blocks > 1) result_.explanation += fmt::format(", up to {} blocks at a time", gangs.max_blocks);
     record(simd::schedule_statically(kernel, *divergence, gangs, options_));
     divergence.reset();

@@ -1,8 +1,15 @@
 #include "simd/register_tiles.h"
 
-#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/UnrollLoop.h>
 
 #include <map>
+
+#include "ir/passes.h"
 
 namespace lockstep::simd {
 namespace {
@@ -78,7 +85,41 @@ class Tiler {
   size_t registers_;
 };
 
+bool suits_tiles(const Loop& loop, unsigned trips, const VectorUnit& unit) {
+  constexpr size_t kMaxUnrolledInstructions = 6000;
+  size_t size = 0;
+  for (const BasicBlock* block : loop.blocks()) {
+    if (any_of(*block, std::mem_fn(&Instruction::mayHaveSideEffects))) return false;
+    size += block->size();
+  }
+  return trips > 1 && size * trips <= kMaxUnrolledInstructions &&
+         range_size(loop.getHeader()->phis()) >= unit.registers;
+}
+
 }  // namespace
+
+bool unroll_for_tiles(Function& kernel, const Options& options) {
+  const auto is_crowded = [&](BasicBlock& block) { return range_size(block.phis()) >= options.unit.registers; };
+  if (!options.enabled(Optimization::RegisterTiles) || none_of(kernel, is_crowded)) return false;
+  ir::run_passes(kernel, "loop-simplify,lcssa");
+  DominatorTree dominators(kernel);
+  LoopInfo loops(dominators);
+  AssumptionCache assumptions(kernel);
+  const TargetLibraryInfoImpl library_facts(kernel.getParent()->getTargetTriple());
+  TargetLibraryInfo library(library_facts);
+  const TargetTransformInfo target(kernel.getDataLayout());
+  ScalarEvolution evolution(kernel, library, assumptions, dominators, loops);
+  const auto outer_first = loops.getLoopsInPreorder();
+  for (Loop* loop : reverse(outer_first)) {
+    const unsigned trips = loop->isInnermost() ? evolution.getSmallConstantTripCount(loop) : 0;
+    if (!suits_tiles(*loop, trips, options.unit)) continue;
+    UnrollLoopOptions unrolling{};
+    unrolling.Count = trips;
+    UnrollLoop(loop, unrolling, &loops, &evolution, &dominators, &assumptions, &target, nullptr,
+               /*PreserveLCSSA=*/true);
+  }
+  return true;
+}
 
 void tile_for_registers(const Divergence& divergence, const Options& options) {
   const unsigned registers = options.unit.registers / divideCeil(divergence.width(), options.unit.lanes());

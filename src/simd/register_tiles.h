@@ -8,4 +8,8 @@ namespace lockstep::simd {
 /// reorders straight-line code to finish a few results at a time. Shapes and blocks stay as they are.
 void tile_for_registers(const Divergence& divergence, const Options& options);
 
+/// Unrolls the short loops that carry such sums, so that they become straight-line code. Returns whether the kernel
+/// may have changed.
+bool unroll_for_tiles(llvm::Function& kernel, const Options& options);
+
 }  // namespace lockstep::simd

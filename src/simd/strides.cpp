@@ -117,6 +117,14 @@ Stride step_of(const PHINode& variable, const Loop& loop) {
   return step;
 }
 
+Stride stride_along(const Value* value, Primitive index, unsigned axis) {
+  const auto seed = [&](const Instruction& instruction) -> std::optional<Stride> {
+    if (!is(&instruction, index)) return std::nullopt;
+    return Stride{.amount = ir::constant_argument<unsigned>(cast<CallInst>(instruction), 0) == axis};
+  };
+  return Differentiator(seed).of(value);
+}
+
 }  // namespace
 
 Stride stride_in_loop(const Value* value, const Loop& loop) {
@@ -129,12 +137,10 @@ Stride stride_in_loop(const Value* value, const Loop& loop) {
   return Differentiator(seed).of(value);
 }
 
-Stride stride_between_blocks(const Value* value) {
-  const auto seed = [](const Instruction& instruction) -> std::optional<Stride> {
-    if (!is(&instruction, Primitive::BlockIndex)) return std::nullopt;
-    return Stride{.amount = ir::constant_argument<unsigned>(cast<CallInst>(instruction), 0) == 0};
-  };
-  return Differentiator(seed).of(value);
+Stride stride_between_blocks(const Value* value) { return stride_along(value, Primitive::BlockIndex, 0); }
+
+Stride stride_between_threads(const Value* value, unsigned axis) {
+  return stride_along(value, Primitive::ThreadIndex, axis);
 }
 
 bool differs_between_gangs(const Value* value, bool rows) {

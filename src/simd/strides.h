@@ -32,6 +32,9 @@ Stride stride_in_loop(const llvm::Value* value, const llvm::Loop& loop);
 /// From one block to the next along x, at the start of any loops.
 Stride stride_between_blocks(const llvm::Value* value);
 
+/// From one thread of a block to the next along that axis, before coordinates are bound.
+Stride stride_between_threads(const llvm::Value* value, unsigned axis);
+
 /// Whether the value differs between the gangs of a row, or between rows of gangs.
 bool differs_between_gangs(const llvm::Value* value, bool rows);
 

@@ -9,6 +9,23 @@ __global__ void regular(const float* in, const Pair* pairs, float* out, int pitc
   if (x < pitch) out[y * pitch + x] = in[y * pitch + (pitch - 1 - x)] * pairs[x].second + in[y];
 }
 
+__global__ void by_rows(const float* in, float* out, int pitch) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x, column = blockIdx.y * blockDim.y + threadIdx.y;
+  if (row < pitch && column < pitch) out[row * pitch + column] = in[row * pitch + column] + blockDim.x;
+}
+
+// More sums than a CPU has registers.
+__global__ void many_sums(const float* in, float* out) {
+  float sums[8][8] = {};
+#pragma unroll 1
+  for (int k = 0; k < 6; ++k) {
+#pragma unroll
+    for (int i = 0; i < 64; ++i) sums[i / 8][i % 8] += in[k + i / 8] * in[threadIdx.x + k * (i % 8)];
+  }
+#pragma unroll
+  for (int i = 0; i < 64; ++i) out[i * 16 + threadIdx.x] = sums[i / 8][i % 8];
+}
+
 __global__ void indirect(const float* in, const int* order, float* out) {
   out[threadIdx.x] = in[order[threadIdx.x]];  // The only gather.
 }
@@ -28,6 +45,18 @@ int main() {
   for (int i = 0; i < kSide * kSide; ++i) {
     const int x = i % kSide, y = i / kSide;
     EXPECT(out[i] == (y * kSide + kSide - 1 - x) * (2 * x + 1) + y);
+  }
+
+  by_rows<<<dim3(8, 3), dim3(6, 16)>>>(in, out, kSide);
+  EXPECT(cudaDeviceSynchronize() == cudaSuccess);
+  for (int i = 0; i < kSide * kSide; ++i) EXPECT(out[i] == i + 6);
+
+  many_sums<<<1, 16>>>(in, out);
+  EXPECT(cudaDeviceSynchronize() == cudaSuccess);
+  for (int i = 0; i < 64 * 16; ++i) {
+    float sum = 0;
+    for (int k = 0; k < 6; ++k) sum += (k + i / 128) * (i % 16 + k * (i / 16 % 8));
+    EXPECT(out[i] == sum);
   }
 
   // More block shapes than are worth compiling for.
