@@ -164,6 +164,7 @@ void canonicalize(Function& kernel) {
   split_overflow_pairs(kernel);
   localize_pointers(kernel);
   ir::run_passes(kernel, "adce");
+  EliminateUnreachableBlocks(kernel);
   for (CallInst* barrier : calls_of(kernel, Primitive::Barrier)) {
     barrier->getParent()->splitBasicBlock(barrier->getNextNode());
   }
