@@ -1,9 +1,11 @@
 #include "ptx/program.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cstring>
 #include <unordered_map>
 
+#include "abi/marks.h"
 #include "ptx/layout.h"
 #include "ptx/parser.h"
 
@@ -74,7 +76,15 @@ Program::~Program() = default;
 
 const std::string& Program::text() const { return contents_->text; }
 const Module& Program::syntax() const { return contents_->module; }
-uint32_t Program::architecture() const { return syntax().architecture; }
+
+uint32_t Program::architecture() const {
+  uint32_t number = syntax().architecture;
+  const size_t mark = text().rfind(abi::kArchitectureMark);
+  if (mark != std::string::npos) {
+    std::from_chars(&text()[mark + abi::kArchitectureMark.size()], &text()[text().size()], number);
+  }
+  return number;
+}
 
 std::span<const KernelInterface> Program::kernels() const { return contents_->kernels.items; }
 const KernelInterface* Program::find_kernel(std::string_view name) const { return contents_->kernels.find(name); }

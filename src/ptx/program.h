@@ -54,7 +54,7 @@ class Program {
   const std::string& text() const;
   const Module& syntax() const;
 
-  /// The number in `.target sm_NN`.
+  /// The number after abi::kArchitectureMark, or else the one in `.target sm_NN`.
   uint32_t architecture() const;
 
   std::span<const KernelInterface> kernels() const;

@@ -181,7 +181,9 @@ class Build {
       std::string messages = read_file(device_log);
       if (!device_passed && attempt < kMaxMendings && mend_errors(messages, rewritten)) continue;
 
-      std::string ptx = device_passed ? finish_ptx(read_file(ptx_file), options_.relocatable) : "";
+      std::string ptx = device_passed
+                            ? finish_ptx(read_file(ptx_file), options_.relocatable, options_.architecture_or_default())
+                            : "";
       const bool host_passed = !host_process || host_process->finish(ptx + '\0');
       // Most errors stop both passes, so the device's messages are shown only if the host had none.
       if (host_process) messages = read_file(host_log) + (host_passed ? messages : "");

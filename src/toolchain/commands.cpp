@@ -11,8 +11,6 @@
 namespace lockstep::toolchain {
 namespace {
 
-constexpr int kDefaultArchitecture = 75;
-
 /// What gcc and nvcc let pass, and clang by default refuses or warns of.
 Command leniency_flags(Language language) {
   if (language == Language::C) {
@@ -39,8 +37,8 @@ Command cuda_flags(const Options& options) {
   append(flags, {"-D__CUDACC__", "-D__NVCC__", fmt::format("-D__CUDACC_VER_MAJOR__={}", kCudaMajor),
                  fmt::format("-D__CUDACC_VER_MINOR__={}", kCudaMinor), "-D__CUDACC_VER_BUILD__=0",
                  "-D__CUDACC_EXTENDED_LAMBDA__", "-D__CUDACC_RELAXED_CONSTEXPR__"});
-  append(flags, {fmt::format("-D__LOCKSTEP_ARCH={}0", options.architecture.value_or(kDefaultArchitecture)),
-                 "-U__CUDA_ARCH_LIST__", "-D__CUDA_ARCH_LIST__=__LOCKSTEP_ARCH"});
+  append(flags, {fmt::format("-D__LOCKSTEP_ARCH={}0", options.architecture_or_default()), "-U__CUDA_ARCH_LIST__",
+                 "-D__CUDA_ARCH_LIST__=__LOCKSTEP_ARCH"});
   if (options.per_thread_stream) flags.push_back("-fgpu-default-stream=per-thread");
   append(flags, {"-include", "lockstep/prelude.h"});
   return flags;
@@ -136,8 +134,7 @@ Command link_command(const Options& options, const Command& inputs) {
 std::string describe_toolkit(const Options& options) {
   return fmt::format("#$ TOP={}\n#$ INCLUDES={}\n#$ LIBRARIES={}\n#$ TARGET= -arch compute_{}\n",
                      toolkit_root().native(), shell_quote("-I" + toolkit_headers().native()),
-                     shell_quote("-L" + toolkit_libraries().native()),
-                     options.architecture.value_or(kDefaultArchitecture));
+                     shell_quote("-L" + toolkit_libraries().native()), options.architecture_or_default());
 }
 
 Command archive_command(const std::string& archive, const Command& objects) {

@@ -63,6 +63,8 @@ struct Options {
   bool per_thread_stream = false;
   bool relocatable = false;
   bool link_runtime = true;
+
+  int architecture_or_default() const { return architecture.value_or(75); }
 };
 
 /// Whether the name is like libm.so or libm.so.6.

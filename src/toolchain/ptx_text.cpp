@@ -39,7 +39,7 @@ std::string demangled(const std::string& name) {
 
 }  // namespace
 
-std::string finish_ptx(std::string_view ptx, bool relocatable) {
+std::string finish_ptx(std::string_view ptx, bool relocatable, int architecture) {
   std::string result;
   if (relocatable)
     result = std::string(find_undefined_symbol(ptx) ? abi::kImportingMark : abi::kRelocatableMark) + '\n';
@@ -53,7 +53,7 @@ std::string finish_ptx(std::string_view ptx, bool relocatable) {
     }
     result += line + '\n';
   }
-  return result;
+  return result + std::string(abi::kArchitectureMark) + std::to_string(architecture) + '\n';
 }
 
 std::vector<std::string> exported_variables(std::string_view ptx) {

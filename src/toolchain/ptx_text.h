@@ -10,7 +10,7 @@ namespace lockstep::toolchain {
 
 /// Adds what clang cannot be asked for: `.rn` on each operation that NVIDIA's assembler could otherwise fuse, the
 /// attribute of managed variables, and the marks of abi/marks.h.
-std::string finish_ptx(std::string_view ptx, bool relocatable);
+std::string finish_ptx(std::string_view ptx, bool relocatable, int architecture);
 
 /// The variables that other files may name.
 std::vector<std::string> exported_variables(std::string_view ptx);

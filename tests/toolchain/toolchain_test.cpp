@@ -129,8 +129,9 @@ TEST(Dialect, RegistersAreEscapedOnlyWhereThereAreOperands) {
 }
 
 TEST(PtxText, OnlyBareFloatArithmeticGainsARoundingMode) {
-  EXPECT_EQ(finish_ptx("\tadd.f32 a;\n\tmul.ftz.f32 a;\n\tsub.f64 a;\n\tadd.rz.f32 a;\n\tmul.lo.s32 a;\n", false),
-            "\tadd.rn.f32 a;\n\tmul.rn.ftz.f32 a;\n\tsub.rn.f64 a;\n\tadd.rz.f32 a;\n\tmul.lo.s32 a;\n");
+  EXPECT_EQ(finish_ptx("\tadd.f32 a;\n\tmul.ftz.f32 a;\n\tsub.f64 a;\n\tadd.rz.f32 a;\n\tmul.lo.s32 a;\n", false, 75),
+            "\tadd.rn.f32 a;\n\tmul.rn.ftz.f32 a;\n\tsub.rn.f64 a;\n\tadd.rz.f32 a;\n\tmul.lo.s32 a;\n"
+            "// lockstep: built for sm_75\n");
 }
 
 TEST(PtxText, UndefinedSymbolsAreFound) {
