@@ -22,7 +22,8 @@ add_link_options(-fuse-ld=lld LINKER:--build-id)
 
 set(LOCKSTEP_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 if(LOCKSTEP_SANITIZE)
-  add_compile_options(-fsanitize=${LOCKSTEP_SANITIZE} -fno-sanitize-recover=all -g1)
+  # The check of function types reads the bytes before a function, and a compiled kernel may start a page.
+  add_compile_options(-fsanitize=${LOCKSTEP_SANITIZE} -fno-sanitize=function -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${LOCKSTEP_SANITIZE})
 endif()
 

@@ -53,6 +53,7 @@ Code::Code(Compiled compiled, std::span<const HostFunction> host_functions) : co
   entry_ = check(linker().lookup(*library_, abi::kEntrySymbol)).toPtr<abi::KernelEntry>();
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the linker was made before this code was.
 Code::~Code() { consumeError(linker().getExecutionSession().removeJITDylib(*library_)); }
 
 std::string Code::source_line(uintptr_t address) const {

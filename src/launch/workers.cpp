@@ -27,7 +27,11 @@ void spin_until(Condition done) {
 class Pool {
  public:
   Pool() {
-    for (unsigned i = 1; i < available_threads(); ++i) std::thread([this] { serve(); }).detach();
+    for (unsigned i = 1; i < available_threads(); ++i) {
+      std::thread worker([this] { serve(); });
+      pthread_setname_np(worker.native_handle(), "lockstep-worker");
+      worker.detach();
+    }
   }
 
   void run(SharedJob& job, unsigned helpers) {
@@ -61,7 +65,6 @@ class Pool {
   }
 
   [[noreturn]] void serve() {
-    pthread_setname_np(pthread_self(), "lockstep-worker");
     for (;;) {
       spin_until([&] { return any_offer_.load(); });
       std::unique_lock lock(mutex_);

@@ -43,7 +43,7 @@ void append_module(std::string& output, std::string_view text, size_t index,
   const uint64_t first_file = files;
   const char* copied = text.data();
   const auto replace = [&](std::string_view old, const std::string& replacement) {
-    output.append(copied, old.data()).append(replacement);
+    output.append(copied, old.data() - copied).append(replacement);
     copied = old.data() + old.size();
   };
   for (Lexer lexer(text); !lexer.at(TokenKind::End);) {

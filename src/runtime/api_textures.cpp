@@ -26,11 +26,13 @@ CUDA_RESOURCE_DESC describe(const cudaResourceDesc& resource) {
   CUDA_RESOURCE_DESC described = {.resType = static_cast<CUresourcetype>(resource.resType)};
   if (resource.resType == cudaResourceTypeLinear) {
     const auto& [start, channels, bytes] = resource.res.linear;
-    described.res.linear = {.sizeInBytes = bytes};
+    described.res.linear.sizeInBytes = bytes;
     set_format(described.res.linear, start, channels);
   } else if (resource.resType == cudaResourceTypePitch2D) {
     const auto& [start, channels, width, height, pitch] = resource.res.pitch2D;
-    described.res.pitch2D = {.width = width, .height = height, .pitchInBytes = pitch};
+    described.res.pitch2D.width = width;
+    described.res.pitch2D.height = height;
+    described.res.pitch2D.pitchInBytes = pitch;
     set_format(described.res.pitch2D, start, channels);
   } else {
     described.res.array.hArray = driver_array(resource.res.array.array);

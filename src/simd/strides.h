@@ -41,6 +41,7 @@ bool differs_between_gangs(const llvm::Value* value, bool rows);
 /// Evaluates integers for arbitrary inputs, at the start of any loops. Those that are always close get close samples.
 class Sampler {
  public:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a kernel must compile the same each time.
   explicit Sampler(const llvm::LoopInfo& loops) : loops_(loops) {}
 
   uint64_t of(const llvm::Value* value, unsigned depth = 0);

@@ -115,7 +115,7 @@ class Sampler {
     return branch(bits == 0, counted, normalized).front();
   }
 
-  Values locate(Coordinates coordinates) {
+  Values locate(const Coordinates& coordinates) {
     enter(coordinates.layer);
     Values positions = is_cube() ? project(coordinates.axes) : coordinates.axes;
     for (unsigned axis = 0; axis < positions.size(); ++axis) positions[axis] = position(positions[axis], axis);
