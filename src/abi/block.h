@@ -10,6 +10,9 @@
 
 namespace lockstep::abi {
 
+struct Event;
+class BlockObserver;
+
 /// What a kernel is compiled for, beyond its PTX.
 struct Variant {
   /// An extent of 0 is only known at launch.
@@ -61,6 +64,10 @@ struct BlockContext {
   uint32_t resumed;
   uint32_t barrier_votes;
   uint32_t barrier_result;
+
+  // Null unless the kernel is observed.
+  BlockObserver* observer;
+  Event* event;
 };
 
 /// Why threads stopped running.

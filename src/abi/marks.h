@@ -16,4 +16,21 @@ inline constexpr std::string_view kArchitectureMark = "// lockstep: built for sm
 /// In the mangled name of a `__managed__` variable, which host_defines.h gives an ABI tag.
 inline constexpr std::string_view kManagedTag = "B7managed";
 
+// The functions that a build for checking calls in device code. Lift turns each into the abi::EventKind of its name.
+inline constexpr std::string_view kMarkPrefix = "__lockstep_";
+inline constexpr std::string_view kUseMark = "__lockstep_use";                 ///< i64 (i64 value)
+inline constexpr std::string_view kAlignedMark = "__lockstep_aligned";         ///< i64 (i64 address, i64 alignment)
+inline constexpr std::string_view kLocalArrayMark = "__lockstep_local_array";  ///< i64 (i64 address, i64 size)
+inline constexpr std::string_view kDeclareMark = "__lockstep_declare";         ///< i64 (i64 address)
+inline constexpr std::string_view kUndefinedMark = "__lockstep_undefined";     ///< i64 ()
+
+/// A line in the PTX of such a build.
+inline constexpr std::string_view kCheckBuildMark = "// lockstep: built for checking";
+
+/// What its host code calls before it touches memory that kernels can reach: void (address, size, HostAccess bits).
+inline constexpr std::string_view kHostAccessSymbol = "__cudaLockstepHostAccess";
+/// The start and the end of a range that holds all host memory that has been registered: uint64_t[2].
+inline constexpr std::string_view kRegisteredRangeSymbol = "__cudaLockstepRegistered";
+enum HostAccess : unsigned { kHostWrite = 1, kHostAtomic = 2, kHostBulk = 4 };
+
 }  // namespace lockstep::abi

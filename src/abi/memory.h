@@ -21,6 +21,17 @@ inline constexpr uint32_t kSharedStart = 1024;
 /// Shared offsets are below this.
 inline constexpr uint32_t kSharedWindow = 228 * 1024;
 
+/// For checking, objects lie far apart, so that an address outside one still tells which one it came from. Shared
+/// array N is then at offset (N + 1) * kSharedSpacing, and dynamic shared memory is the last of them.
+inline constexpr uint32_t kSharedSpacing = 1 << 20;
+inline constexpr uint32_t kSpacedSharedWindow = 1 << 30;
+inline constexpr uint32_t kVariableSpacing = 1 << 16;
+/// All memory for kernels is then where `address >> kSpacedRangeBits` is 1.
+inline constexpr unsigned kSpacedRangeBits = 45;
+/// A pointer into a local array then has the array's number above these bits.
+inline constexpr unsigned kAddressBits = 48;
+inline constexpr uint64_t kAddressMask = (uint64_t{1} << kAddressBits) - 1;
+
 /// Kernels load whole vectors where only some lanes are active, so this many bytes on each side of every
 /// allocation must be readable. See Variant::exact_loads for memory that is not ours.
 inline constexpr uint32_t kReadablePadding = 4096;

@@ -7,6 +7,12 @@ namespace lockstep::cli {
 
 using Arguments = toolchain::Command;
 
+/// Thrown to end with that status, once all has been said.
+struct Exit {
+  int status;
+};
+
+void check(const Arguments& arguments);
 void nvcc(const Arguments& arguments);
 void run(const Arguments& arguments);
 void info();

@@ -1,10 +1,6 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <filesystem>
-
-#include "cli/commands.h"
-#include "support/error.h"
+#include "cli/program.h"
 #include "toolchain/build.h"
 #include "toolchain/options.h"
 #include "toolchain/program_cache.h"
@@ -58,19 +54,9 @@ void nvcc(const Arguments& arguments) {
 }
 
 void run(const Arguments& arguments) {
-  const auto separator = std::ranges::find(arguments, "--");
-  const toolchain::Options options = toolchain::parse_options({arguments.begin(), separator});
-  if (options.goal == Goal::Help) return fmt::print("{}{}", kRunHelp, kVariablesHelp);
-  if (options.goal != Goal::Link || !options.output.empty() || !options.dependency_mode.empty() || options.dry_run) {
-    fail(Blame::User, "`lockstep run` only runs a program; `lockstep nvcc` takes flags such as -o, -c and -ptx");
-  }
-  const auto source =
-      std::ranges::find_if(options.inputs, [](const auto& input) { return input.language.has_value(); });
-  if (source == options.inputs.end()) fail(Blame::User, "no source to run; try `lockstep run FILE.cu`");
-
-  toolchain::Command command = {std::filesystem::path(source->text).replace_extension()};
-  if (separator != arguments.end()) command.insert(command.end(), separator + 1, arguments.end());
-  toolchain::execute_image(toolchain::cached_executable(options), command);
+  if (asks_for_help(arguments)) return fmt::print("{}{}", kRunHelp, kVariablesHelp);
+  const Program program("run", arguments, /*may_be_built=*/false);
+  toolchain::execute_image(toolchain::cached_executable(*program.options), program.command);
 }
 
 }  // namespace lockstep::cli

@@ -48,6 +48,7 @@ Subcommand plain(std::string_view name, std::string_view summary, void (*action)
 std::vector<Subcommand> subcommands() {
   return {
       {"run", "compile a CUDA program and run it", run},
+      {"check", "run it and find the bugs that a GPU hides", check},
       {"nvcc", "compile and link, with nvcc's flags", nvcc},
       plain("info", "show the device presented, and how the CPU stands in for it", info,
             fmt::format("Shows the GPU that programs see, the vectors that its warps run on, and how many threads run\n"
@@ -90,6 +91,8 @@ int main(int argc, char** argv) {
   try {
     cli::dispatch({argv, argv + argc});
     return EXIT_SUCCESS;
+  } catch (const cli::Exit& exit) {
+    return exit.status;
   } catch (const toolchain::ToolFailed&) {
     return EXIT_FAILURE;
   } catch (const toolchain::Interrupted& interruption) {

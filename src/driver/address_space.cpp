@@ -40,8 +40,10 @@ void* map_inaccessible(void* where, uint64_t size, int flags) {
 
 }  // namespace
 
-AddressSpace::AddressSpace(uint64_t capacity)
-    : capacity_(capacity), reserved_(footprint(kLargeBlock) / kLargeBlock * round_up(capacity, kHugePage)) {
+AddressSpace::AddressSpace(uint64_t capacity, SparseRange* sparse)
+    : capacity_(capacity),
+      reserved_(footprint(kLargeBlock) / kLargeBlock * round_up(capacity, kHugePage)),
+      sparse_(sparse) {
   const void* const range = map_inaccessible(nullptr, reserved_, 0);
   if (range == MAP_FAILED) {
     fail(Blame::User, "cannot reserve {} GiB of address space for device memory ({}); is `ulimit -v` set?",
@@ -54,6 +56,7 @@ AddressSpace::AddressSpace(uint64_t capacity)
 Block AddressSpace::allocate(uint64_t size, Contents contents) {
   if (size > capacity_) return nullptr;
   size = round_up(std::max<uint64_t>(size, 1), kAlignment);
+  if (sparse_) return allocate_sparsely(size);
   if (size >= kLargeBlock) return allocate_large(size);
   Block block = allocate_small(size);
   if (block && contents == Contents::Zeros) std::memset(block.get(), 0, size);
@@ -98,6 +101,19 @@ Block AddressSpace::allocate_large(uint64_t size) {
   return {static_cast<std::byte*>(as_pointer(*start + offset)), [=, this](std::byte*) {
             const std::scoped_lock release_lock(mutex_);
             unmap(*start, padded);
+          }};
+}
+
+Block AddressSpace::allocate_sparsely(uint64_t size) {
+  std::unique_lock lock(mutex_);
+  const std::optional<uintptr_t> start = size <= capacity_ - mapped_ ? sparse_->take(size) : std::nullopt;
+  if (!start) return nullptr;
+  mapped_ += size;
+  lock.unlock();
+  return {static_cast<std::byte*>(as_pointer(*start)), [=, this](std::byte*) {
+            SparseRange::discard(*start, size);
+            const std::scoped_lock release_lock(mutex_);
+            mapped_ -= size;
           }};
 }
 

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "support/free_ranges.h"
+#include "support/sparse_range.h"
 
 namespace lockstep::driver {
 
@@ -21,18 +22,20 @@ class AddressSpace {
 
   enum class Contents { Any, Zeros };
 
-  /// Gives out at most `capacity` bytes at a time. Throws an Error if the range cannot be reserved.
-  explicit AddressSpace(uint64_t capacity);
+  /// Gives out at most `capacity` bytes at a time. Throws an Error if the range cannot be reserved. A checker
+  /// has its own range, which blocks then come from.
+  explicit AddressSpace(uint64_t capacity, SparseRange* sparse = nullptr);
 
   /// Null when there is no room.
   Block allocate(uint64_t size, Contents contents = Contents::Any);
 
   uint64_t free_bytes() const;
-  bool contains(uintptr_t address) const { return address - start_ < reserved_; }
+  bool contains(uintptr_t address) const { return sparse_ ? sparse_->contains(address) : address - start_ < reserved_; }
 
  private:
   Block allocate_small(uint64_t size);
   Block allocate_large(uint64_t size);
+  Block allocate_sparsely(uint64_t size);
   void release_small(uintptr_t start, uint64_t size);
 
   /// Makes `size` bytes accessible, from the start of a huge page.
@@ -41,6 +44,7 @@ class AddressSpace {
 
   const uint64_t capacity_;
   const uint64_t reserved_;
+  SparseRange* const sparse_;
   uintptr_t start_;
 
   mutable std::mutex mutex_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "driver/handles.h"
+#include "driver/observation.h"
 
 namespace lockstep::driver {
 
@@ -14,6 +15,7 @@ bool Allocations::add(Allocation allocation, Block block) {
   if (next != entries_.end() && next->second.allocation.start < end) return false;
   entries_.emplace_hint(next, end, Entry{allocation, std::move(block)});
   unpadded_ += allocation.is_unpadded();
+  if (observer()) observer()->allocated(allocation.start, allocation.size, allocation.kind);
   return true;
 }
 
@@ -24,13 +26,15 @@ std::optional<Allocation> Allocations::find(uintptr_t address) const {
   return entry->second.allocation;
 }
 
-std::optional<Block> Allocations::remove(uintptr_t start, std::initializer_list<MemoryKind> kinds) {
+std::optional<Block> Allocations::remove(uintptr_t start, std::initializer_list<MemoryKind> kinds,
+                                         bool in_stream_order) {
   const std::scoped_lock lock(mutex_);
   const auto entry = entries_.upper_bound(start);
   if (entry == entries_.end()) return std::nullopt;
   const Allocation& allocation = entry->second.allocation;
   if (allocation.start != start || std::ranges::count(kinds, allocation.kind) == 0) return std::nullopt;
   unpadded_ -= allocation.is_unpadded();
+  if (observer() && !in_stream_order) observer()->freed(start, allocation.size);
   return std::move(entries_.extract(entry).mapped().block);
 }
 
@@ -40,6 +44,7 @@ void Allocations::remove_all_of(const Context* context) {
     const Allocation& allocation = entry.second.allocation;
     if (allocation.context != context) return false;
     unpadded_ -= allocation.is_unpadded();
+    if (observer()) observer()->freed(allocation.start, allocation.size);
     return true;
   });
 }

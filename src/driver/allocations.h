@@ -8,12 +8,13 @@
 #include <optional>
 
 #include "driver/address_space.h"
+#include "observe/device_observer.h"
 
 namespace lockstep::driver {
 
 class Context;
 
-enum class MemoryKind { Device, Managed, ManagedVariable, ModuleData, Pinned, Registered };
+using observe::MemoryKind;
 
 /// Memory that the program knows by its address.
 struct Allocation {
@@ -42,8 +43,9 @@ class Allocations {
   /// The allocation that holds the address.
   std::optional<Allocation> find(uintptr_t address) const;
 
-  /// The block of the allocation that was removed, or nothing if none of these kinds starts there.
-  std::optional<Block> remove(uintptr_t start, std::initializer_list<MemoryKind> kinds);
+  /// The block of the allocation that was removed, or nothing if none of these kinds starts there. An observer is
+  /// told, unless the memory stays in use until a stream comes to the free.
+  std::optional<Block> remove(uintptr_t start, std::initializer_list<MemoryKind> kinds, bool in_stream_order = false);
 
   void remove_all_of(const Context* context);
 

@@ -70,6 +70,16 @@ CUresult move_managed_variable(CUmodule module, const char* name, void* home) {
       [&](Context&) { device().modules.find(module)->move_managed_variable(name, static_cast<std::byte*>(home)); });
 }
 
+void report_refusal(int code, const char* name) {
+  if (observer()) observer()->refused(code, name, /*by_driver=*/false);
+}
+
+void report_host_access(const void* address, size_t size, unsigned how, const void* code) {
+  if (observer()) {
+    observer()->host_access(reinterpret_cast<uintptr_t>(address), size, how, reinterpret_cast<uintptr_t>(code));
+  }
+}
+
 }  // namespace
 
 CUresult cuInit(unsigned int flags) { return flags == 0 ? Device::initialize() : CUDA_ERROR_INVALID_VALUE; }
@@ -93,7 +103,9 @@ CUresult cuGetProcAddress(const char* symbol, void** function, int version, cuui
 
 CUresult cuGetExportTable(const void** table, const CUuuid* id) {
   static constexpr Extensions kExtensions{.release = LOCKSTEP_API_BUILD,
-                                          .move_managed_variable = move_managed_variable};
+                                          .move_managed_variable = move_managed_variable,
+                                          .refused = report_refusal,
+                                          .host_access = report_host_access};
   return code_of<CUresult>([&] {
     if (std::memcmp(&pointee(id), &kExtensionsId, sizeof(CUuuid)) != 0) {
       refuse_unsupported("NVIDIA's private driver interfaces, which its own libraries need");

@@ -30,7 +30,7 @@ CUresult release(uintptr_t start, std::initializer_list<MemoryKind> kinds,
   return in_context([&](Context& context) {
     if (start == 0) return;
     context.synchronize();
-    require(device().allocations.remove(start, kinds).has_value(), unknown);
+    require_memory(device().allocations.remove(start, kinds).has_value(), start, 0, unknown);
   });
 }
 
@@ -104,6 +104,7 @@ CUresult cuMemAllocPitch(CUdeviceptr* address, size_t* pitch, size_t width, size
     require(address != nullptr && (element_bytes == 4 || element_bytes == 8 || element_bytes == 16));
     pointee(pitch) = abi::round_up(width, AddressSpace::kAlignment);
     *address = allocate(context, product(*pitch, height), MemoryKind::Device);
+    if (observer()) observer()->pitched(*address);
   });
 }
 
@@ -264,9 +265,9 @@ CUresult cuMemFreeAsync(CUdeviceptr address, CUstream handle) {
   return on_stream(handle, [&](Stream& stream) {
     if (address == 0) return;
     forbid_memory_nodes(stream);
-    std::optional<Block> block = device().allocations.remove(address, {MemoryKind::Device});
-    require(block.has_value());
-    stream.submit(Marker{std::move(*block)});
+    std::optional<Block> block = device().allocations.remove(address, {MemoryKind::Device}, /*in_stream_order=*/true);
+    require_memory(block.has_value(), address, 0);
+    stream.submit(Marker{.held = std::move(*block), .frees = true});
   });
 }
 

@@ -106,7 +106,7 @@ CUresult cuEventRecord(CUevent event, CUstream handle) {
 CUresult cuEventQuery(CUevent handle) {
   return initialized([&] {
     const std::shared_ptr<Event> event = device().events.find(handle);
-    return readiness(visible_record(*event).point.reached(), event->timeline);
+    return readiness(host_poll(visible_record(*event).point), event->timeline);
   });
 }
 

@@ -70,7 +70,7 @@ template <class Element>
 CUresult fill(CUdeviceptr to, size_t pitch, Element value, size_t width, size_t height, Timing timing) {
   return on_stream(timing.value_or(CU_STREAM_LEGACY), [&](Stream& stream) {
     const Point end = stream.submit(check_fill({to, pitch, value, sizeof(Element), width, height}));
-    if (timing || end.reached()) return;
+    if (timing || !end.queue) return;
     // Even the plain form only blocks where the host could see the difference.
     if (device().allocations.find(to).value_or(Allocation{}).host_accessible()) host_wait(stream.timeline, end);
   });

@@ -14,6 +14,15 @@ namespace {
 std::atomic<Device*> the_device = nullptr;
 std::atomic<bool> forked = false;
 
+jit::Settings choose_settings() {
+  jit::Settings settings = jit::Settings::from_environment();
+  if (observer()) {
+    settings.observation = observer()->observation();
+    settings.schedule = abi::Schedule::Dynamic;
+  }
+  return settings;
+}
+
 }  // namespace
 
 Device& device() {
@@ -28,13 +37,16 @@ Device& device(CUdevice ordinal) {
   return only;
 }
 
-Device::Device() : memory(std::min(model.memory_bytes, spare_host_memory())) {}
+Device::Device()
+    : settings(choose_settings()),
+      memory(std::min(model.memory_bytes, spare_host_memory()), observer() ? observer()->address_range() : nullptr) {}
 
 CUresult Device::initialize() {
   static const bool succeeded = [] {
     try {
       // A bad LOCKSTEP_THREADS is reported now, and not from inside a launch.
       worker_count();
+      start_observer();
       the_device = new Device;
       pthread_atfork(nullptr, nullptr, [] { forked = true; });
       return true;
@@ -90,6 +102,12 @@ void Device::activate(Context& context) {
 void Device::deactivate(Context& context) {
   context.destroy();
   if (--active_contexts_ == 0) launch::reset_device_heap();
+}
+
+void Device::drain() {
+  const std::scoped_lock lock(contexts_mutex_);
+  primary_.timeline.drain();
+  for (Context& context : created_) context.timeline.drain();
 }
 
 void Device::release_all_of(Context& context) {

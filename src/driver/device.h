@@ -12,6 +12,7 @@
 #include "driver/graph.h"
 #include "driver/handles.h"
 #include "driver/module.h"
+#include "driver/observation.h"
 #include "driver/pool.h"
 #include "driver/stream.h"
 #include "driver/texture.h"
@@ -38,8 +39,11 @@ class Device {
 
   void release_all_of(Context& context);
 
+  /// Waits for the work of all contexts.
+  void drain();
+
   const gpu::Model& model = gpu::h100();
-  const jit::Settings settings = jit::Settings::from_environment();
+  const jit::Settings settings;
   AddressSpace memory;
   Allocations allocations;
 

@@ -11,10 +11,16 @@ namespace lockstep::driver {
 /// For a call that needs only cuInit.
 template <class Body>
 CUresult initialized(const Body& body) {
-  return code_of<CUresult>([&] {
+  const auto result = code_of<CUresult>([&] {
     device();
     return body();
   });
+  if (result != CUDA_SUCCESS && observer()) {
+    const char* name = "";
+    cuGetErrorName(result, &name);
+    observer()->refused(result, name, /*by_driver=*/true);
+  }
+  return result;
 }
 
 /// For a call that needs a current context that has not faulted. The body gets that context.

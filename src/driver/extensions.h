@@ -12,6 +12,9 @@ struct Extensions {
   const char* release;
   /// Gives a module's managed variable the host's memory at `home`. Its value is not copied.
   CUresult (*move_managed_variable)(CUmodule module, const char* name, void* home);
+  /// For a checker: see DeviceObserver::refused and DeviceObserver::host_access.
+  void (*refused)(int code, const char* name);
+  void (*host_access)(const void* address, size_t size, unsigned how, const void* code);
 };
 
 }  // namespace lockstep::driver

@@ -21,6 +21,8 @@ namespace {
 /// Only NVIDIA's assembler knows the real figure. This is the most that never limits occupancy.
 constexpr uint32_t kAssumedRegisters = 32;
 
+bool is_checked() { return device().settings.observation == abi::Observation::Check; }
+
 bool fits(const abi::Dim3& shape, const abi::Dim3& limit) {
   return shape.x != 0 && shape.y != 0 && shape.z != 0 && shape.x <= limit.x && shape.y <= limit.y && shape.z <= limit.z;
 }
@@ -105,7 +107,7 @@ KernelRun Function::prepare(const LaunchCall& call) {
                                     .data = loaded_->data,
                                     .stack_bytes = static_cast<uint32_t>(context_.limit(CU_LIMIT_STACK_SIZE)),
                                     .exact_loads = device().allocations.any_unpadded()});
-    launch.bar_arguments(is_pageable);
+    if (!is_checked()) launch.bar_arguments(is_pageable);
     return {std::move(launch), loaded_};
   } catch (const Error& error) {
     failure_ = report(error);
@@ -115,10 +117,19 @@ KernelRun Function::prepare(const LaunchCall& call) {
 
 void Function::check_limits(const LaunchCall& call) const {
   const gpu::Model& model = device().model;
-  require(fits(call.grid, model.max_grid) && fits(call.block, model.max_block));
-  require(call.block.volume() <= max_threads());
+  const auto require_fit = [](const char* what, const abi::Dim3& shape, const abi::Dim3& limit) {
+    require_because(fits(shape, limit), "the {} is {}x{}x{}, and must be from 1x1x1 to {}x{}x{}", what, shape.x,
+                    shape.y, shape.z, limit.x, limit.y, limit.z);
+  };
+  require_fit("grid", call.grid, model.max_grid);
+  require_fit("block", call.block, model.max_block);
+  require_because(call.block.volume() <= max_threads(), "a block of {}x{}x{} has {} threads, and the limit is {}",
+                  call.block.x, call.block.y, call.block.z, call.block.volume(), max_threads());
   require(call.block == interface_.required_block.value_or(call.block));
-  require(call.dynamic_shared_bytes <= max_dynamic_shared_bytes_);
+  require_because(
+      call.dynamic_shared_bytes <= max_dynamic_shared_bytes_,
+      "it asks for {} bytes of dynamic shared memory, and the limit is {}; cudaFuncSetAttribute can raise it",
+      call.dynamic_shared_bytes, max_dynamic_shared_bytes_.load());
   require(interface_.local_bytes <= model.max_local_bytes);
 }
 
@@ -187,7 +198,7 @@ uint32_t Function::blocks_per_multiprocessor(uint32_t threads, uint64_t dynamic_
 }
 
 Module::Module(Context& context, std::string text) : context_(context) {
-  loaded_->program = std::make_shared<const ptx::Program>(std::move(text));
+  loaded_->program = std::make_shared<const ptx::Program>(std::move(text), /*spaced=*/is_checked());
   const ptx::Program& program = *loaded_->program;
   for (const ptx::DataVariable& variable : program.variables()) {
     if (variable.constant) loaded_->constant_bytes += variable.size;
@@ -204,6 +215,7 @@ Module::Module(Context& context, std::string text) : context_(context) {
   loaded_->data = reinterpret_cast<std::byte*>(start);
   program.initialize_data(loaded_->data);
   device().allocations.add({start, program.data_bytes(), MemoryKind::ModuleData, &context}, nullptr);
+  if (observer()) observer()->loaded(program, loaded_->data);
 }
 
 Module::~Module() {

@@ -33,18 +33,18 @@ void Point::wait() const {
   if (queue) queue->wait_until(count);
 }
 
-Point Queue::push(Work work, std::vector<Point> after) {
+Point Queue::push(Work work, std::vector<Point> after, std::shared_ptr<observe::Submission> submission) {
   std::unique_lock lock(mutex_);
   if (!started_) {
     std::thread([self = shared_from_this()] { self->serve(); }).detach();
     started_ = true;
   }
   dismissed_ = false;
-  tasks_.push_back({std::move(work), std::move(after)});
+  tasks_.push_back({std::move(work), std::move(after), submission});
   const uint64_t count = ++pushed_;
   lock.unlock();
   has_tasks_.notify_one();
-  return {shared_from_this(), count};
+  return {shared_from_this(), count, std::move(submission)};
 }
 
 void Queue::wait_for_room() {
@@ -87,7 +87,7 @@ bool Queue::take_tasks(std::vector<Task>& batch) {
 // By value, so that what the task holds is released before it counts as finished.
 void Queue::run(Task task) {  // NOLINT(performance-unnecessary-value-param)
   for (const Point& point : task.after) point.wait();
-  perform(task.work, error_);
+  perform(task.work, error_, task.submission.get());
 }
 
 void Queue::wait_until(uint64_t count) {

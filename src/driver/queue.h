@@ -17,6 +17,8 @@ class Queue;
 struct Point {
   std::shared_ptr<Queue> queue;
   uint64_t count = 0;
+  /// What an observer knows the last of those tasks by.
+  std::shared_ptr<observe::Submission> submission = nullptr;
 
   bool reached() const;
   void wait() const;
@@ -27,7 +29,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
  public:
   explicit Queue(StickyError& error) : error_(error) {}
 
-  Point push(Work work, std::vector<Point> after);
+  Point push(Work work, std::vector<Point> after, std::shared_ptr<observe::Submission> submission);
 
   /// Holds back a caller that is far ahead, so that the backlog stays bounded.
   void wait_for_room();
@@ -47,6 +49,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   struct Task {
     Work work;
     std::vector<Point> after;
+    std::shared_ptr<observe::Submission> submission;
   };
 
   void serve();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "driver/observation.h"
 #include "launch/device_printf.h"
 
 namespace lockstep::driver {
@@ -10,6 +11,7 @@ namespace {
 void wait_for_point(const Point& point) {
   // A host function that waited for its own stream would never wake.
   require(!Queue::is_calling_thread(), CUDA_ERROR_NOT_PERMITTED);
+  const HostWaiting waiting;
   point.wait();
 }
 
@@ -21,8 +23,15 @@ void merge(NodeIndices& into, const NodeIndices& more) {
 
 }  // namespace
 
+bool host_poll(const Point& point) {
+  const bool reached = point.reached();
+  if (reached && point.submission) observer()->host_saw(point.submission.get());
+  return reached;
+}
+
 void host_wait(Timeline& timeline, const Point& point) {
   wait_for_point(point);
+  host_poll(point);
   launch::flush_device_output();
   require_success(timeline.error);
 }
@@ -37,6 +46,7 @@ void Timeline::drain() {
   const std::vector<Busy> busy = busy_;
   lock.unlock();
   for (const Busy& stream : busy) wait_for_point(stream.end);
+  if (observer()) observer()->host_saw(nullptr);
   launch::flush_device_output();
 }
 
@@ -60,6 +70,7 @@ Stream::Stream(Timeline& timeline, Role role, int priority)
 
 Stream::~Stream() {
   dismiss_thread();
+  if (observer()) observer()->stream_ended(id);
   const std::scoped_lock lock(timeline.mutex_);
   if (position_.active() && position_.capture->origin == this) end_own_capture();
 }
@@ -87,7 +98,7 @@ bool Stream::is_capturing() {
 }
 
 bool Stream::try_at_once(const Work& work) {
-  if (!queue_->idle() || !is_brief(work)) return false;
+  if (!queue_->idle() || !is_brief(work) || observer()) return false;
   // The lock is held throughout, so that no other thread's work can overtake this.
   const std::scoped_lock lock(timeline.mutex_);
   if (is_capturing() || !queue_->idle() || !implicit_dependencies().empty()) return false;
@@ -105,7 +116,8 @@ Point Stream::submit(Work work, const Point& after) {
   }
   std::vector<Point> dependencies = implicit_dependencies();
   if (!after.reached()) dependencies.push_back(after);
-  Point end = queue_->push(std::move(work), std::move(dependencies));
+  Point end = queue_->push(std::move(work), std::move(dependencies),
+                           observer() ? observer()->submit(id, role, after.submission.get()) : nullptr);
   const auto busy = std::ranges::find(timeline.busy_, queue_.get(), &Timeline::Busy::queue);
   if (busy == timeline.busy_.end()) {
     timeline.busy_.push_back({end, role});
@@ -133,7 +145,7 @@ void Stream::wait_for(const Event& event) {
     if (position_.capture.get() != &capture) position_.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_MERGE);
     capture.has_blocking_stream |= role == Role::Blocking;
     merge(position_.frontier, record.captured.frontier);
-  } else if (!record.point.reached()) {
+  } else if (!record.point.reached() || (observer() && !capturing)) {
     if (capturing) position_.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_ISOLATION);
     lock.unlock();
     submit(Marker{}, record.point);
@@ -148,11 +160,13 @@ std::vector<Point> Stream::outstanding() {
   return points;
 }
 
-bool Stream::is_done() { return outstanding().empty(); }
+Point Stream::observed_end() { return {.submission = observer() ? observer()->submit(id, role, nullptr) : nullptr}; }
+
+bool Stream::is_done() { return outstanding().empty() && host_poll(observed_end()); }
 
 void Stream::synchronize() {
   for (const Point& point : outstanding()) wait_for_point(point);
-  host_wait(timeline, {});
+  host_wait(timeline, observed_end());
 }
 
 void Stream::begin_capture(CUstreamCaptureMode mode) {

@@ -54,7 +54,7 @@ class Timeline {
  private:
   friend Stream;
 
-  enum class Role { Legacy, Blocking, NonBlocking };
+  using Role = observe::StreamRole;
 
   struct Busy {
     Queue* queue() const { return end.queue.get(); }
@@ -136,10 +136,15 @@ class Stream {
   void end_own_capture();
 
   std::vector<Point> outstanding();
+  /// A point that is as late as the stream's end, but only for what an observer knows of the order.
+  Point observed_end();
 
   const std::shared_ptr<Queue> queue_;
   CapturePosition position_;
 };
+
+/// As Point::reached, but the program learns the answer.
+bool host_poll(const Point& point);
 
 /// Waits as the program's synchronising calls do: then device output is flushed and a fault is reported.
 void host_wait(Timeline& timeline, const Point& point);

@@ -59,9 +59,9 @@ Located locate(const Side& side, const Extent& extent) {
   const size_t span = offset(extent.width, extent.height - 1, extent.depth - 1);
   const std::optional<Allocation> allocation = device().allocations.find(start);
   if (allocation) {
-    require(allocation->has_room(start, span));
+    require_memory(allocation->has_room(start, span), start, span);
   } else {
-    require(side.type != CU_MEMORYTYPE_DEVICE && base != 0 && !device().memory.contains(start));
+    require_memory(side.type != CU_MEMORYTYPE_DEVICE && base != 0 && !device().memory.contains(start), start, span);
   }
   return {{reinterpret_cast<std::byte*>(start), side.pitch, slice_pitch}, !allocation};
 }

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "driver/observation.h"
 #include "launch/device_printf.h"
 #include "support/error.h"
 
@@ -37,9 +38,16 @@ CUresult error_for(abi::FaultKind kind) {
   return CUDA_ERROR_LAUNCH_FAILED;
 }
 
-CUresult run_kernel(const launch::Launch& launch) {
+std::unique_ptr<abi::LaunchObserver> observer_for(const launch::Launch& launch, const observe::Submission* submission) {
+  if (!submission) return nullptr;
+  const launch::Request& request = launch.request();
+  return observer()->launch(*submission, {launch.kernel().program(), launch.kernel().interface(), request.grid,
+                                          request.block, request.dynamic_shared_bytes, request.arguments});
+}
+
+CUresult run_kernel(const launch::Launch& launch, const observe::Submission* submission) {
   try {
-    const std::optional<launch::Fault> fault = launch.run();
+    const std::optional<launch::Fault> fault = launch.run(observer_for(launch, submission).get());
     if (!fault) return CUDA_SUCCESS;
     std::fputs(fault->message.c_str(), stderr);
     return error_for(fault->kind);
@@ -93,30 +101,36 @@ bool is_brief(const Work& work) {
                     work);
 }
 
-void perform(const Work& work, StickyError& error) {
+void perform(const Work& work, StickyError& error, const observe::Submission* submission) {
   const bool healthy = error == CUDA_SUCCESS;
   std::visit(Overloaded{
-                 [](const Marker&) {},
+                 [&](const Marker& marker) {
+                   if (!submission || !marker.frees) return;
+                   observer()->free_in_order(*submission, reinterpret_cast<uintptr_t>(marker.held.get()));
+                 },
                  [&](const KernelRun& kernel) {
                    if (!healthy) return;
-                   if (const CUresult result = run_kernel(kernel.launch); result != CUDA_SUCCESS) {
+                   if (const CUresult result = run_kernel(kernel.launch, submission); result != CUDA_SUCCESS) {
                      CUresult none = CUDA_SUCCESS;
                      error.compare_exchange_strong(none, result);
                    }
                  },
                  [&](const Copy& copy) {
+                   if (healthy && submission) observer()->copy(*submission, copy.to, copy.from, copy.extent);
                    if (healthy) copy_rows(copy);
                  },
                  [&](const Fill& fill) {
+                   if (healthy && submission) observer()->fill(*submission, fill.to, fill.extent);
                    if (healthy) fill_rows(fill);
                  },
                  [&](const HostCall& call) {
                    launch::flush_device_output();
-                   call.function(error);
+                   const auto function = [&] { call.function(error); };
+                   submission ? observer()->call_host(*submission, function) : function();
                  },
                  [](const Timestamp& stamp) { *stamp.time = std::chrono::steady_clock::now(); },
                  [&](const std::shared_ptr<const Sequence>& sequence) {
-                   for (const Work& step : sequence->steps) perform(step, error);
+                   for (const Work& step : sequence->steps) perform(step, error, submission);
                  },
              },
              work);

@@ -11,7 +11,9 @@
 #include <variant>
 #include <vector>
 
+#include "abi/rows.h"
 #include "launch/launch.h"
+#include "observe/device_observer.h"
 
 namespace lockstep::driver {
 
@@ -24,19 +26,8 @@ struct KernelRun {
   std::shared_ptr<const void> module;
 };
 
-/// Rows of `width` bytes, `height` to a slice.
-struct Extent {
-  size_t width = 0, height = 1, depth = 1;
-
-  size_t bytes() const { return width * height * depth; }
-};
-
-struct Rows {
-  std::byte* start = nullptr;
-  size_t pitch = 0, slice_pitch = 0;
-
-  std::byte* at(size_t row, size_t slice) const { return start + row * pitch + slice * slice_pitch; }
-};
+using abi::Extent;
+using abi::Rows;
 
 struct Copy {
   Rows to, from;
@@ -64,6 +55,8 @@ struct Timestamp {
 /// Does nothing, but holds something until the stream has come this far.
 struct Marker {
   std::shared_ptr<const void> held;
+  /// What it holds is an allocation, which is freed there.
+  bool frees = false;
 };
 
 struct Sequence;
@@ -76,6 +69,7 @@ struct Sequence {
 /// It ends sooner than another thread could wake up to do it, and runs none of the program's host code.
 bool is_brief(const Work& work);
 
-void perform(const Work& work, StickyError& error);
+/// With a submission, the observer is told.
+void perform(const Work& work, StickyError& error, const observe::Submission* submission = nullptr);
 
 }  // namespace lockstep::driver

@@ -16,10 +16,10 @@ std::string key_for(const ptx::Program& program, const ptx::KernelInterface& ker
   std::array<unsigned, 3> llvm{};
   LLVMGetVersion(&llvm[0], &llvm[1], &llvm[2]);
   const auto& [block, small_grid, wide_grid, exact_loads, stack_bytes] = variant;
-  const std::string choices =
-      fmt::format("{} {} {} {} {}x{}x{} {} {} {} {} {}", fmt::join(llvm, "."), name_of(settings.isa),
-                  Backend::tuning(settings.isa), name_of(settings.schedule), block.x, block.y, block.z, small_grid,
-                  wide_grid, exact_loads, stack_bytes, fmt::join(settings.disabled, ","));
+  const std::string choices = fmt::format(
+      "{} {} {} {} {}x{}x{} {} {} {} {} {} {}", fmt::join(llvm, "."), name_of(settings.isa),
+      Backend::tuning(settings.isa), name_of(settings.schedule), block.x, block.y, block.z, small_grid, wide_grid,
+      exact_loads, stack_bytes, fmt::join(settings.disabled, ","), static_cast<int>(settings.observation));
   return digest({build_id(), program.text(), kernel.name, choices});
 }
 

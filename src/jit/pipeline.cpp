@@ -18,6 +18,7 @@
 #include "simd/register_tiles.h"
 #include "simd/schedules.h"
 #include "simd/static_safety.h"
+#include "simd/undefined_bits.h"
 #include "simd/waits.h"
 #include "support/error.h"
 
@@ -48,7 +49,7 @@ class Pipeline {
   }
 
   Compiled run(const ptx::Program& program) {
-    llvm::Function& kernel = *lift::lift_kernel(program, interface_.name, module_);
+    llvm::Function& kernel = *lift::lift_kernel(program, interface_.name, module_, settings_.observation);
     backend_.adopt(module_);
     finish_stage("lift");
     if (settings_.schedule == Schedule::Single) {
@@ -75,10 +76,12 @@ class Pipeline {
   void run_in_gangs(llvm::Function& kernel) {
     simd::remove_calls(kernel);
     simd::simplify(kernel);
+    if (settings_.observation == abi::Observation::Check) simd::track_undefined_bits(kernel);
     result_.traits.local_bytes_per_thread = simd::size_local_memory(module_, variant_.stack_bytes);
     survey_ = simd::survey(kernel);
     result_.traits.pointer_arguments = simd::find_pointer_arguments(kernel);
     finish_stage("inline");
+    if (settings_.observation != abi::Observation::None) return run_dynamically(kernel, "it is observed");
     if (settings_.schedule == Schedule::Dynamic) return run_dynamically(kernel, "LOCKSTEP_SCHEDULE asks for it");
 
     llvm::ValueToValueMapTy copies;

@@ -11,7 +11,7 @@ namespace {
 class WarpScheduler : public LaneScheduler {
  public:
   WarpScheduler(abi::KernelEntry entry, abi::BlockContext& block, const std::byte* arguments)
-      : entry_(entry), block_(block), arguments_(arguments) {}
+      : LaneScheduler(block.observer), entry_(entry), block_(block), arguments_(arguments) {}
 
  private:
   void step(Warp& warp) override {
@@ -47,7 +47,8 @@ std::unique_ptr<BlockMemory> take_memory() {
 
 }  // namespace
 
-Block::Block(const jit::Code& code, const ptx::KernelInterface& kernel, const Request& request)
+Block::Block(const jit::Code& code, const ptx::KernelInterface& kernel, const Request& request,
+             abi::LaunchObserver* observer)
     : entry_(code.entry()), arguments_(request.arguments.data()), memory_(take_memory()) {
   const abi::KernelTraits& traits = code.traits();
   const bool single = traits.schedule == abi::Schedule::Single;
@@ -64,6 +65,11 @@ Block::Block(const jit::Code& code, const ptx::KernelInterface& kernel, const Re
       .grid_size = {request.grid.x, request.grid.y, request.grid.z},
       .dynamic_shared_bytes = request.dynamic_shared_bytes,
   };
+  if (observer) {
+    observer_ = observer->watch(context_, traits);
+    context_.observer = observer_.get();
+    context_.event = &observer_->event;
+  }
   if (single) scheduler_ = std::make_unique<FiberScheduler>(entry_, traits, context_, arguments_);
   if (traits.schedule == abi::Schedule::Dynamic)
     scheduler_ = std::make_unique<WarpScheduler>(entry_, context_, arguments_);
@@ -77,6 +83,7 @@ void Block::start(const std::array<uint32_t, 3>& index, uint32_t count) {
   context_.block_index = index;
   context_.block_count = count;
   context_.resumed = 0;
+  if (observer_) observer_->start();
   if (scheduler_) scheduler_->start(context_.block_size[0] * context_.block_size[1] * context_.block_size[2]);
 }
 
@@ -86,7 +93,9 @@ bool Block::run() {
     context_.resumed = 1;
     return finished;
   }
+  if (observer_) observer_->resume();
   const LaneScheduler::Outcome outcome = scheduler_->run();
+  if (observer_) observer_->pause();
   if (outcome == LaneScheduler::Outcome::Deadlock) FaultGuard::current().raise(abi::FaultKind::Deadlock);
   return outcome == LaneScheduler::Outcome::Finished;
 }

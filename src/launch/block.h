@@ -12,7 +12,8 @@ namespace lockstep::launch {
 /// The state of a running block, used for one after another of a launch's blocks.
 class Block {
  public:
-  Block(const jit::Code& code, const ptx::KernelInterface& kernel, const Request& request);
+  Block(const jit::Code& code, const ptx::KernelInterface& kernel, const Request& request,
+        abi::LaunchObserver* observer);
   Block(const Block&) = delete;
   ~Block();
 
@@ -29,6 +30,7 @@ class Block {
   const std::byte* arguments_;
   std::unique_ptr<BlockMemory> memory_;
   abi::BlockContext context_;
+  std::unique_ptr<abi::BlockObserver> observer_;
   /// Null under the static schedule, which is all in the compiled code.
   std::unique_ptr<LaneScheduler> scheduler_;
 };

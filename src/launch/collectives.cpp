@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "abi/lanes.h"
 #include "abi/primitives.h"
-#include "launch/lanes.h"
 
 namespace lockstep::launch {
 namespace {
@@ -23,9 +23,9 @@ uint32_t combine(abi::Reduction reduction, uint32_t a, uint32_t b) {
 }
 
 uint32_t reduce(const abi::Warp& warp, uint32_t lanes) {
-  const unsigned first = *Lanes{lanes};
+  const unsigned first = *abi::Lanes{lanes};
   uint32_t total = warp.value[first];
-  for (unsigned lane : Lanes{lanes & (lanes - 1)}) {
+  for (unsigned lane : abi::Lanes{lanes & (lanes - 1)}) {
     total = combine(static_cast<abi::Reduction>(warp.detail[first]), total, warp.value[lane]);
   }
   return total;
@@ -34,17 +34,18 @@ uint32_t reduce(const abi::Warp& warp, uint32_t lanes) {
 }  // namespace
 
 void complete_collective(abi::Warp& warp, abi::Stop operation, uint32_t lanes) {
-  const uint32_t members = lanes & warp.key[*Lanes{lanes}];
+  const uint32_t members = lanes & warp.key[*abi::Lanes{lanes}];
   uint32_t shared_result = 0;
   if (operation == abi::Stop::Ballot)
-    shared_result = lanes_where(members, [&](unsigned lane) { return warp.value[lane] != 0; });
+    shared_result = abi::lanes_where(members, [&](unsigned lane) { return warp.value[lane] != 0; });
   if (operation == abi::Stop::Reduce && members) shared_result = reduce(warp, members);
-  for (unsigned lane : Lanes{lanes}) {
+  for (unsigned lane : abi::Lanes{lanes}) {
     if (operation == abi::Stop::Shuffle) {
       const unsigned source = warp.detail[lane] % abi::kWarpSize;
       warp.result[lane] = lanes >> source & 1 ? warp.value[source] : 0;
     } else if (operation == abi::Stop::Match) {
-      warp.result[lane] = lanes_where(members, [&](unsigned other) { return warp.value[other] == warp.value[lane]; });
+      warp.result[lane] =
+          abi::lanes_where(members, [&](unsigned other) { return warp.value[other] == warp.value[lane]; });
     } else {
       warp.result[lane] = shared_result;
     }

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 
+#include "abi/memory.h"
 #include "abi/rounding.h"
 #include "support/immortal.h"
 
@@ -141,7 +142,7 @@ bool append_argument(std::string& text, const Conversion& conversion, Arguments&
   } else if (is_one_of("p")) {
     append_value(text, conversion, "", arguments.next<void*>());
   } else if (is_one_of("s")) {
-    const char* string = arguments.next<const char*>();
+    const auto* string = reinterpret_cast<const char*>(arguments.next<uintptr_t>() & abi::kAddressMask);
     if (!string) string = "(null)";
     Conversion measured = conversion;
     measured.precision = strnlen(string, conversion.precision < 0 ? INT32_MAX : conversion.precision);

@@ -1,7 +1,7 @@
 #include "launch/fibers.h"
 
+#include "abi/lanes.h"
 #include "launch/faults.h"
-#include "launch/lanes.h"
 
 namespace lockstep::launch {
 namespace {
@@ -49,7 +49,7 @@ FiberScheduler::FiberScheduler(abi::KernelEntry entry, const abi::KernelTraits& 
 }
 
 void FiberScheduler::step(Warp& warp) {
-  for (unsigned lane : Lanes{warp.mask}) {
+  for (unsigned lane : abi::Lanes{warp.mask}) {
     Fiber& fiber = fibers_[warp.index * abi::kWarpSize + lane];
     if (warp.position == 0)
       fiber.context = context::make_fcontext(fiber.stack + stack_bytes_, stack_bytes_, run_thread);

@@ -36,7 +36,7 @@ std::string what_happened(const Mishap& mishap) {
     case abi::FaultKind::Trap: return "trap";
     case abi::FaultKind::Deadlock: break;
   }
-  return "deadlock: all threads of a block wait at barriers that cannot complete";
+  return "deadlock: all threads of a block wait for what cannot happen";
 }
 
 }  // namespace
@@ -84,10 +84,12 @@ class GridRun::Share {
     if (claimed_ == 0 && !claim()) return false;
     --claimed_;
     const abi::Dim3& grid = run_.request_.grid;
-    if (!current_) current_ = std::make_unique<Block>(run_.code_, run_.kernel_.interface(), run_.request_);
+    if (!current_)
+      current_ = std::make_unique<Block>(run_.code_, run_.kernel_.interface(), run_.request_, run_.observer_);
     const uint32_t count = std::min(run_.blocks_per_unit_, grid.x - index_[0]);
     current_->start(index_, count);
-    if ((index_[0] += count) == grid.x) {
+    index_[0] += count;
+    if (index_[0] == grid.x) {
       index_[0] = 0;
       if (++index_[1] == grid.y) index_ = {0, 0, index_[2] + 1};
     }
@@ -117,12 +119,13 @@ class GridRun::Share {
         if (!start_next()) return atomics_.flush();
       } else if (retry_parked()) {
         retries = 0;
-      } else if ((retries += parked_.size()) >= kRetries) {
+      } else if (retries += parked_.size(); retries >= kRetries) {
         retries = 0;
         // Doubling keeps the cost of a grid-wide wait in proportion to the grid.
         const uint64_t target = std::min(2 * parked_.size(), resident);
         while (parked_.size() < target && !run_.failed_.load(std::memory_order_relaxed) && start_next()) {
         }
+        if (run_.observer_ && run_.observer_->is_deadlocked()) guard_.raise(abi::FaultKind::Deadlock);
         std::this_thread::yield();
       }
     }
@@ -137,8 +140,9 @@ class GridRun::Share {
   uint64_t claimed_ = 0;
 };
 
-GridRun::GridRun(const Kernel& kernel, const jit::Code& code, const Request& request, unsigned threads)
-    : kernel_(kernel), code_(code), request_(request), threads_(threads) {
+GridRun::GridRun(const Kernel& kernel, const jit::Code& code, const Request& request, unsigned threads,
+                 abi::LaunchObserver* observer)
+    : kernel_(kernel), code_(code), request_(request), threads_(threads), observer_(observer) {
   const abi::KernelTraits& traits = code.traits();
   const uint64_t rows = uint64_t{request.grid.y} * request.grid.z;
   const uint64_t wanted = threads == 1 ? 1 : divide_up(threads * kClaimsPerShare, rows);

@@ -14,7 +14,8 @@ namespace lockstep::launch {
 /// waiting is parked while later ones start, up to as many as a GPU would hold at once.
 class GridRun final : public SharedJob {
  public:
-  GridRun(const Kernel& kernel, const jit::Code& code, const Request& request, unsigned threads);
+  GridRun(const Kernel& kernel, const jit::Code& code, const Request& request, unsigned threads,
+          abi::LaunchObserver* observer);
 
   /// How many threads could be kept busy.
   uint64_t units() const { return units_; }
@@ -32,6 +33,7 @@ class GridRun final : public SharedJob {
   const jit::Code& code_;
   const Request& request_;
   unsigned threads_;
+  abi::LaunchObserver* observer_;
   /// A unit is the blocks that one call runs: up to `blocks_per_unit_` neighbours along x.
   uint32_t blocks_per_unit_;
   uint32_t units_per_row_;

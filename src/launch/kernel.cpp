@@ -53,6 +53,7 @@ Kernel::Kernel(std::shared_ptr<const ptx::Program> program, const ptx::KernelInt
 
 Kernel::~Kernel() = default;
 
+const std::shared_ptr<const ptx::Program>& Kernel::program() const { return versions_->program; }
 const ptx::KernelInterface& Kernel::interface() const { return versions_->interface; }
 
 std::string Kernel::readable_name() const {

@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "abi/lanes.h"
 #include "launch/collectives.h"
-#include "launch/lanes.h"
 
 namespace lockstep::launch {
 namespace {
 
 using abi::kWarpSize;
+using abi::Lanes;
+using abi::lanes_where;
 using abi::Stop;
 
 /// How many times lanes may go round a loop that does not seem to wait before they give way all the same.
@@ -70,12 +72,20 @@ bool LaneScheduler::complete_syncs(Warp& warp, bool even_if_incomplete) {
       return warp.stops[lane] == warp.stops[first] && warp.key[lane] == warp.key[first];
     });
     left &= ~met;
-    if ((warp.key[first] & warp.live & ~met) != 0 && !even_if_incomplete) continue;
+    const uint32_t missing = warp.key[first] & warp.live & ~met;
+    if (missing != 0 && !even_if_incomplete) continue;
+    if (observer_) observer_->warp_met(warp.index, warp.stops[first], met, missing);
     complete_collective(warp, warp.stops[first], met);
     warp.syncing &= ~met;
     warp.runnable |= met;
   }
   return warp.syncing != before;
+}
+
+template <class Test>
+std::span<const uint32_t> LaneScheduler::lanes_at_barriers(const Test& test) {
+  for (const Warp& warp : warps_) reported_lanes_[warp.index] = test(warp) ? warp.at_barrier : 0;
+  return std::span(reported_lanes_).first(warps_.size());
 }
 
 /// A warp counts in full at a barrier once all its remaining threads are there.
@@ -97,6 +107,7 @@ bool LaneScheduler::complete_barriers() {
       waiting[barrier] += kWarpSize;
     } else {
       arrived_[barrier] += kWarpSize;
+      if (observer_) observer_->arrived(barrier, warp.index, warp.at_barrier);
       release(warp);
       released = true;
     }
@@ -107,6 +118,7 @@ bool LaneScheduler::complete_barriers() {
     const uint32_t count = leader.detail[first_lane(leader)];
     if (waiting[barrier] + arrived_[barrier] < (count ? count : live) && waiting[barrier] < live) continue;
     const auto is_here = [&](const Warp& warp) { return is_waiting(warp) && barrier_of(warp) == barrier; };
+    if (observer_) observer_->released(barrier, lanes_at_barriers(is_here), waiting[barrier] == live);
     uint32_t votes = 0;
     for (const Warp& warp : warps_) {
       if (is_here(warp))
@@ -140,7 +152,9 @@ LaneScheduler::Outcome LaneScheduler::run() {
     // schedule.
     bool freed = false;
     for (Warp& warp : warps_) freed |= complete_syncs(warp, /*even_if_incomplete=*/true);
-    if (!freed) return Outcome::Deadlock;
+    if (freed) continue;
+    if (observer_) observer_->stuck(lanes_at_barriers([](const Warp&) { return true; }));
+    return Outcome::Deadlock;
   }
 }
 

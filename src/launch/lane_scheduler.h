@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "abi/block.h"
+#include "abi/events.h"
 
 namespace lockstep::launch {
 
@@ -12,6 +13,7 @@ namespace lockstep::launch {
 /// that are furthest behind go first, so that they reconverge, and lanes that wait give way.
 class LaneScheduler {
  public:
+  explicit LaneScheduler(abi::BlockObserver* observer = nullptr) : observer_(observer) {}
   virtual ~LaneScheduler() = default;
 
   void start(uint32_t threads);
@@ -36,9 +38,15 @@ class LaneScheduler {
 
  private:
   void run_warp(Warp& warp);
-  static bool complete_syncs(Warp& warp, bool even_if_incomplete);
+  bool complete_syncs(Warp& warp, bool even_if_incomplete);
   bool complete_barriers();
 
+  /// For each warp that passes the test, its lanes that are at a barrier.
+  template <class Test>
+  std::span<const uint32_t> lanes_at_barriers(const Test& test);
+
+  abi::BlockObserver* observer_;
+  std::array<uint32_t, abi::kWarpSize> reported_lanes_{};
   std::vector<Warp> warps_;
   /// For each barrier, the threads that arrived without waiting.
   std::array<uint32_t, 16> arrived_{};

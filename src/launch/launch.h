@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "abi/dim3.h"
+#include "abi/events.h"
 #include "abi/primitives.h"
 #include "jit/settings.h"
 #include "ptx/program.h"
@@ -47,6 +48,7 @@ class Kernel {
   Kernel(std::shared_ptr<const ptx::Program> program, const ptx::KernelInterface& interface, jit::Settings settings);
   ~Kernel();
 
+  const std::shared_ptr<const ptx::Program>& program() const;
   const ptx::KernelInterface& interface() const;
   /// As the source spells it.
   std::string readable_name() const;
@@ -72,7 +74,11 @@ class Launch {
 
   /// Runs every block, on the calling thread and on any idle workers, and returns when all have ended.
   /// Several threads may run launches at once.
-  std::optional<Fault> run() const;
+  /// There is an observer if, and only if, the kernel's settings ask for one.
+  std::optional<Fault> run(abi::LaunchObserver* observer = nullptr) const;
+
+  const Kernel& kernel() const { return *kernel_; }
+  const Request& request() const { return request_; }
 
  private:
   std::shared_ptr<Kernel> kernel_;

@@ -6,6 +6,8 @@
 #include <chrono>
 #include <mutex>
 
+#include "abi/events.h"
+#include "abi/memory.h"
 #include "launch/deferred_atomics.h"
 #include "launch/device_heap.h"
 #include "launch/device_printf.h"
@@ -55,7 +57,8 @@ uint64_t serve(abi::Service service, uint64_t a, uint64_t b, uint64_t c, uint64_
   FaultGuard& guard = FaultGuard::current();
   guard.mishap.last_call = reinterpret_cast<uintptr_t>(__builtin_return_address(0)) - 1;
   switch (service) {
-    case abi::Service::Printf: return device_printf(pointer<const char>(a), pointer<const std::byte>(b));
+    case abi::Service::Printf:
+      return device_printf(pointer<const char>(a & abi::kAddressMask), pointer<const std::byte>(b));
     case abi::Service::AssertFail: describe_assertion({a, b, c, d, e, f}, guard); guard.raise(abi::FaultKind::Assert);
     case abi::Service::Malloc: return reinterpret_cast<uintptr_t>(device_malloc(a));
     case abi::Service::Free:
@@ -71,12 +74,15 @@ uint64_t serve(abi::Service service, uint64_t a, uint64_t b, uint64_t c, uint64_
   guard.raise(static_cast<abi::FaultKind>(a));
 }
 
+void observe(abi::BlockObserver* observer) { observer->observe(); }
+
 }  // namespace
 
 std::span<const jit::HostFunction> host_functions() {
   static const std::array functions = {
       jit::HostFunction{abi::kServiceSymbol, reinterpret_cast<const void*>(serve)},
       jit::HostFunction{abi::kDeferSymbol, reinterpret_cast<const void*>(DeferredAtomics::defer)},
+      jit::HostFunction{abi::kObserveSymbol, reinterpret_cast<const void*>(observe)},
       jit::HostFunction{abi::kThreadSymbol, reinterpret_cast<const void*>(current_thread)},
       jit::HostFunction{abi::kStopSymbol, reinterpret_cast<const void*>(stop_current_thread)},
   };

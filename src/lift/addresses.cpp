@@ -1,5 +1,6 @@
 #include "lift/addresses.h"
 
+#include "lift/events.h"
 #include "support/error.h"
 
 namespace lockstep::lift {
@@ -83,6 +84,9 @@ Value to_generic(Address address) {
   return window_start(address.location.builder(), address.space) + address.location.to(Type::U64);
 }
 
-Value is_shared(Value generic) { return generic - window_start(generic.builder(), Space::Shared) < abi::kSharedWindow; }
+Value is_shared(Value generic) {
+  const uint32_t window = is_checked(generic.builder()) ? abi::kSpacedSharedWindow : abi::kSharedWindow;
+  return generic - window_start(generic.builder(), Space::Shared) < window;
+}
 
 }  // namespace lockstep::lift

@@ -4,6 +4,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include "abi/events.h"
 #include "ptx/types.h"
 
 namespace lockstep::lift {
@@ -28,6 +29,10 @@ class Builder : public llvm::IRBuilder<llvm::InstSimplifyFolder> {
     block->moveAfter(BB);
     SetInsertPoint(block);
   }
+
+  abi::Observation observation = abi::Observation::None;
+  /// See abi::Event::site.
+  uint32_t site = 0;
 };
 
 }  // namespace lockstep::lift

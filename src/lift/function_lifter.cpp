@@ -5,8 +5,10 @@
 #include "lift/builder.h"
 #include "lift/debug_info.h"
 #include "lift/effects.h"
+#include "lift/events.h"
 #include "lift/parameters.h"
 #include "lift/step.h"
+#include "ptx/stretches.h"
 
 namespace lockstep::lift {
 namespace {
@@ -31,12 +33,15 @@ FunctionLifter::FunctionLifter(KernelLifter& kernel, const ptx::Function& functi
       lifted_(lifted),
       builder_(builder_at_start_of(lifted)),
       registers_(*builder_),
-      label_blocks_(function.labels.size()) {}
+      label_blocks_(function.labels.size()) {
+  builder_->observation = kernel.observation();
+}
 
 FunctionLifter::~FunctionLifter() = default;
 
 void FunctionLifter::lift(DebugInfo& debug_info) {
   builder_->SetCurrentDebugLocation(debug_info.begin_function(function_, lifted_));
+  builder_->site = function_.line;
   frame_ = function_.is_kernel ? constant(*builder_, Type::U32, 0) : word(*builder_, lifted_.getArg(0));
   registers_.write(kStackTop, frame_);
   if (function_.frame_bytes != 0) {
@@ -47,6 +52,7 @@ void FunctionLifter::lift(DebugInfo& debug_info) {
   }
   if (!function_.is_kernel) receive_parameters();
 
+  const std::vector<bool> starts = ptx::stretch_starts(function_);
   uint32_t label = 0;
   const auto place_labels_at = [&](size_t position) {
     while (label < function_.labels.size() && function_.labels[label].position == position) place_label(label++);
@@ -55,6 +61,8 @@ void FunctionLifter::lift(DebugInfo& debug_info) {
     place_labels_at(position);
     instruction_ = &function_.instructions[position];
     builder_->SetCurrentDebugLocation(debug_info.location_of(*instruction_));
+    builder_->site = instruction_->line;
+    if (starts[position]) observe_stretch(*builder_);
     lift_instruction(*instruction_);
   }
   instruction_ = nullptr;
@@ -142,6 +150,7 @@ void FunctionLifter::jump(uint32_t label) {
 }
 
 void FunctionLifter::jump_if(Value condition, uint32_t label) {
+  observe_branch(condition);
   registers_.publish();
   llvm::BasicBlock* next = builder_->create_block();
   builder_->CreateCondBr(condition.ir(), block_of(label), next);
@@ -149,6 +158,7 @@ void FunctionLifter::jump_if(Value condition, uint32_t label) {
 }
 
 void FunctionLifter::jump_indexed(Value index, std::span<const uint32_t> labels) {
+  observe_branch(index);
   registers_.publish();
   llvm::SwitchInst* choice = builder_->CreateSwitch(index.ir(), block_of(labels.back()), labels.size() - 1);
   for (size_t number = 0; number + 1 < labels.size(); ++number) {

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "abi/events.h"
 #include "lift/instruction_set.h"
 #include "ptx/layout.h"
 #include "ptx/syntax.h"
@@ -23,11 +24,12 @@ inline constexpr uint64_t kMaxExpansion = uint64_t{1} << 20;
 /// What the functions of one kernel share while they are lifted.
 class KernelLifter {
  public:
-  KernelLifter(const ptx::Module& syntax, uint32_t kernel, llvm::Module& module);
+  KernelLifter(const ptx::Module& syntax, uint32_t kernel, llvm::Module& module, abi::Observation observation);
 
   llvm::Function* lift();
 
   const ptx::Module& syntax() const { return syntax_; }
+  abi::Observation observation() const { return observation_; }
   uint32_t shared_offset(uint32_t variable) const { return shared_.offsets.at(variable); }
   uint32_t dynamic_shared_offset() const { return shared_.dynamic_offset; }
   uint32_t parameter_bytes() const { return syntax_.functions[kernel_].parameter_bytes; }
@@ -44,6 +46,7 @@ class KernelLifter {
   const ptx::Module& syntax_;
   uint32_t kernel_;
   llvm::Module& module_;
+  abi::Observation observation_;
   ptx::SharedLayout shared_;
   std::unordered_map<uint32_t, llvm::Function*> functions_;
   std::vector<uint32_t> waiting_;

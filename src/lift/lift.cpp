@@ -45,8 +45,13 @@ std::string describe_place(const ptx::Module& syntax, std::string_view kernel, c
 
 }  // namespace
 
-KernelLifter::KernelLifter(const ptx::Module& syntax, uint32_t kernel, llvm::Module& module)
-    : syntax_(syntax), kernel_(kernel), module_(module), shared_(ptx::SharedPlanner(syntax).lay_out(kernel)) {}
+KernelLifter::KernelLifter(const ptx::Module& syntax, uint32_t kernel, llvm::Module& module,
+                           abi::Observation observation)
+    : syntax_(syntax),
+      kernel_(kernel),
+      module_(module),
+      observation_(observation),
+      shared_(ptx::SharedPlanner(syntax).lay_out(kernel)) {}
 
 llvm::Function* KernelLifter::lift() {
   DebugInfo debug_info(syntax_, module_);
@@ -97,13 +102,14 @@ void KernelLifter::expand_by(uint64_t amount) {
   }
 }
 
-llvm::Function* lift_kernel(const ptx::Program& program, std::string_view kernel, llvm::Module& module) {
+llvm::Function* lift_kernel(const ptx::Program& program, std::string_view kernel, llvm::Module& module,
+                            abi::Observation observation) {
   const std::vector<ptx::Function>& functions = program.syntax().functions;
   const auto found = std::ranges::find(functions, kernel, &ptx::Function::name);
   if (found == functions.end() || !found->is_kernel || !found->defined) {
     fail(Blame::User, "the module has no kernel named '{}'", kernel);
   }
-  return KernelLifter(program.syntax(), found - functions.begin(), module).lift();
+  return KernelLifter(program.syntax(), found - functions.begin(), module, observation).lift();
 }
 
 }  // namespace lockstep::lift

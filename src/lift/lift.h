@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "abi/events.h"
 #include "ptx/program.h"
 
 namespace llvm {
@@ -30,6 +31,7 @@ namespace lockstep::lift {
 ///   "singlethread" within a block.
 /// - Nothing traps, is undefined or yields poison, and the floating-point mode is the default one.
 /// - Each instruction has a debug location: the source's file and line, or the PTX line where there is none.
-llvm::Function* lift_kernel(const ptx::Program& program, std::string_view kernel, llvm::Module& module);
+llvm::Function* lift_kernel(const ptx::Program& program, std::string_view kernel, llvm::Module& module,
+                            abi::Observation observation = abi::Observation::None);
 
 }  // namespace lockstep::lift

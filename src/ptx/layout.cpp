@@ -44,6 +44,7 @@ void lay_out_data(Module& module) {
     for (Variable& variable : module.variables) {
       if (variable.space != space || !is_data(variable)) continue;
       check_defined_targets(variable, module);
+      if (module.spaced) packer.end += abi::kVariableSpacing;
       variable.offset = packer.place(variable);
       if (variable.managed)
         variable.cell_offset = packer.place({.size = sizeof(uint64_t), .alignment = sizeof(uint64_t)});
@@ -113,16 +114,23 @@ SharedLayout SharedPlanner::lay_out(uint32_t kernel) {
   SharedLayout layout;
   Packer packer{kMaxFrameBytes, "the size in bytes of the kernel's shared variables", abi::kSharedStart};
   uint64_t dynamic_alignment = kDynamicSharedAlignment;
+  uint64_t spaced_end = 0;
+  const auto next_spaced_offset = [&] {
+    check_limit(++spaced_end, abi::kSpacedSharedWindow / abi::kSharedSpacing - 1, module_.functions[kernel].line,
+                "the number of a checked kernel's shared variables");
+    return spaced_end * abi::kSharedSpacing;
+  };
   for (const uint32_t index : variables) {
     const Variable& variable = module_.variables[index];
     if (variable.external) {
       dynamic_alignment = std::max(dynamic_alignment, variable.alignment);
     } else {
-      layout.offsets[index] = packer.place(variable);
+      const uint64_t packed = packer.place(variable);
+      layout.offsets[index] = module_.spaced ? next_spaced_offset() : packed;
     }
   }
   layout.static_bytes = packer.end - abi::kSharedStart;
-  layout.dynamic_offset = align_up(packer.end, dynamic_alignment);
+  layout.dynamic_offset = module_.spaced ? next_spaced_offset() : align_up(packer.end, dynamic_alignment);
   for (const uint32_t index : variables) layout.offsets.try_emplace(index, layout.dynamic_offset);
   return layout;
 }

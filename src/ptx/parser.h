@@ -8,6 +8,6 @@ namespace lockstep::ptx {
 
 /// Checks the syntax and resolves the names, but knows no instruction. The text must outlive the result.
 /// Throws an Error that gives the line.
-Module parse_module(std::string_view text);
+Module parse_module(std::string_view text, bool spaced = false);
 
 }  // namespace lockstep::ptx

@@ -55,9 +55,9 @@ struct Program::Contents {
   Catalog<DataVariable> variables;
 };
 
-Program::Program(std::string text) : contents_(std::make_unique<Contents>()) {
+Program::Program(std::string text, bool spaced) : contents_(std::make_unique<Contents>()) {
   contents_->text = std::move(text);
-  const Module& module = contents_->module = parse_module(contents_->text);
+  const Module& module = contents_->module = parse_module(contents_->text, spaced);
   SharedPlanner planner(module);
   for (uint32_t index = 0; index < module.functions.size(); ++index) {
     const Function& function = module.functions[index];

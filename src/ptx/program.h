@@ -47,8 +47,8 @@ struct KernelInterface {
 
 class Program {
  public:
-  /// Parses and lays out the text. Throws an Error that gives the line.
-  explicit Program(std::string text);
+  /// Parses and lays out the text. Throws an Error that gives the line. See Module::spaced.
+  explicit Program(std::string text, bool spaced = false);
   ~Program();
 
   const std::string& text() const;

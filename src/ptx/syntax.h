@@ -165,6 +165,8 @@ struct Variable {
 struct Module {
   /// The number in `.target sm_NN`.
   uint32_t architecture = 0;
+  /// Variables lie far apart, for checking: see abi::kSharedSpacing.
+  bool spaced = false;
   std::vector<Function> functions;
   /// Those of every scope and state space.
   std::vector<Variable> variables;

@@ -27,6 +27,11 @@ Description describe(cudaError_t error) {
 
 }  // namespace
 
+void lockstep::runtime::note_failure(cudaError_t error) {
+  last_error = error;
+  if (call_depth == 0) code_of<cudaError_t>([&] { extensions().refused(error, describe(error).name); });
+}
+
 cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
 cudaError_t cudaPeekAtLastError() { return last_error; }
 const char* cudaGetErrorName(cudaError_t error) { return describe(error).name; }

@@ -1,4 +1,8 @@
 // Allocating memory of each kind, and asking about pointers.
+#include <algorithm>
+#include <array>
+#include <mutex>
+
 #include <array>
 #include <bit>
 
@@ -80,8 +84,20 @@ cudaError_t cudaFreeHost(void* pointer) {
   return in_context([&] { return DRIVER(cuMemFreeHost)(pointer); });
 }
 
+/// See abi::kRegisteredRangeSymbol.
+extern "C" {
+[[gnu::visibility("default")]] std::array<uintptr_t, 2> __cudaLockstepRegistered = {UINTPTR_MAX, 0};
+}
+
 cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned int flags) {
-  return in_context([&] { return DRIVER(cuMemHostRegister)(pointer, size, flags); });
+  return in_context([&] {
+    require_success(DRIVER(cuMemHostRegister)(pointer, size, flags));
+    static std::mutex mutex;
+    const std::scoped_lock lock(mutex);
+    auto& [start, end] = __cudaLockstepRegistered;
+    start = std::min<uintptr_t>(start, address_of(pointer));
+    end = std::max<uintptr_t>(end, address_of(pointer) + size);
+  });
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {

@@ -10,11 +10,19 @@ namespace lockstep::runtime {
 
 inline thread_local cudaError_t last_error = cudaSuccess;
 
+/// Calls that are under way on this thread, as one function of the API may call another.
+inline thread_local unsigned call_depth = 0;
+
+/// Makes it the thread's last error.
+void note_failure(cudaError_t error);
+
 /// Runs a body that returns either API's code or nothing, or refuses. A failure becomes the thread's last error.
 template <class Body>
 cudaError_t call(const Body& body) {
+  ++call_depth;
   const auto error = code_of<cudaError_t>(body);
-  if (error != cudaSuccess && error != cudaErrorNotReady) last_error = error;
+  --call_depth;
+  if (error != cudaSuccess && error != cudaErrorNotReady) note_failure(error);
   return error;
 }
 

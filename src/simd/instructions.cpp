@@ -5,6 +5,8 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include <bit>
+
 #include "support/error.h"
 
 namespace lockstep::simd {
@@ -83,6 +85,15 @@ std::optional<Exchange> exchange_of(IRBuilderBase& builder, Instruction& instruc
     case Primitive::Reduce: return make(abi::Stop::Reduce, 1, 2);
     default: return std::nullopt;
   }
+}
+
+std::optional<abi::EventType> event_of(const Instruction& instruction) {
+  if (!is(&instruction, Primitive::Observe)) return std::nullopt;
+  return std::bit_cast<abi::EventType>(ir::constant_argument<uint32_t>(cast<CallInst>(instruction), 1));
+}
+
+void set_event_type(Instruction& event, abi::EventType type) {
+  event.setOperand(1, ConstantInt::get(event.getOperand(1)->getType(), std::bit_cast<uint32_t>(type)));
 }
 
 void trap_if(Value* condition, abi::FaultKind kind, Instruction& before) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "abi/block.h"
+#include "abi/events.h"
 #include "abi/memory.h"
 #include "ir/primitives.h"
 
@@ -54,6 +55,10 @@ struct Exchange {
 
 /// Widens the operands at the builder's position.
 std::optional<Exchange> exchange_of(llvm::IRBuilderBase& builder, llvm::Instruction& instruction);
+
+/// The type of a call of Primitive::Observe.
+std::optional<abi::EventType> event_of(const llvm::Instruction& instruction);
+void set_event_type(llvm::Instruction& event, abi::EventType type);
 
 /// Calls Service::Trap before the instruction if the condition holds.
 void trap_if(llvm::Value* condition, abi::FaultKind kind, llvm::Instruction& before);

@@ -60,6 +60,8 @@ class Rules {
       case Primitive::Ballot:
       case Primitive::Reduce: return uniform_if(left().is_uniform());
       case Primitive::Match:
+      case Primitive::Observe:
+      case Primitive::GetWord:
       case Primitive::AtomicCas:
       case Primitive::AtomicUpdate:
       case Primitive::CallService: return Shape::varying();

@@ -26,6 +26,7 @@ Survey survey(Function& kernel) {
     const auto primitive = ir::primitive_of(&instruction);
     if (!primitive) continue;
     switch (*primitive) {
+      case Primitive::Observe:
       case Primitive::ActiveMask: found.needs_warps = true; break;
       case Primitive::Barrier:
       case Primitive::BarrierArrive: found.has_barriers = found.needs_blocks = true; break;

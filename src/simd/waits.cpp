@@ -19,29 +19,62 @@ class LoopReader {
         // A fence or a sleep keeps a compiler from hoisting plain loads, and programs poll with those too.
         fenced_ |= isa<FenceInst>(instruction) || is(&instruction, Primitive::Sleep);
         if (const auto access = access_of(instruction)) accesses_.emplace_back(&instruction, *access);
+        const auto event = event_of(instruction);
+        if (event) events_.push_back(&instruction);
+        stands_still_ &= !isa<PHINode>(instruction) || block != loop.getHeader();
+        stands_still_ &= !event || event->kind != abi::EventKind::Store;
       }
     }
   }
 
   bool observes_others() const {
-    return any_of(accesses_, [&](const auto& each) { return observes(*each.first); });
+    return any_of(accesses_, [&](const auto& each) { return observes(*each.first); }) ||
+           any_of(events_, [&](Instruction* event) { return observes(*event); });
   }
 
   bool waits() const {
+    // A loop that never ends by itself lives only for what it exchanges with others.
+    if (loop_.hasNoExitBlocks()) return observes_others();
+    return any_of(deciders(), [&](Instruction* each) { return observes(*each) && !makes_progress(*each); });
+  }
+
+  /// Tells a checker that the loop waits, and whether only other threads can end it.
+  void mark_events() const {
+    if (events_.empty()) return;
+    const bool endless = none_of(deciders(), [&](Instruction* each) { return counts(*each); });
+    for (Instruction* event : events_) {
+      abi::EventType type = *event_of(*event);
+      type.waiting = true;
+      type.endless = endless;
+      set_event_type(*event, type);
+    }
+  }
+
+ private:
+  /// All in the loop that has a say in when it ends.
+  SetVector<Instruction*> deciders() const {
     SetVector<Instruction*> slice;
     SmallVector<BasicBlock*> exiting;
     loop_.getExitingBlocks(exiting);
     for (BasicBlock* block : exiting) add_decisions(slice, block, loop_.getHeader());
-    for (size_t i = 0; i < slice.size(); ++i) {
-      if (observes(*slice[i]) && !makes_progress(*slice[i])) return true;
-      add_inputs(slice, *slice[i]);
-    }
-    // A loop that never ends by itself lives only for what it exchanges with others.
-    return exiting.empty() && observes_others();
+    for (size_t i = 0; i < slice.size(); ++i) add_inputs(slice, *slice[i]);
+    return slice;
   }
 
- private:
+  /// It may be a counter of the loop's trips, or a clock.
+  bool counts(Instruction& instruction) const {
+    const auto* phi = dyn_cast<PHINode>(&instruction);
+    if (!phi || phi->getParent() != loop_.getHeader()) return is(&instruction, Primitive::CallService);
+    const auto* next = dyn_cast<Instruction>(phi->getIncomingValueForBlock(loop_.getLoopLatch()));
+    return next && is_contained(next->operands(), phi);
+  }
+
   bool observes(Instruction& instruction) const {
+    // A load that a checker carries out. Its build is not optimised, so a plain one may poll too.
+    if (const auto event = event_of(instruction)) {
+      const bool repeats = event->strength != abi::Strength::Weak || fenced_ || stands_still_;
+      return event->kind == abi::EventKind::Load && !instruction.use_empty() && repeats;
+    }
     const auto access = access_of(instruction);
     if (!access || isa<StoreInst>(instruction) || instruction.use_empty()) return false;
     const abi::Space space = access->space();
@@ -113,7 +146,10 @@ class LoopReader {
   const Loop& loop_;
   const DominatorTree& dominators_;
   std::vector<std::pair<Instruction*, Access>> accesses_;
+  std::vector<Instruction*> events_;
   bool fenced_ = false;
+  /// One trip does the same as the last, unless memory has changed.
+  bool stands_still_ = true;
 };
 
 }  // namespace
@@ -126,6 +162,7 @@ bool yield_in_waiting_loops(Function& kernel, bool mark_doubtful) {
     const LoopReader reader(*loop, dominators);
     if (!reader.observes_others()) continue;
     if (reader.waits()) {
+      reader.mark_events();
       yields.emplace_back(loop, abi::Stop::Poll);
     } else if (mark_doubtful) {
       yields.emplace_back(loop, abi::Stop::MayPoll);

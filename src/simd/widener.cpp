@@ -54,7 +54,9 @@ void widen_primitive(Widener& widener, CallInst& call, Primitive primitive) {
   GangBuilder& builder = widener.builder;
   if (is_warp_sync(call)) return widen_warp_sync(widener, call);
   if (primitive == Primitive::CallService) return widen_service(widener, call);
-  if (primitive == Primitive::Sleep) {
+  if (primitive == Primitive::Observe || primitive == Primitive::PutWord || primitive == Primitive::GetWord) {
+    widen_event(widener, call);
+  } else if (primitive == Primitive::Sleep) {
     builder.CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
   } else if (primitive == Primitive::GangLane) {
     // As a pattern it is a constant, so this is read only where patterns are switched off.

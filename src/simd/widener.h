@@ -39,6 +39,7 @@ void widen_store(Widener& widener, llvm::StoreInst& store);
 void widen_quad_load(Widener& widener, llvm::LoadInst& load);
 void widen_quad_store(Widener& widener, llvm::StoreInst& store);
 void widen_atomic(Widener& widener, llvm::Instruction& atomic);
+void widen_event(Widener& widener, llvm::CallInst& call);
 void widen_warp_sync(Widener& widener, llvm::CallInst& call);
 
 }  // namespace lockstep::simd

@@ -49,7 +49,7 @@ class Build {
     check_inputs();
     const std::string executable = scratch_file("");
     link(executable);
-    Executable result{read_file(executable), {device_library()}};
+    Executable result{read_file(executable), {device_library(), clang_plugin()}};
     for (const std::string& record : records_) {
       for (std::string& file : split_prerequisites(read_file(record))) {
         if (!file.starts_with(scratch_.path().native())) result.files_read.insert(std::move(file));
@@ -181,9 +181,7 @@ class Build {
       std::string messages = read_file(device_log);
       if (!device_passed && attempt < kMaxMendings && mend_errors(messages, rewritten)) continue;
 
-      std::string ptx = device_passed
-                            ? finish_ptx(read_file(ptx_file), options_.relocatable, options_.architecture_or_default())
-                            : "";
+      std::string ptx = device_passed ? finish_ptx(read_file(ptx_file), options_) : "";
       const bool host_passed = !host_process || host_process->finish(ptx + '\0');
       // Most errors stop both passes, so the device's messages are shown only if the host had none.
       if (host_process) messages = read_file(host_log) + (host_passed ? messages : "");
@@ -240,6 +238,7 @@ class Build {
     const std::string output = output_for(source, extension);
     // With no host code in sight, any variable may be one that the program looks up by name.
     Command flags = {"-fkeep-persistent-storage-variables"};
+    append(flags, plugin_flags());
     append(flags, dependency_flags(output));
     const std::string ptx = compile_cuda(source.text, flags, {});
     if (!options_.dry_run) write_file(output, ptx + std::string(terminator));

@@ -92,13 +92,22 @@ Command arithmetic_flags(const Options& options) {
 
 }  // namespace
 
+Command plugin_flags() { return {"-fplugin=" + clang_plugin().native(), "-fpass-plugin=" + clang_plugin().native()}; }
+
 Command device_command(const Options& options) {
   Command command = front_end(options, Language::Cuda);
   append(command, host_flags_for_device(options.host_flags));
   // The host pass reads device code too, and gives its warnings.
   append(command, {"--cuda-device-only", "-w", "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=__LOCKSTEP_ARCH"});
   append(command, leniency_flags(Language::Cuda));
-  append(command, {"-O3", "-fno-finite-loops", "-gline-directives-only", "-fdebug-compilation-dir=."});
+  append(command, {"-fno-finite-loops", "-gline-directives-only"});
+  if (options.for_checking) {
+    append(command, plugin_flags());
+    // The last flag has clang say where each variable is declared, as it otherwise does only when it optimises.
+    append(command, {"-O0", "-mllvm", "-lockstep-check-device", "-Xclang", "-fsanitize-address-use-after-scope"});
+  } else {
+    append(command, {"-O3", "-fdebug-compilation-dir=."});
+  }
   // Loops stay as they were written, for the engine to analyse, unless they can be unrolled completely.
   append(command, {"-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-unroll-runtime=false", "-mllvm",
                    "-unroll-allow-partial=false", "-mllvm", "-disable-lsr"});
@@ -113,6 +122,11 @@ Command host_command(const Options& options, Language language) {
   // gcc fuses nothing for plain x86-64, whereas clang would in the expressions that it folds.
   command.push_back("-ffp-contract=off");
   append(command, options.host_flags);
+  if (options.for_checking) {
+    append(command, plugin_flags());
+    append(command, {"-mllvm", "-lockstep-check-host"});
+  }
+  if (options.for_checking || options.host_lines) append(command, {"-gline-tables-only", "-fdebug-info-for-profiling"});
   // A program that is clean of gcc's warnings need not be clean of clang's.
   command.push_back("-Wno-error");
   append(command, leniency_flags(language));

@@ -63,9 +63,16 @@ struct Options {
   bool per_thread_stream = false;
   bool relocatable = false;
   bool link_runtime = true;
+  /// Keeps what `lockstep check` needs to see, at the cost of speed.
+  bool for_checking = false;
+  /// Lets a report name the host's lines. Building for checking does so too.
+  bool host_lines = false;
 
   int architecture_or_default() const { return architecture.value_or(75); }
 };
+
+/// The environment variable that sets Options::for_checking, so that no build file need change.
+inline constexpr const char* kCheckBuildVariable = "LOCKSTEP_BUILD_FOR_CHECK";
 
 /// Whether the name is like libm.so or libm.so.6.
 bool is_shared_library(std::filesystem::path file);

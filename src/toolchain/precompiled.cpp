@@ -62,12 +62,16 @@ std::vector<Command> common_passes() {
   std::vector<Command> passes;
   for (const Command& standard : {Command{}, Command{"-std=c++17"}}) {
     Options options = parse_options(standard);
+    options.for_checking = false;
     passes.push_back(device_command(options));
     for (const Command& optimisation : {Command{}, Command{"-O2"}, Command{"-O3"}}) {
       options.host_flags = optimisation;
       passes.push_back(host_command(options, Language::Cuda));
     }
   }
+  Options for_checking = parse_options({});
+  for_checking.for_checking = true;
+  passes.insert(passes.end(), {device_command(for_checking), host_command(for_checking, Language::Cuda)});
   return passes;
 }
 

@@ -95,6 +95,28 @@ bool Process::finish(std::string_view input) {
   return WEXITSTATUS(status) == 0;
 }
 
+int run_to_end(const Command& command, std::string_view image) {
+  constexpr int kCannotRun = 127, kSignalled = 128;
+  const InterruptScope interrupts;
+  const pid_t child = fork();
+  if (child < 0) fail(Blame::User, "cannot start '{}': {}", command.front(), std::strerror(errno));
+  if (child == 0) {
+    try {
+      if (!image.empty()) execute_image(image, command);
+      execvp(command.front().c_str(), argv_of(command).data());
+      fail(Blame::User, "cannot run '{}': {}", command.front(), std::strerror(errno));
+    } catch (const Error& error) {
+      error.print();
+    }
+    _exit(kCannotRun);
+  }
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    if (const int signal = std::exchange(interrupting_signal, 0)) kill(child, signal);
+  }
+  return WIFSIGNALED(status) ? kSignalled + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
 void execute_image(std::string_view image, const Command& command) {
   const FileDescriptor file(memfd_create("lockstep-run", MFD_CLOEXEC));
   if (file.is_open() && file.write_all(image)) fexecve(file.get(), argv_of(command).data(), environ);

@@ -55,6 +55,10 @@ class Process {
   int input_ = -1;
 };
 
+/// Runs a program with this process's input, output and environment, and passes on the signals that would end it. With
+/// an image, that is the executable. Returns the status as a shell gives it.
+int run_to_end(const Command& command, std::string_view image = {});
+
 /// Replaces this process with the executable whose bytes are given.
 [[noreturn]] void execute_image(std::string_view image, const Command& command);
 

@@ -39,9 +39,9 @@ std::string demangled(const std::string& name) {
 
 }  // namespace
 
-std::string finish_ptx(std::string_view ptx, bool relocatable, int architecture) {
+std::string finish_ptx(std::string_view ptx, const Options& options) {
   std::string result;
-  if (relocatable)
+  if (options.relocatable)
     result = std::string(find_undefined_symbol(ptx) ? abi::kImportingMark : abi::kRelocatableMark) + '\n';
   std::istringstream lines{std::string(ptx)};
   for (std::string line; std::getline(lines, line);) {
@@ -53,7 +53,8 @@ std::string finish_ptx(std::string_view ptx, bool relocatable, int architecture)
     }
     result += line + '\n';
   }
-  return result + std::string(abi::kArchitectureMark) + std::to_string(architecture) + '\n';
+  if (options.for_checking) result += std::string(abi::kCheckBuildMark) + '\n';
+  return result + std::string(abi::kArchitectureMark) + std::to_string(options.architecture_or_default()) + '\n';
 }
 
 std::vector<std::string> exported_variables(std::string_view ptx) {
@@ -71,6 +72,7 @@ std::optional<std::string> find_undefined_symbol(std::string_view ptx) {
   for (std::string line; std::getline(lines, line);) {
     if (!line.starts_with(".extern ") || line.starts_with(".extern .shared")) continue;
     const std::string name = declared_name(line);
+    if (name.starts_with(abi::kMarkPrefix)) continue;
     if (std::ranges::find(kDeviceServices, name) == kDeviceServices.end()) return demangled(name);
   }
   return std::nullopt;

@@ -6,11 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "toolchain/options.h"
+
 namespace lockstep::toolchain {
 
 /// Adds what clang cannot be asked for: `.rn` on each operation that NVIDIA's assembler could otherwise fuse, the
 /// attribute of managed variables, and the marks of abi/marks.h.
-std::string finish_ptx(std::string_view ptx, bool relocatable, int architecture);
+std::string finish_ptx(std::string_view ptx, const Options& options);
 
 /// The variables that other files may name.
 std::vector<std::string> exported_variables(std::string_view ptx);

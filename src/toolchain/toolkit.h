@@ -18,6 +18,8 @@ inline std::filesystem::path cccl_headers() { return toolkit_headers() / "cccl";
 inline std::filesystem::path toolkit_libraries() { return toolkit_root() / "lib64"; }
 inline std::filesystem::path device_library() { return toolkit_root() / "libdevice.bc"; }
 
+inline std::filesystem::path clang_plugin() { return toolkit_root() / "clang-plugin.so"; }
+
 /// Whether a search folder belongs to another CUDA toolkit. Old Makefiles name them, and nothing there would work.
 bool is_foreign_toolkit_folder(const std::filesystem::path& folder);
 

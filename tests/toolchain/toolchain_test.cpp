@@ -93,7 +93,7 @@ TEST(Options, AFileThatIncludesItselfIsRefused) {
 
 TEST(Options, MistakesAreNamed) {
   for (const char* line : {"--frobnicate", "-march=native", "-", "-o", "-m32", "--fmad=maybe", "-arch=sm_",
-                           "-gencode=sm_90", "-c=1", "-cuda", "notes.txt"}) {
+                           "-gencode=sm_90", "-c=1", "notes.txt"}) {
     EXPECT_THAT([&] { parse(line); }, testing::ThrowsMessage<Error>(HasSubstr(line)));
   }
 }
@@ -129,7 +129,7 @@ TEST(Dialect, RegistersAreEscapedOnlyWhereThereAreOperands) {
 }
 
 TEST(PtxText, OnlyBareFloatArithmeticGainsARoundingMode) {
-  EXPECT_EQ(finish_ptx("\tadd.f32 a;\n\tmul.ftz.f32 a;\n\tsub.f64 a;\n\tadd.rz.f32 a;\n\tmul.lo.s32 a;\n", false, 75),
+  EXPECT_EQ(finish_ptx("\tadd.f32 a;\n\tmul.ftz.f32 a;\n\tsub.f64 a;\n\tadd.rz.f32 a;\n\tmul.lo.s32 a;\n", {}),
             "\tadd.rn.f32 a;\n\tmul.rn.ftz.f32 a;\n\tsub.rn.f64 a;\n\tadd.rz.f32 a;\n\tmul.lo.s32 a;\n"
             "// lockstep: built for sm_75\n");
 }

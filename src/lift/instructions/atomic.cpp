@@ -2,6 +2,7 @@
 #include <array>
 
 #include "lift/addresses.h"
+#include "lift/events.h"
 #include "lift/float_math.h"
 #include "lift/instructions/memory.h"
 #include "support/error.h"
@@ -21,7 +22,14 @@ void lift_atomic(Step& step, const Operation& operation) {
   if (address.space != Space::Generic && address.space != Space::Global && address.space != Space::Shared) {
     fail(Blame::User, "an atomic operation needs global or shared memory");
   }
-  const Values old = with_ordering(step, [&] { return operation(address, address_index + 1); });
+  const Values operands = step.read_all(address_index + (step.has("cas") ? 2 : 1), step.type(), step.vector_size());
+  const abi::EventType how = event_for(step, step.has("cas")    ? abi::EventKind::CompareAndSwap
+                                             : step.has("exch") ? abi::EventKind::Exchange
+                                                                : abi::EventKind::Atomic);
+  const Values old = with_ordering(step, [&] {
+    return observed_atomic(address, operands, how,
+                           [&](Address target) { return operation(target, address_index + 1); });
+  });
   skip_cache_policy(step, address_index + (step.has("cas") ? 3 : 2));
   if (step.is("atom")) step.write_all(old, step.type());
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "lift/events.h"
 #include "lift/parameters.h"
 #include "lift/step.h"
 #include "support/error.h"
@@ -112,7 +113,7 @@ class CallSite {
     const uint32_t index = syntax_.resolve_alias(target_->index);
     const ptx::Function& callee = syntax_.functions[index];
     if (callee.is_kernel) fail(Blame::User, "'{}' is a kernel", callee.name);
-    if (!callee.defined && !find_system_call(callee.name)) {
+    if (!callee.defined && !find_system_call(callee.name) && !is_mark(callee.name)) {
       if (callee.name.starts_with("cuda") || callee.name.starts_with("__cudaCDP")) {
         fail(Blame::Gap, "calling {} from a kernel is not implemented", callee.name);
       }
@@ -166,13 +167,20 @@ class CallSite {
   }
 
   Values call_system(const ptx::Function& callee, Values arguments) const {
-    const SystemCall& system_call = *find_system_call(callee.name);
+    const SystemCall* const system_call = find_system_call(callee.name);
     const Operands results = callee.operands_in(callee.signature.results);
-    if (arguments.size() != system_call.parameters || results.size() > 1 ||
+    if ((system_call && arguments.size() != system_call->parameters) || results.size() > 1 ||
         (!results.empty() && shape_of(syntax_, results[0]).count != 1)) {
       fail(Blame::User, "'{}' is declared with the wrong parameters", callee.name);
     }
-    if (system_call.service == Service::AssertFail) {
+    const Value result = system_call ? call_service(system_call->service, std::move(arguments))
+                                     : lift_mark(function_.builder(), callee.name, arguments);
+    return results.empty() ? Values() : Values{result.to(shape_of(syntax_, results[0]).word)};
+  }
+
+  Value call_service(Service service, Values arguments) const {
+    if (service == Service::Free) arguments.front() = tell_checker({abi::EventKind::Free}, arguments.front());
+    if (service == Service::AssertFail) {
       // The last argument is the size of a character. The service wants to know the thread instead.
       const auto thread = [&](uint32_t axis) {
         return step_.call(Primitive::ThreadIndex, {step_.u32(axis)}).to(Type::U64) << 16 * axis;
@@ -180,9 +188,9 @@ class CallSite {
       arguments.back() = thread(0) | thread(1) | thread(2);
       arguments.push_back(step_.call(Primitive::BlockIndex, {step_.u32(0)}));
     }
-    const Value result = call(function_.builder(), system_call.service, arguments);
-    if (system_call.service == Service::AssertFail) end_thread(function_.builder());
-    return results.empty() ? Values() : Values{result.to(shape_of(syntax_, results[0]).word)};
+    const Value result = call(function_.builder(), service, arguments);
+    if (service == Service::AssertFail) end_thread(function_.builder());
+    return service == Service::Malloc ? tell_checker({abi::EventKind::Malloc}, result, arguments) : result;
   }
 
   Step& step_;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "lift/addresses.h"
+#include "lift/events.h"
 #include "lift/integer_math.h"
 #include "lift/parameters.h"
 #include "support/error.h"
@@ -11,6 +12,7 @@
 namespace lockstep::lift {
 namespace {
 
+using abi::EventKind;
 using abi::Space;
 using ptx::OperandKind;
 
@@ -29,11 +31,6 @@ struct Elements {
 
   unsigned bytes() const { return count * bytes_of(type); }
 };
-
-/// Whether each execution of the access must reach memory.
-bool is_volatile(const Step& step) {
-  return step.which({"volatile", "relaxed", "acquire", "release", "cg", "cv"}).has_value();
-}
 
 /// The address operand's base, if that is a parameter that lives in registers.
 std::optional<ptx::Operand> register_parameter(Step& step, size_t index, unsigned bytes) {
@@ -57,7 +54,8 @@ void lift_load(Step& step) {
     }
   } else {
     const Address address = read_address(step, 1, space_of(step));
-    values = with_ordering(step, [&] { return load(address, elements.type, elements.count, is_volatile(step)); });
+    values = with_ordering(
+        step, [&] { return observed_load(address, elements.type, elements.count, event_for(step, EventKind::Load)); });
   }
   skip_cache_policy(step, 2);
   step.write_all(values, step.type(), Fit::Wider);
@@ -79,7 +77,7 @@ void lift_store(Step& step) {
     fail(Blame::User, "constants and a kernel's parameters are read-only");
   }
   with_ordering(step, [&] {
-    store(address, values, is_volatile(step));
+    observed_store(address, values, event_for(step, EventKind::Store));
     return Values();
   });
 }
@@ -101,14 +99,19 @@ void lift_async_copy(Step& step) {
   if (size != 4 && size != 8 && size != 16) fail(Blame::User, "the size must be 4, 8 or 16");
   const Value copied = copied_bytes(step, size);
   skip_cache_policy(step, step.operand_count() - 1);
-  // An aligned piece never crosses a page, so all of it can be read if any of it can.
-  Values words = branch(
-      copied != 0, [&] { return load(source, Type::B32, size / 4); },
-      [&] { return Values(size / 4, step.constant(Type::B32, 0)); });
+  // An aligned piece never crosses a page, so all of it can be read if any of it can. A checker is stricter.
+  const unsigned count = is_checked(copied.builder()) && copied.constant() != size ? 1 : size / 4;
+  Values words;
+  for (unsigned offset = 0; offset < size; offset += 4 * count) {
+    const Values piece = branch(
+        copied > offset, [&] { return observed_load(source + offset, Type::B32, count); },
+        [&] { return Values(count, step.constant(Type::B32, 0)); });
+    words.insert(words.end(), piece.begin(), piece.end());
+  }
   for (unsigned index = 0; index < words.size(); ++index) {
     words[index] = extend_low_bits(words[index], (max(copied, 4 * index) - 4 * index) << 3);
   }
-  store(destination, words);
+  observed_store(destination, words);
 }
 
 void lift_no_operands(Step&) {}
@@ -152,6 +155,18 @@ constexpr auto kForms = std::to_array<Form>({
 });
 
 }  // namespace
+
+abi::EventType event_for(const Step& step, EventKind kind) {
+  using abi::Strength;
+  const bool has_scope =
+      step.which({"relaxed", "acquire", "release"}) || (kind != EventKind::Load && kind != EventKind::Store);
+  const Strength unscoped = step.which({"volatile", "cg", "cv"}) ? Strength::Volatile : Strength::Weak;
+  const Strength scoped = step.has("cta") ? Strength::Block : Strength::Device;
+  return {.kind = kind,
+          .strength = has_scope ? scoped : unscoped,
+          .acquires = step.which({"acquire", "acq_rel"}).has_value(),
+          .releases = step.which({"release", "acq_rel"}).has_value()};
+}
 
 Values with_ordering(const Step& step, const Arm& access) {
   Builder& builder = step.function().builder();

@@ -2,9 +2,13 @@
 
 #include <cstddef>
 
+#include "abi/events.h"
 #include "lift/step.h"
 
 namespace lockstep::lift {
+
+/// The scope and the ordering that the modifiers give an access or a fence.
+abi::EventType event_for(const Step& step, abi::EventKind kind);
 
 /// Builds the access between the fences that `.release`, `.acquire` or `.acq_rel` ask for.
 Values with_ordering(const Step& step, const Arm& access);

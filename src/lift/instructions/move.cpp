@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "lift/addresses.h"
+#include "lift/events.h"
 #include "lift/step.h"
 #include "ptx/module_limits.h"
 #include "support/error.h"
@@ -69,7 +70,10 @@ Value lies_in(const Step& step, Value address, Space space) {
   }
 }
 
-void lift_isspacep(Step& step) { step.write(lies_in(step, step.read(1, Type::U64), space_of(step))); }
+void lift_isspacep(Step& step) {
+  const Value address = step.read(1, Type::U64);
+  step.write(lies_in(step, is_checked(address.builder()) ? address & abi::kAddressMask : address, space_of(step)));
+}
 
 void lift_alloca(Step& step) {
   const uint64_t alignment = step.operand_count() > 2 ? step.read_constant(2) : 8;

@@ -1,6 +1,8 @@
 // Barriers, fences and waiting.
 #include <array>
 
+#include "lift/events.h"
+#include "lift/instructions/memory.h"
 #include "lift/step.h"
 #include "support/error.h"
 
@@ -14,6 +16,7 @@ constexpr uint32_t kBarriers = 16;
 Value read_barrier(Step& step, size_t index) {
   const Value barrier = step.read(index, Type::U32);
   if (barrier.constant() >= kBarriers) fail(Blame::User, "barriers are numbered from 0 to {}", kBarriers - 1);
+  tell_checker({abi::EventKind::Barrier}, step.truth(step.is("bar") || step.has("aligned")));
   return barrier & (kBarriers - 1);
 }
 
@@ -32,10 +35,17 @@ void lift_reduce(Step& step) {
   step.write(step.has("popc") ? count : step.has("and") ? count == 0 : count != 0);
 }
 
-void lift_sync_warp(Step& step) { step.call(Primitive::SyncWarp, {step.read(0, Type::U32)}); }
+void lift_sync_warp(Step& step) {
+  const Value members = step.read(0, Type::U32);
+  tell_checker({abi::EventKind::WarpOperation}, members);
+  step.call(Primitive::SyncWarp, {members});
+}
 
 /// On a GPU even the weaker fences order an earlier store before a later load.
-void lift_fence(Step& step) { fence(step.function().builder(), Ordering::Sequential, step.has("cta")); }
+void lift_fence(Step& step) {
+  tell_checker(event_for(step, abi::EventKind::Fence), step.u32(0));
+  fence(step.function().builder(), Ordering::Sequential, step.has("cta"));
+}
 
 void lift_nanosleep(Step& step) {
   step.read(0);

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-namespace lockstep::launch {
+namespace lockstep::abi {
 
 /// The lanes of a mask, ascending, for a range-based `for`.
 struct Lanes {
@@ -24,4 +24,4 @@ uint32_t lanes_where(uint32_t mask, Test test) {
   return passing;
 }
 
-}  // namespace lockstep::launch
+}  // namespace lockstep::abi

@@ -1,0 +1,22 @@
+// The shape of a copy or a fill.
+#pragma once
+
+#include <cstddef>
+
+namespace lockstep::abi {
+
+/// Rows of `width` bytes, `height` to a slice.
+struct Extent {
+  size_t width = 0, height = 1, depth = 1;
+
+  size_t bytes() const { return width * height * depth; }
+};
+
+struct Rows {
+  std::byte* start = nullptr;
+  size_t pitch = 0, slice_pitch = 0;
+
+  std::byte* at(size_t row, size_t slice) const { return start + row * pitch + slice * slice_pitch; }
+};
+
+}  // namespace lockstep::abi

@@ -1,0 +1,205 @@
+#include "check/checker.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "abi/marks.h"
+#include "check/host_checker.h"
+#include "check/launch_checker.h"
+#include "check/refusals.h"
+#include "check/transfers.h"
+#include "check/wording.h"
+#include "observe/variables.h"
+
+namespace lockstep::check {
+namespace {
+
+using observe::MemoryKind;
+
+thread_local Objection* objection = nullptr;
+/// The host function that this thread runs for a stream.
+thread_local const Actor* host_function = nullptr;
+
+Objection& new_objection() {
+  delete objection;
+  return *(objection = new Objection);
+}
+
+Storage storage_for(MemoryKind kind) {
+  switch (kind) {
+    case MemoryKind::Managed: return Storage::Managed;
+    case MemoryKind::ManagedVariable: return Storage::ManagedVariable;
+    case MemoryKind::Pinned: return Storage::Pinned;
+    case MemoryKind::Registered: return Storage::Registered;
+    default: return Storage::Device;
+  }
+}
+
+const Submission& own(const observe::Submission& submission) { return static_cast<const Submission&>(submission); }
+
+class Checker : public observe::DeviceObserver {
+ public:
+  Checker() {
+    state_.reports_same_values = std::getenv(observe::kSameValuesVariable) != nullptr;
+    state_.findings.save();
+  }
+
+  abi::Observation observation() const override { return abi::Observation::Check; }
+  SparseRange* address_range() override { return &state_.addresses; }
+
+  void allocated(uintptr_t start, uint64_t size, MemoryKind kind) override {
+    if (kind == MemoryKind::ModuleData) return;
+    const Lock lock(*this);
+    const Maker& maker = kind == MemoryKind::ManagedVariable
+                             ? state_.objects.keep({Storage::ManagedVariable})
+                             : state_.objects.maker_at(storage_for(kind), state_.stacks.capture());
+    state_.objects.add(maker, start, size);
+  }
+
+  void pitched(uintptr_t start) override {
+    const Lock lock(*this);
+    state_.objects.holding(start)->is_pitched = true;
+  }
+
+  void loaded(const ptx::Program& program, const std::byte* data) override {
+    const Lock lock(*this);
+    for (const ptx::DataVariable& variable : program.variables()) {
+      if (variable.size == 0) continue;
+      const Maker& maker = state_.objects.keep(
+          {variable.constant ? Storage::Constant : Storage::Variable, observe::short_name(variable.name)});
+      state_.objects.add(maker, reinterpret_cast<uintptr_t>(data) + variable.offset, variable.size);
+    }
+  }
+
+  void freed(uintptr_t start, uint64_t size) override {
+    const Lock lock(*this);
+    const Maker freer = {.storage = Storage::Device, .stack = state_.stacks.capture()};
+    for (Object* object : state_.objects.live_in(start, size)) state_.objects.free(*object, freer);
+  }
+
+  std::shared_ptr<observe::Submission> submit(uint64_t stream, observe::StreamRole role,
+                                              const observe::Submission* after) override {
+    const Lock lock(*this);
+    return state_.order.submit(stream, role, after ? &own(*after) : nullptr, state_.stacks.capture());
+  }
+
+  void stream_ended(uint64_t stream) override {
+    const Lock lock(*this);
+    state_.order.end_stream(stream);
+  }
+
+  void host_waits(bool begins) override { state_.waiting_hosts += begins ? 1 : -1; }
+
+  void host_saw(const observe::Submission* submission) override {
+    const Lock lock(*this);
+    submission ? state_.order.host_saw(*own(*submission).clock) : state_.order.host_saw_all();
+  }
+
+  void host_access(uintptr_t address, uint64_t size, unsigned how, uintptr_t code) override {
+    host_.access(address, size, how, code, host_function);
+  }
+
+  void objects_to(uintptr_t address, uint64_t size) override { new_objection() = {.address = address, .size = size}; }
+  void objects_that(const std::string& reason) override { new_objection().reason = reason; }
+
+  void refused(int code, const char* name, bool by_driver) override {
+    const Lock lock(*this);
+    // The runtime reports its own failure afterwards, if the driver's is one for it too.
+    if (by_driver && state_.stacks.passes_through_runtime(state_.stacks.capture())) return;
+    const std::unique_ptr<Objection> taken(std::exchange(objection, nullptr));
+    check_refusal(state_, code, name, taken ? *taken : Objection{});
+  }
+
+  std::unique_ptr<abi::LaunchObserver> launch(const observe::Submission& submission,
+                                              const observe::KernelLaunch& launch) override {
+    const Lock lock(*this);
+    const auto [entry, is_new] = kernels_.try_emplace(&launch.kernel, launch.program, launch.kernel);
+    if (is_new && launch.program->text().rfind(abi::kCheckBuildMark) == std::string::npos)
+      state_.findings.note_ordinary_build();
+    Actor actor = begin(
+        submission, {.kind = Task::Kind::Kernel, .kernel = &entry->second, .grid = launch.grid, .block = launch.block});
+    forget_releases_before(actor);
+    return std::make_unique<LaunchChecker>(state_, entry->second, std::move(actor), launch.arguments);
+  }
+
+  void copy(const observe::Submission& submission, const abi::Rows& to, const abi::Rows& from,
+            const abi::Extent& extent) override {
+    const Lock lock(*this);
+    check_copy(state_, begin(submission, {Task::Kind::Copy}), to, from, extent);
+  }
+
+  void fill(const observe::Submission& submission, const abi::Rows& to, const abi::Extent& extent) override {
+    const Lock lock(*this);
+    check_fill(state_, begin(submission, {Task::Kind::Fill}), to, extent);
+  }
+
+  void free_in_order(const observe::Submission& submission, uintptr_t start) override {
+    const Lock lock(*this);
+    check_free(state_, begin(submission, {Task::Kind::Free}), start);
+  }
+
+  void call_host(const observe::Submission& submission, const std::function<void()>& function) override {
+    const Actor actor = [&] {
+      const Lock lock(*this);
+      return begin(submission, {Task::Kind::Host});
+    }();
+    // The function may well wake a host thread, and that cannot be seen.
+    host_saw(&submission);
+    host_function = &actor;
+    function();
+    host_function = nullptr;
+  }
+
+  void finish() override {
+    const Lock lock(*this);
+    for (const Object* object : state_.objects.live_in(0, UINTPTR_MAX)) {
+      const Storage storage = object->maker->storage;
+      if (storage == Storage::Device || storage == Storage::Heap || object->is_filled()) report_leak(*object);
+    }
+    state_.findings.save(/*finished=*/true);
+  }
+
+ private:
+  struct Lock {
+    explicit Lock(Checker& checker) : checker(checker), lock(checker.state_.mutex) {}
+    ~Lock() { checker.host_.refresh(); }
+
+    Checker& checker;
+    std::scoped_lock<std::mutex> lock;
+  };
+
+  Actor begin(const observe::Submission& submission, const Task& task) {
+    ++state_.progress;
+    return state_.order.begin(own(submission), task);
+  }
+
+  /// A few are kept in any case, as the host may yet read a flag that an earlier kernel set.
+  void forget_releases_before(const Actor& actor) {
+    constexpr size_t kReleasesKept = 1 << 16;
+    if (state_.releases.size() < kReleasesKept || state_.running_kernels != 0 || actor.horizon != state_.order.now())
+      return;
+    state_.releases.clear();
+    host_.forget();
+  }
+
+  void report_leak(const Object& object) {
+    state_.findings.add({Kind::Leak, reinterpret_cast<uintptr_t>(object.maker), 0, 0}, [&] {
+      Finding finding = {Kind::Leak,
+                         fmt::format("{} of {} is never freed", name_of(*object.maker), counted(object.size, "byte")),
+                         "a free is missing, or the pointer is overwritten before it"};
+      add_maker_note(state_, finding, *object.maker, object.size);
+      return finding;
+    });
+  }
+
+  State state_;
+  HostChecker host_{state_};
+  std::map<const ptx::KernelInterface*, KernelFacts> kernels_;
+};
+
+}  // namespace
+
+std::unique_ptr<observe::DeviceObserver> make_checker() { return std::make_unique<Checker>(); }
+
+}  // namespace lockstep::check

@@ -1,0 +1,51 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "cli/program.h"
+#include "observe/variables.h"
+#include "report/findings.h"
+#include "support/files.h"
+
+namespace lockstep::cli {
+namespace {
+
+constexpr const char* kHelp = R"help(Usage: lockstep check [OPTIONS] [FLAGS] FILE... [-- ARGUMENTS]
+       lockstep check [OPTIONS] EXECUTABLE [-- ARGUMENTS]
+
+Runs a program and finds its bad addresses, uninitialised values, races, divergent barriers, bad warp masks,
+refused calls, leaks and deadlocks. The exit status is 1 if there is a finding, and otherwise the program's own.
+The FLAGS are nvcc's. For a project with its own build files:
+
+  eval "$(lockstep env)" && LOCKSTEP_BUILD_FOR_CHECK=1 make && lockstep check ./program
+
+Options:
+)help";
+
+}  // namespace
+
+void check(const Arguments& arguments) {
+  report::CheckOutputs outputs;
+  report::Suppressions suppressions;
+  const auto flags = std::to_array<Flag>({
+      {"--json", "FILE", "write the findings as JSON", [&](const std::string& file) { outputs.json = file; }},
+      {"--sarif", "FILE", "write them as SARIF, for a code host",
+       [&](const std::string& file) { outputs.sarif = file; }},
+      {"--ignore", "'KIND [PLACE]'", "leave out such findings; a PLACE is a file, a file:line or a kernel",
+       [&](const std::string& rule) { suppressions.add(rule); }},
+      {"--suppressions", "FILE", "likewise, for each line of the file",
+       [&](const std::string& file) { suppressions.add_file(file); }},
+      {"--same-value-writes", "", "also report threads that race to store the same value",
+       [](const std::string&) { setenv(observe::kSameValuesVariable, "1", /*replace=*/1); }},
+  });
+  if (asks_for_help(arguments)) return fmt::print("{}{}", kHelp, describe_flags(flags));
+  Program program("check", take_flags(arguments, flags), /*may_be_built=*/true);
+  if (program.options) program.options->for_checking = true;
+  for (const std::string& file : {outputs.json, outputs.sarif}) check_output(file, program);
+
+  const TemporaryFolder spool;
+  const int status = program.run_observed("check", spool.path());
+  throw Exit{report::report_findings(spool.path(), suppressions, outputs) != 0 ? EXIT_FAILURE : status};
+}
+
+}  // namespace lockstep::cli

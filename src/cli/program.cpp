@@ -1,0 +1,101 @@
+#include "cli/program.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "observe/variables.h"
+#include "support/error.h"
+#include "toolchain/program_cache.h"
+
+namespace lockstep::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A file that is no source, or a command to look for in PATH.
+bool names_an_executable(const std::string& word) {
+  static constexpr std::array kSources = {".cu", ".cpp", ".cc", ".cxx", ".c"};
+  return !word.starts_with('-') && !word.starts_with('@') &&
+         std::ranges::count(kSources, fs::path(word).extension()) == 0;
+}
+
+}  // namespace
+
+Arguments take_flags(const Arguments& arguments, std::span<const Flag> flags) {
+  Arguments rest;
+  auto word = arguments.begin();
+  for (; word != arguments.end() && *word != "--"; ++word) {
+    const size_t equals = word->find('=');
+    const auto flag = std::ranges::find(flags, word->substr(0, equals), &Flag::name);
+    if (flag == flags.end()) {
+      rest.push_back(*word);
+    } else if (flag->value.empty()) {
+      if (equals != std::string::npos) fail(Blame::User, "'{}' takes no value", flag->name);
+      flag->action("");
+    } else if (equals != std::string::npos) {
+      flag->action(word->substr(equals + 1));
+    } else {
+      if (++word == arguments.end()) fail(Blame::User, "'{}' needs a value", flag->name);
+      flag->action(*word);
+    }
+  }
+  rest.insert(rest.end(), word, arguments.end());
+  return rest;
+}
+
+std::string describe_flags(std::span<const Flag> flags) {
+  std::string text;
+  for (const Flag& flag : flags)
+    text += fmt::format("  {:<26} {}\n", fmt::format("{} {}", flag.name, flag.value), flag.help);
+  return text;
+}
+
+bool asks_for_help(const Arguments& arguments) {
+  return std::any_of(arguments.begin(), std::ranges::find(arguments, "--"),
+                     [](const std::string& word) { return word == "--help" || word == "-h"; });
+}
+
+Program::Program(std::string_view command_name, const Arguments& arguments, bool may_be_built) {
+  const auto separator = std::ranges::find(arguments, "--");
+  if (may_be_built && separator != arguments.begin() && names_an_executable(arguments.front())) {
+    if (separator - arguments.begin() > 1)
+      fail(Blame::User, "put `--` between '{}' and its own arguments", arguments.front());
+    const std::string& name = arguments.front();
+    command = {fs::is_regular_file(name) && name.find('/') == std::string::npos ? "./" + name : name};
+  } else {
+    options = toolchain::parse_options({arguments.begin(), separator});
+    if (options->goal != toolchain::Goal::Link || !options->output.empty() || !options->dependency_mode.empty() ||
+        options->dry_run) {
+      fail(Blame::User, "`lockstep {}` only runs a program; `lockstep nvcc` takes flags such as -o, -c and -ptx",
+           command_name);
+    }
+    const auto source =
+        std::ranges::find_if(options->inputs, [](const auto& input) { return input.language.has_value(); });
+    if (source == options->inputs.end()) fail(Blame::User, "no source to run; try `lockstep {} FILE.cu`", command_name);
+    command = {fs::path(source->text).replace_extension()};
+  }
+  if (separator != arguments.end()) command.insert(command.end(), separator + 1, arguments.end());
+}
+
+int Program::run_observed(const char* tool, const fs::path& spool) const {
+  const std::string image = options ? toolchain::cached_executable(*options) : "";
+  setenv(observe::kToolVariable, tool, /*replace=*/1);
+  setenv(observe::kFolderVariable, fs::absolute(spool).c_str(), /*replace=*/1);
+  return toolchain::run_to_end(command, image);
+}
+
+void check_output(const std::string& file, const Program& program) {
+  if (file.empty()) return;
+  if (fs::is_directory(file)) fail(Blame::User, "cannot write '{}': it is a folder", file);
+  if (access(fs::exists(file) ? file.c_str() : fs::absolute(file).parent_path().c_str(), W_OK) != 0) {
+    fail(Blame::User, "cannot write '{}': {}", file, std::strerror(errno));
+  }
+  std::error_code absent;
+  if (!names_an_executable(file) || fs::equivalent(file, program.command.front(), absent)) {
+    fail(Blame::User, "'{}' is named as a report to write, but looks like part of the program", file);
+  }
+}
+
+}  // namespace lockstep::cli

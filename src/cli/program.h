@@ -1,0 +1,44 @@
+// What the commands that run a program have in common.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "cli/commands.h"
+#include "toolchain/options.h"
+
+namespace lockstep::cli {
+
+/// A flag of a command's own, as opposed to one of nvcc's.
+struct Flag {
+  std::string_view name;
+  /// What its value is called in --help. Empty if it takes none.
+  std::string_view value;
+  std::string_view help;
+  std::function<void(const std::string&)> action;
+};
+
+/// Acts on those flags, which must come before any `--`, and returns the other words.
+Arguments take_flags(const Arguments& arguments, std::span<const Flag> flags);
+std::string describe_flags(std::span<const Flag> flags);
+bool asks_for_help(const Arguments& arguments);
+
+/// `[FLAGS] FILE... [-- ARGUMENTS]`, or `EXECUTABLE [-- ARGUMENTS]` where that is allowed.
+struct Program {
+  Program(std::string_view command_name, const Arguments& arguments, bool may_be_built);
+
+  /// None for an executable.
+  std::optional<toolchain::Options> options;
+  toolchain::Command command;
+
+  /// Compiles it if need be, runs it as a child with the observer of that name, and returns its exit status.
+  int run_observed(const char* tool, const std::filesystem::path& spool) const;
+};
+
+/// Fails now if the file could not be written after the run, or is one of the program's sources.
+void check_output(const std::string& file, const Program& program);
+
+}  // namespace lockstep::cli

@@ -1,0 +1,7 @@
+# clang loads this, and already has LLVM.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(lockstep_plugin MODULE ${sources})
+target_include_directories(lockstep_plugin PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(lockstep_plugin PRIVATE llvm)
+set_target_properties(lockstep_plugin PROPERTIES PREFIX "" OUTPUT_NAME clang-plugin
+                                                 LIBRARY_OUTPUT_DIRECTORY ${LOCKSTEP_TOOLKIT})

@@ -1,0 +1,77 @@
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "abi/marks.h"
+#include "abi/memory.h"
+#include "plugin/passes.h"
+
+namespace lockstep::plugin {
+namespace {
+
+using namespace llvm;
+
+Value* is_in_registered_range(IRBuilder<>& builder, Value* pointer) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  Type* type = ArrayType::get(builder.getPtrTy(), 2);
+  auto* range = cast<GlobalVariable>(module.getOrInsertGlobal(abi::kRegisteredRangeSymbol, type));
+  range->setLinkage(GlobalValue::ExternalWeakLinkage);
+  Constant* empty = module.getOrInsertGlobal("lockstep.empty_range", type, [&] {
+    return new GlobalVariable(module, type, true, GlobalValue::PrivateLinkage, Constant::getNullValue(type),
+                              "lockstep.empty_range");
+  });
+  Value* bounds = builder.CreateSelect(builder.CreateIsNull(range), empty, range);
+  const auto bound = [&](unsigned index) {
+    return builder.CreateLoad(builder.getPtrTy(), builder.CreateConstGEP2_32(type, bounds, 0, index));
+  };
+  Value* after_start = builder.CreateICmpUGE(pointer, bound(0));
+  return builder.CreateAnd(after_start, builder.CreateICmpULT(pointer, bound(1)));
+}
+
+void watch(Instruction& access, Value* pointer, Value* size, unsigned how) {
+  const Value* object = getUnderlyingObject(pointer);
+  const bool is_managed = isa<GlobalVariable>(object) && object->getName().contains(abi::kManagedTag);
+  if (pointer->getType()->getPointerAddressSpace() != 0 || (isa<AllocaInst, Constant>(object) && !is_managed)) return;
+
+  IRBuilder<> builder(&access);
+  FunctionCallee report = access.getModule()->getOrInsertFunction(
+      abi::kHostAccessSymbol, builder.getVoidTy(), builder.getPtrTy(), builder.getInt64Ty(), builder.getInt32Ty());
+  // A program that uses only the driver API has no runtime.
+  cast<Function>(report.getCallee())->setLinkage(GlobalValue::ExternalWeakLinkage);
+  Value* range = builder.CreateLShr(builder.CreatePtrToInt(pointer, builder.getInt64Ty()), abi::kSpacedRangeBits);
+  Value* matters = is_managed ? builder.getTrue() : builder.CreateICmpEQ(range, builder.getInt64(1));
+  matters = builder.CreateOr(matters, is_in_registered_range(builder, pointer));
+  matters = builder.CreateAnd(matters, builder.CreateIsNotNull(report.getCallee()));
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(matters, &access, /*Unreachable=*/false));
+  builder.SetCurrentDebugLocation(access.getDebugLoc());
+  builder.CreateCall(report, {pointer, builder.CreateZExt(size, builder.getInt64Ty()), builder.getInt32(how)})
+      ->setCannotMerge();
+}
+
+void watch(Instruction& access, Value* pointer, Type* type, unsigned how) {
+  if (access.isVolatile() || access.isAtomic()) how |= abi::kHostAtomic;
+  watch(access, pointer,
+        ConstantInt::get(Type::getInt64Ty(access.getContext()), access.getDataLayout().getTypeStoreSize(type)), how);
+}
+
+}  // namespace
+
+void watch_host_accesses(Function& function) {
+  for (Instruction* each : SmallVector<Instruction*>(make_pointer_range(instructions(function)))) {
+    if (isa<LoadInst, StoreInst>(each)) {
+      watch(*each, getLoadStorePointerOperand(each), getLoadStoreType(each),
+            isa<StoreInst>(each) ? abi::kHostWrite : 0);
+    } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(each)) {
+      watch(*each, each->getOperand(0), each->getOperand(1)->getType(), abi::kHostWrite);
+    } else if (auto* bulk = dyn_cast<MemIntrinsic>(each)) {
+      if (auto* copy = dyn_cast<MemTransferInst>(bulk))
+        watch(*copy, copy->getRawSource(), copy->getLength(), abi::kHostBulk);
+      watch(*bulk, bulk->getRawDest(), bulk->getLength(), abi::kHostBulk | abi::kHostWrite);
+    }
+  }
+}
+
+}  // namespace lockstep::plugin

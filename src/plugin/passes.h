@@ -1,0 +1,18 @@
+// What clang is made to do to a program beyond what its flags can ask for.
+#pragma once
+
+namespace llvm {
+class Function;
+class Module;
+}  // namespace llvm
+
+namespace lockstep::plugin {
+
+/// Says in device code, with the marks of abi/marks.h, what only the source knows: each local array's bounds, which
+/// variables start undefined, and how types are aligned. It must come before any optimisation.
+void mark_device_code(llvm::Function& function);
+
+/// Makes host code tell the runtime when it touches memory that kernels can reach.
+void watch_host_accesses(llvm::Function& function);
+
+}  // namespace lockstep::plugin

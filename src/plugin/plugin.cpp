@@ -1,0 +1,80 @@
+#include <llvm/IR/Module.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Support/CommandLine.h>
+
+#include "abi/memory.h"
+#include "plugin/passes.h"
+
+namespace lockstep::plugin {
+namespace {
+
+using namespace llvm;
+
+// NOLINTBEGIN(bugprone-throwing-static-initialization)
+cl::opt<bool> checks_device("lockstep-check-device", cl::desc("Build device code for `lockstep check`"));
+cl::opt<bool> checks_host("lockstep-check-host", cl::desc("Build host code for `lockstep check`"));
+// NOLINTEND(bugprone-throwing-static-initialization)
+
+/// Enough to take scalars out of memory and to inline the headers' functions. None of it merges, moves or removes an
+/// access or a barrier.
+constexpr const char* kGentlePasses =
+    "always-inline,cgscc(inline,function(sroa,instsimplify,simplifycfg,sroa,adce)),globaldce";
+
+struct ForWholeModule : PassInfoMixin<ForWholeModule> {
+  explicit ForWholeModule(void (*action)(Module&)) : action(action) {}
+
+  PreservedAnalyses run(Module& module, ModuleAnalysisManager&) const {
+    action(module);
+    return PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+
+  void (*action)(Module&);
+};
+
+/// clang takes a static `__constant__` variable that this file's host code never names to keep its first value, but
+/// a program that loads the module may look it up and write it.
+void expose_constants(Module& module) {
+  for (GlobalVariable& variable : module.globals()) {
+    const bool is_in_bank = variable.getAddressSpace() == static_cast<unsigned>(abi::Space::Constant);
+    if (is_in_bank && variable.hasInternalLinkage()) variable.setExternallyInitialized(true);
+  }
+}
+
+void mark_device_module(Module& module) {
+  // Every `constexpr` of every header is here, and the checker would make room around each.
+  for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
+    if (variable.isConstant() && variable.hasWeakODRLinkage() && variable.use_empty()) variable.eraseFromParent();
+  }
+  for (Function& function : module) {
+    if (function.isDeclaration()) continue;
+    // With no optimisation, clang forbids all inlining.
+    function.removeFnAttr(Attribute::OptimizeNone);
+    function.removeFnAttr(Attribute::NoInline);
+    mark_device_code(function);
+  }
+}
+
+void watch_host_module(Module& module) {
+  for (Function& function : module) watch_host_accesses(function);
+}
+
+void add_passes(PassBuilder& builder) {
+  builder.registerPipelineStartEPCallback([&builder](ModulePassManager& passes, OptimizationLevel) {
+    if (!checks_host) passes.addPass(ForWholeModule(expose_constants));
+    if (!checks_device) return;
+    passes.addPass(ForWholeModule(mark_device_module));
+    cantFail(builder.parsePassPipeline(passes, kGentlePasses));
+  });
+  builder.registerOptimizerLastEPCallback([](ModulePassManager& passes, OptimizationLevel, ThinOrFullLTOPhase) {
+    if (checks_host) passes.addPass(ForWholeModule(watch_host_module));
+  });
+}
+
+}  // namespace
+}  // namespace lockstep::plugin
+
+extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "Lockstep", "1", lockstep::plugin::add_passes};
+}

@@ -1,0 +1,130 @@
+#include "report/findings.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "abi/finding_kinds.h"
+#include "report/json.h"
+#include "report/terminal.h"
+#include "support/error.h"
+#include "support/files.h"
+
+namespace lockstep::report {
+namespace {
+
+bool is_suppressed(const Json& finding, const Suppressions& suppressions) {
+  return std::ranges::any_of(finding["locations"], [&](const Json& at) {
+    return suppressions.matches(finding["kind"], at["file"], at["line"], at.value("kernel", ""));
+  });
+}
+
+/// "write in kernel add, block (1,0,0), thread (3,0,0)"
+std::string describe(const Json& at) {
+  std::string text = at["label"];
+  if (at.contains("kernel")) text += ", in kernel " + at["kernel"].get<std::string>();
+  for (const char* index : {"block", "thread"}) {
+    if (at.contains(index))
+      text += fmt::format(", {} ({})", index, fmt::join(at[index].get<std::vector<unsigned>>(), ","));
+  }
+  return text;
+}
+
+void print(const Json& finding, Sources& sources) {
+  const uint64_t count = finding["count"];
+  std::string text = fmt::format("\n{} {}{}\n", paint(Tone::Bad, finding["kind"].get<std::string>() + ":"),
+                                 paint(Tone::Strong, harmless(finding["message"].get<std::string>())),
+                                 count > 1 ? fmt::format(" ({} times)", count) : "");
+  for (const Json& at : finding["locations"]) {
+    const std::string file = at["file"];
+    const uint32_t line = at["line"];
+    text += fmt::format("  {}: {}\n{}", harmless(line != 0 ? fmt::format("{}:{}", file, line) : file),
+                        harmless(describe(at)), sources.quote(file, line));
+  }
+  if (const std::string cause = finding["cause"]; !cause.empty())
+    text += fmt::format("  {} {}\n", paint(Tone::Advice, "likely cause:"), cause);
+  fmt::print(stderr, "{}", text);
+}
+
+std::string as_uri(const std::string& path) {
+  std::string uri = path.starts_with('/') ? "file://" : "";
+  for (const unsigned char each : path) {
+    const bool is_plain = std::isalnum(each) != 0 || std::string_view("/-._~").find(each) != std::string_view::npos;
+    uri += is_plain ? std::string(1, each) : fmt::format("%{:02X}", each);
+  }
+  return uri;
+}
+
+Json as_sarif(const Json& findings) {
+  Json rules, results = Json::array();
+  for (const std::string_view kind : abi::kFindingKinds) rules.push_back({{"id", kind}});
+  for (const Json& finding : findings) {
+    std::string text = finding["message"];
+    if (const std::string cause = finding["cause"]; !cause.empty()) text += ". Likely cause: " + cause;
+    Json result = {{"ruleId", finding["kind"]},
+                   {"level", "error"},
+                   {"message", {{"text", text}}},
+                   {"occurrenceCount", finding["count"]}};
+    for (size_t id = 0; const Json& at : finding["locations"]) {
+      if (at["line"] == 0) continue;
+      const Json physical = {{"artifactLocation", {{"uri", as_uri(at["file"])}}},
+                             {"region", {{"startLine", at["line"]}}}};
+      result[id == 0 ? "locations" : "relatedLocations"].push_back(
+          {{"id", id}, {"physicalLocation", physical}, {"message", {{"text", describe(at)}}}});
+      ++id;
+    }
+    results.push_back(std::move(result));
+  }
+  const Json tool = {{"driver", {{"name", "Lockstep"}, {"rules", rules}}}};
+  return {{"version", "2.1.0"}, {"runs", Json::array({{{"tool", tool}, {"results", results}}})}};
+}
+
+void note(std::string_view text) { fmt::print(stderr, "lockstep check: note: {}\n", text); }
+
+}  // namespace
+
+size_t report_findings(const std::filesystem::path& spool, const Suppressions& suppressions,
+                       const CheckOutputs& outputs) {
+  std::vector<Json> processes = read_spool(spool);
+  Json findings = Json::array();
+  size_t suppressed = 0;
+  Sources sources;
+  for (Json& process : processes) {
+    for (Json& finding : process["findings"]) {
+      if (is_suppressed(finding, suppressions)) {
+        ++suppressed;
+        continue;
+      }
+      for (Json& at : finding["locations"]) at["file"] = short_path(at["file"]);
+      print(finding, sources);
+      findings.push_back(finding);
+    }
+  }
+  if (!findings.empty()) fmt::print(stderr, "\n");
+  const auto any = [&](const char* key, bool value) {
+    return std::ranges::any_of(processes, [&](const Json& process) { return process[key] == value; });
+  };
+  if (processes.empty()) note("nothing was checked, as the program made no call to Lockstep's CUDA");
+  if (any("finished", false))
+    note("the program did not exit normally, so leaks were not looked for and counts may be low");
+  if (any("ordinary_build", true)) {
+    note(
+        "the program was not built for checking, so local variables and the host's own accesses went unchecked; build "
+        "it after "
+        "`export LOCKSTEP_BUILD_FOR_CHECK=1`");
+  }
+  const std::string verdict =
+      findings.empty()
+          ? paint(Tone::Good, "no findings")
+          : paint(Tone::Bad, fmt::format("{} finding{}", findings.size(), findings.size() == 1 ? "" : "s"));
+  fmt::print(stderr, "lockstep check: {}{}\n", verdict,
+             suppressed != 0 ? fmt::format(", {} suppressed", suppressed) : "");
+
+  if (!outputs.json.empty())
+    write_file(outputs.json, to_text({{"findings", findings}, {"suppressed", suppressed}}, 1) + '\n');
+  if (!outputs.sarif.empty()) write_file(outputs.sarif, to_text(as_sarif(findings), 1) + '\n');
+  return findings.size();
+}
+
+}  // namespace lockstep::report

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <optional>
+
+namespace lockstep {
+
+/// A vast range of zeros, given out once in pieces that lie far apart. A stray pointer then still lies nearest to the
+/// piece that it came from, and a stale one never meets a new piece.
+class SparseRange {
+ public:
+  /// Throws an Error if those addresses cannot be had.
+  SparseRange(uintptr_t start, uint64_t size);
+
+  /// The piece is aligned as a GPU aligns an allocation.
+  std::optional<uintptr_t> take(uint64_t size);
+  /// Frees the pages that are the piece's alone.
+  static void discard(uintptr_t start, uint64_t size);
+
+  bool contains(uintptr_t address) const { return start_ <= address && address < end_; }
+
+ private:
+  const uintptr_t start_, end_;
+  std::mutex mutex_;
+  uintptr_t next_;
+  uint64_t pieces_ = 0;
+};
+
+}  // namespace lockstep
