@@ -17,6 +17,8 @@ enum class Observation {
   Check,
   /// The observer is only told.
   Profile,
+  /// There are no events, but full debug information. It needs the single schedule, and the others the dynamic one.
+  Debug,
 };
 
 /// Each says what Event::address holds.
@@ -54,8 +56,8 @@ struct EventType {
   Strength strength : 2 = Strength::Weak;
   uint32_t acquires : 1 = 0;
   uint32_t releases : 1 = 0;
-  /// It reads the constant bank.
-  uint32_t constant : 1 = 0;
+  /// The abi::Space that the instruction names.
+  uint32_t space : 3 = 0;
   /// It is in a loop that waits for other threads.
   uint32_t waiting : 1 = 0;
   /// That loop has no counter or clock to end it.
@@ -64,7 +66,7 @@ struct EventType {
   uint32_t tainted : 1 = 0;
   /// It is only reported if there are suspects.
   uint32_t only_suspects : 1 = 0;
-  uint32_t spare : 7 = 0;
+  uint32_t spare : 5 = 0;
 };
 
 /// Where an undefined value came from, in the checker's own numbering. Of two, the larger is kept.

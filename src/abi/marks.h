@@ -24,7 +24,17 @@ inline constexpr std::string_view kLocalArrayMark = "__lockstep_local_array";  /
 inline constexpr std::string_view kDeclareMark = "__lockstep_declare";         ///< i64 (i64 address)
 inline constexpr std::string_view kUndefinedMark = "__lockstep_undefined";     ///< i64 ()
 
-/// A line in the PTX of such a build.
+/// A build for debugging has variables whose names start with this. Each holds a bitcode module whose named metadata
+/// of the same name has a node for each of the user's functions: its name, its DISubprogram, its DILocations, and
+/// its DILocalVariables. PTX's own DWARF would have to be turned back into those.
+inline constexpr std::string_view kDebugInfoName = "__lockstep_debug_info";
+/// i64 (i64 address, i64 constant index): where that variable of the function is.
+inline constexpr std::string_view kVariableMark = "__lockstep_variable";
+
+/// The environment variable that `lockstep debug` sets.
+inline constexpr const char* kDebuggerVariable = "LOCKSTEP_DEBUGGER";
+
+/// A line in the PTX of a build for checking.
 inline constexpr std::string_view kCheckBuildMark = "// lockstep: built for checking";
 
 /// What its host code calls before it touches memory that kernels can reach: void (address, size, HostAccess bits).

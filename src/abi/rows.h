@@ -15,6 +15,8 @@ struct Extent {
 struct Rows {
   std::byte* start = nullptr;
   size_t pitch = 0, slice_pitch = 0;
+  /// They are a CUDA array's, which no pointer of the program's reaches.
+  bool in_array = false;
 
   std::byte* at(size_t row, size_t slice) const { return start + row * pitch + slice * slice_pitch; }
 };

@@ -268,17 +268,17 @@ void BlockMemory::access_lane(Site& site, unsigned lane) {
   auto* const memory = reinterpret_cast<uint8_t*>(address);
   const uint64_t offset = address - object->start;
   Bytes value = type.kind == EventKind::Load ? Bytes{} : get_lane(event_, Event::kValue, lane);
+  Access access = {*object, offset, type.bytes, record_for(site, *object)};
+  access.record.thread = thread_of(lane);
   if (object->histories.get()) {
-    Access access = {*object, offset, type.bytes, record_for(site, *object)};
-    access.record.thread = thread_of(lane);
     access.changes_nothing = type.kind == EventKind::Store && std::equal(memory, memory + type.bytes, value.begin());
     if (is_shared(*object)) {
       check_shared_races(*shared_array_at(address), access);
     } else {
       check_global_races(state_, order_, access);
     }
-    if (type.strength != Strength::Weak) synchronize(address, access.record);
   }
+  if (type.strength != Strength::Weak) synchronize(address, access.record);
 
   Taint stored = type.kind != EventKind::Load ? stored_taint(lane) : Taint{};
   if (type.kind != EventKind::Store) {

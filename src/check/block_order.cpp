@@ -53,8 +53,44 @@ bool BlockOrder::follows(Epoch epoch, uint32_t thread, Record access) {
   return releases_.covers(needs_fence ? own.known : own.seen, epoch, stint, thread);
 }
 
+void BlockOrder::pool_releases(uint32_t first_warp, std::span<const uint32_t> lanes) {
+  for (Outgoing Thread::* const field : {&Thread::to_all, &Thread::to_block}) {
+    Knowledge pooled = 0;
+    Epoch latest = 0;
+    for (uint32_t warp = first_warp; warp < first_warp + lanes.size(); ++warp) {
+      // One release stands for all of a warp's.
+      Release merged;
+      for (const unsigned lane : Lanes{lanes[warp - first_warp]}) {
+        const Thread& each = thread(warp * kWarpSize + lane);
+        const Release& release = (each.*field).release;
+        if (!each.has_news || release.own == 0) continue;
+        if (const Knowledge node = (each.*field).node) {
+          pooled = releases_.join(pooled, node);
+          latest = std::max(latest, release.own);
+          continue;
+        }
+        const Release before = std::exchange(merged, release.own > merged.own ? release : merged);
+        merged.lanes = before.lanes | release.lanes | 1U << lane;
+        merged.lanes_wide = merged.own;
+        merged.inherited = releases_.join(before.inherited, release.inherited);
+      }
+      if (merged.own != 0) pooled = releases_.join(pooled, releases_.add(merged, actor_));
+      latest = std::max(latest, merged.own);
+    }
+    for (uint32_t warp = first_warp; warp < first_warp + lanes.size() && pooled != 0; ++warp) {
+      for (const unsigned lane : Lanes{lanes[warp - first_warp]}) {
+        Thread& each = thread(warp * kWarpSize + lane);
+        Outgoing& outgoing = each.*field;
+        outgoing = {{.own = latest}, releases_.join(each.has_news ? 0 : outgoing.node, pooled)};
+        if (field == &Thread::to_block) each.has_news = false;
+      }
+    }
+  }
+}
+
 void BlockOrder::pool_knowledge(uint32_t first_warp, std::span<const uint32_t> lanes, Knowledge extra) {
   if (threads_.empty() && extra == 0) return;
+  pool_releases(first_warp, lanes);
   const auto for_each_thread = [&](const auto& action) {
     for (uint32_t warp = first_warp; const uint32_t mask : lanes) {
       for (const unsigned lane : Lanes{mask}) action(thread(warp * kWarpSize + lane));
@@ -129,6 +165,7 @@ void BlockOrder::fence(uint32_t index, Strength scope, bool acquires, bool relea
   if (acquires) own.known = scope == Strength::Block ? releases_.join(own.known, own.near) : own.seen;
   if (!releases) return;
   own.to_block = {release_of(index)};
+  own.has_news = true;
   if (scope != Strength::Block) own.to_all = own.to_block;
 }
 
@@ -154,9 +191,10 @@ void BlockOrder::send(uint32_t index, uintptr_t address, Strength scope, bool re
   if (mailbox && replaces) *mailbox = {};
   if (!has_news) return;
   Thread& own = threads_[index];
-  const bool same_release = own.to_all.release.own == own.to_block.release.own;
+  if (own.to_block.node == 0 && own.to_all.release.own == own.to_block.release.own)
+    own.to_block.node = node_of(own.to_all);
   if (mailbox->task != actor_.task || mailbox->block != block_) *mailbox = {mailbox->for_all, 0, actor_.task, block_};
-  mailbox->for_block = releases_.join(mailbox->for_block, node_of(same_release ? own.to_all : own.to_block));
+  mailbox->for_block = releases_.join(mailbox->for_block, node_of(own.to_block));
   if (scope != Strength::Block) mailbox->for_all = releases_.join(mailbox->for_all, node_of(own.to_all));
 }
 

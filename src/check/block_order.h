@@ -64,6 +64,8 @@ class BlockOrder {
     /// `seen` has come by atomics, `near` is the part of that from this block, and `known` has passed a fence too.
     Knowledge known = 0, seen = 0, near = 0;
     Outgoing to_block, to_all;
+    /// It has passed a fence since it last met others.
+    bool has_news = false;
   };
 
   struct Warp {
@@ -78,6 +80,9 @@ class BlockOrder {
   Knowledge node_of(Outgoing& outgoing);
   /// Gives all those threads what any of them has, and `extra`.
   void pool_knowledge(uint32_t first_warp, std::span<const uint32_t> lanes, Knowledge extra = 0);
+
+  /// A thread that raises a flag after a barrier also speaks for those that passed a fence before it.
+  void pool_releases(uint32_t first_warp, std::span<const uint32_t> lanes);
 
   Order& order_;
   Releases& releases_;

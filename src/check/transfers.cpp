@@ -17,11 +17,9 @@ struct Side {
     area = {object ? address - object->start : 0, extent.width, extent.height > 1 ? rows.pitch : extent.width,
             extent.height};
     if (object && area.end() > object->size) object = nullptr;
-    is_array = !object && state.addresses.contains(address);
   }
 
   uint64_t row(uint64_t index) const { return area.start + index * area.pitch; }
-  bool is_array;
 };
 
 void note_write(State& state, const Actor& actor, const Side& to, const abi::Extent& extent) {
@@ -73,7 +71,7 @@ void check_copy(State& state, const Actor& actor, const abi::Rows& to_rows, cons
     const Side to(state, to_rows, extent, slice), from(state, from_rows, extent, slice);
     if (from.object) check_transfer_races(state, actor, *from.object, from.area, /*writes=*/false);
     if (to.object) note_write(state, actor, to, extent);
-    if (!from.object || to.is_array) continue;
+    if (!from.object || to_rows.in_array) continue;
     const Storage storage = from.object->maker->storage;
     if (to.object && to.object->states.get()) {
       copy_undefined_bytes(state, to, from);

@@ -29,6 +29,7 @@ void check(const Arguments& arguments) {
   report::Suppressions suppressions;
   const auto flags = std::to_array<Flag>({
       {"--json", "FILE", "write the findings as JSON", [&](const std::string& file) { outputs.json = file; }},
+      gpu_flag(),
       {"--sarif", "FILE", "write them as SARIF, for a code host",
        [&](const std::string& file) { outputs.sarif = file; }},
       {"--ignore", "'KIND [PLACE]'", "leave out such findings; a PLACE is a file, a file:line or a kernel",
@@ -40,7 +41,7 @@ void check(const Arguments& arguments) {
   });
   if (asks_for_help(arguments)) return fmt::print("{}{}", kHelp, describe_flags(flags));
   Program program("check", take_flags(arguments, flags), /*may_be_built=*/true);
-  if (program.options) program.options->for_checking = true;
+  if (program.options) program.options->purpose = toolchain::Purpose::Check;
   for (const std::string& file : {outputs.json, outputs.sarif}) check_output(file, program);
 
   const TemporaryFolder spool;

@@ -13,6 +13,9 @@ struct Exit {
 };
 
 void check(const Arguments& arguments);
+void debug(const Arguments& arguments);
+void occupancy(const Arguments& arguments);
+void profile(const Arguments& arguments);
 void nvcc(const Arguments& arguments);
 void run(const Arguments& arguments);
 void info();

@@ -54,8 +54,10 @@ void nvcc(const Arguments& arguments) {
 }
 
 void run(const Arguments& arguments) {
-  if (asks_for_help(arguments)) return fmt::print("{}{}", kRunHelp, kVariablesHelp);
-  const Program program("run", arguments, /*may_be_built=*/false);
+  const std::array flags = {gpu_flag()};
+  if (asks_for_help(arguments))
+    return fmt::print("{}Options:\n{}\n{}", kRunHelp, describe_flags(flags), kVariablesHelp);
+  const Program program("run", take_flags(arguments, flags), /*may_be_built=*/false);
   toolchain::execute_image(toolchain::cached_executable(*program.options), program.command);
 }
 

@@ -9,13 +9,13 @@
 namespace lockstep::cli {
 
 void info() {
-  const gpu::Model& device = gpu::h100();
+  const gpu::Model& device = gpu::chosen_model();
   const jit::Settings settings = jit::Settings::from_environment();
   const unsigned threads = worker_count();
   const unsigned bits = jit::vector_bits(settings.isa);
   constexpr unsigned kFloatBits = 32;
 
-  fmt::print("Device:    {}\n", device.name);
+  fmt::print("Device:    {}, {}\n", device.name, device.measured ? "as measured" : "as documented");
   fmt::print("           compute capability {}.{}, {} multiprocessors, warps of {} threads\n", device.compute_major,
              device.compute_minor, device.multiprocessors, device.attribute("WarpSize"));
   fmt::print("           blocks of up to {} threads and {} KiB of shared memory\n", device.max_threads_per_block,

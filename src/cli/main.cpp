@@ -16,6 +16,7 @@
 namespace lockstep::cli {
 
 const char* const kVariablesHelp = R"(Environment, read by every program that Lockstep builds:
+  LOCKSTEP_GPU=NAME                        the GPU to present: t4, v100, a100, rtx3090, rtx4090 (h100)
   LOCKSTEP_SCHEDULE=static|dynamic|single  how a block's threads share a core (static)
   LOCKSTEP_ISA=avx512|avx2|x86-64          the vector instructions to use (the CPU's widest)
   LOCKSTEP_THREADS=N                       how many threads run blocks (one for each core)
@@ -49,6 +50,9 @@ std::vector<Subcommand> subcommands() {
   return {
       {"run", "compile a CUDA program and run it", run},
       {"check", "run it and find the bugs that a GPU hides", check},
+      {"profile", "run it and count what would slow it on a GPU", profile},
+      {"debug", "step through its kernels in gdb", debug},
+      {"occupancy", "work out how many blocks fit on a multiprocessor", occupancy},
       {"nvcc", "compile and link, with nvcc's flags", nvcc},
       plain("info", "show the device presented, and how the CPU stands in for it", info,
             fmt::format("Shows the GPU that programs see, the vectors that its warps run on, and how many threads run\n"

@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstring>
 
+#include "gpu/model.h"
 #include "observe/variables.h"
 #include "support/error.h"
 #include "toolchain/program_cache.h"
@@ -22,6 +24,29 @@ bool names_an_executable(const std::string& word) {
 }
 
 }  // namespace
+
+Flag gpu_flag() {
+  return {"--gpu", "NAME", "t4, v100, a100, rtx3090, rtx4090 or h100 (the default)", [](const std::string& key) {
+            setenv(gpu::kModelVariable, std::string(gpu::model_named(key).key).c_str(), /*replace=*/1);
+          }};
+}
+
+uint64_t parse_number(std::string_view flag, std::string_view text, uint64_t least, uint64_t most) {
+  uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc() || end != text.end() || number < least || number > most) {
+    fail(Blame::User, "'{}' needs a whole number from {} to {}, not '{}'", flag, least, most, text);
+  }
+  return number;
+}
+
+double parse_ratio(std::string_view flag, std::string_view text) {
+  double ratio = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), ratio);
+  if (error != std::errc() || end != text.end() || !(ratio >= 1))
+    fail(Blame::User, "'{}' needs a number of at least 1, not '{}'", flag, text);
+  return ratio;
+}
 
 Arguments take_flags(const Arguments& arguments, std::span<const Flag> flags) {
   Arguments rest;
@@ -75,6 +100,9 @@ Program::Program(std::string_view command_name, const Arguments& arguments, bool
         std::ranges::find_if(options->inputs, [](const auto& input) { return input.language.has_value(); });
     if (source == options->inputs.end()) fail(Blame::User, "no source to run; try `lockstep {} FILE.cu`", command_name);
     command = {fs::path(source->text).replace_extension()};
+    const gpu::Model& model = gpu::chosen_model();
+    options->architecture = options->architecture.value_or(
+        std::min<int>(options->architecture_or_default(), model.compute_major * 10 + model.compute_minor));
   }
   if (separator != arguments.end()) command.insert(command.end(), separator + 1, arguments.end());
 }

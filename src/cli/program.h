@@ -21,6 +21,13 @@ struct Flag {
   std::function<void(const std::string&)> action;
 };
 
+/// Chooses the GPU that the program is shown.
+Flag gpu_flag();
+
+/// Both throw an Error that names the flag.
+uint64_t parse_number(std::string_view flag, std::string_view text, uint64_t least, uint64_t most);
+double parse_ratio(std::string_view flag, std::string_view text);
+
 /// Acts on those flags, which must come before any `--`, and returns the other words.
 Arguments take_flags(const Arguments& arguments, std::span<const Flag> flags);
 std::string describe_flags(std::span<const Flag> flags);

@@ -191,9 +191,8 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, voi
   });
 }
 
-// A kernel is compiled for the shape of its launch, so there is nothing to do before that.
 CUresult cuFuncLoad(CUfunction handle) {
-  return with_function(handle, [](Function&) {});
+  return with_function(handle, [](Function& function) { function.load(); });
 }
 
 CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction handle) {

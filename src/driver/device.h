@@ -42,7 +42,7 @@ class Device {
   /// Waits for the work of all contexts.
   void drain();
 
-  const gpu::Model& model = gpu::h100();
+  const gpu::Model& model = gpu::chosen_model();
   const jit::Settings settings;
   AddressSpace memory;
   Allocations allocations;

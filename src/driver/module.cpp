@@ -115,6 +115,15 @@ KernelRun Function::prepare(const LaunchCall& call) {
   }
 }
 
+void Function::load() {
+  if (device().settings.observation != abi::Observation::Debug) return;
+  try {
+    kernel_->code_for({.stack_bytes = static_cast<uint32_t>(context_.limit(CU_LIMIT_STACK_SIZE))});
+  } catch (const Error& error) {
+    failure_ = report(error);
+  }
+}
+
 void Function::check_limits(const LaunchCall& call) const {
   const gpu::Model& model = device().model;
   const auto require_fit = [](const char* what, const abi::Dim3& shape, const abi::Dim3& limit) {

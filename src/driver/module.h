@@ -43,6 +43,9 @@ class Function {
   /// Checks the launch, copies its arguments, and compiles the kernel if that is still to do.
   KernelRun prepare(const LaunchCall& call);
 
+  /// Compiles it now if that can be done before the shape of its launch is known, which is only for a debugger.
+  void load();
+
   int attribute(CUfunction_attribute which) const;
   void set_attribute(CUfunction_attribute which, int value);
 

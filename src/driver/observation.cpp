@@ -1,12 +1,11 @@
 #include "driver/observation.h"
 
-#include <unistd.h>
-
 #include <cstdlib>
 
 #include "check/checker.h"
 #include "driver/device.h"
 #include "observe/variables.h"
+#include "profile/profiler.h"
 
 namespace lockstep::driver {
 namespace {
@@ -25,8 +24,9 @@ namespace {
 void start_observer() {
   const char* const tool = std::getenv(observe::kToolVariable);
   if (!tool) return;
-  if (std::string_view(tool) != "check") fail(Blame::User, "{} cannot be '{}'", observe::kToolVariable, tool);
-  observer() = check::make_checker().release();
+  const std::string_view name = tool;
+  if (name != "check" && name != "profile") fail(Blame::User, "{} cannot be '{}'", observe::kToolVariable, name);
+  observer() = (name == "check" ? check::make_checker() : profile::make_profiler()).release();
 }
 
 }  // namespace lockstep::driver

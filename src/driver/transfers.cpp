@@ -39,7 +39,7 @@ Located locate_in_array(const Side& side, const Extent& extent) {
   const Extent& whole = array->extent;
   require(within(side.x, extent.width, whole.width) && within(side.y, extent.height, whole.height) &&
           within(side.z, extent.depth, whole.depth));
-  Rows rows{array->block.get(), whole.width, whole.width * whole.height};
+  Rows rows{array->block.get(), whole.width, whole.width * whole.height, /*in_array=*/true};
   rows.start = rows.at(side.y, side.z) + side.x;
   return {rows};
 }

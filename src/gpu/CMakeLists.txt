@@ -1,1 +1,1 @@
-lockstep_layer(gpu PUBLIC lockstep_abi)
+lockstep_layer(gpu PRIVATE lockstep_support)

@@ -5,7 +5,9 @@ namespace lockstep::gpu {
 const Model& h100() {
   // Never destroyed: programs call CUDA from their own static destructors.
   static const Model& model = *new Model{
+      .key = "h100",
       .name = "Lockstep H100 80GB HBM3",
+      .measured = true,
       .memory_bytes = 85'017'493'504,
       .limits = {.stack_bytes = 1024,
                  .printf_bytes = 8'650'752,
@@ -20,6 +22,7 @@ const Model& h100() {
       .register_granularity = 256,
       .shared_granularity = 128,
       .barriers_per_multiprocessor = 64,
+      .float_lanes_per_multiprocessor = 128,
       .attributes =
           {
               {"MaxThreadsPerBlock", 1024},

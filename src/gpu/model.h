@@ -20,7 +20,11 @@ struct Limits {
 };
 
 struct Model {
+  /// As `--gpu` spells it.
+  std::string_view key;
   std::string_view name;
+  /// Or else taken from NVIDIA's documentation.
+  bool measured;
   uint64_t memory_bytes;
   Limits limits;
   int greatest_stream_priority;
@@ -32,6 +36,7 @@ struct Model {
   uint32_t register_granularity;
   uint32_t shared_granularity;
   uint32_t barriers_per_multiprocessor;
+  uint32_t float_lanes_per_multiprocessor;
 
   /// By CUDA's name for each, without the prefix `cudaDevAttr`.
   std::map<std::string_view, int> attributes;
@@ -52,10 +57,24 @@ struct Model {
   uint32_t compute_major = attribute("ComputeCapabilityMajor");
   uint32_t compute_minor = attribute("ComputeCapabilityMinor");
 
-  uint32_t attribute(std::string_view key) const { return attributes.at(key); }
+  uint32_t attribute(std::string_view which) const { return attributes.at(which); }
+
+  /// From the clocks, with a fused multiply-add as two operations.
+  double peak_flops() const { return 2e3 * attribute("ClockRate") * float_lanes_per_multiprocessor * multiprocessors; }
+  double peak_bytes_per_second() const {
+    return 2e3 * attribute("MemoryClockRate") * attribute("GlobalMemoryBusWidth") / 8;
+  }
 };
 
 /// As measured on an H100 80GB HBM3.
 const Model& h100();
+
+inline constexpr const char* kModelVariable = "LOCKSTEP_GPU";
+
+/// Throws an Error that lists the keys, if there is no such one.
+const Model& model_named(std::string_view key);
+
+/// The one that kModelVariable names, or else the H100.
+const Model& chosen_model();
 
 }  // namespace lockstep::gpu

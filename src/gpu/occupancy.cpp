@@ -25,7 +25,10 @@ Occupancy occupancy(const Model& model, const BlockNeeds& block) {
       .by_warps =
           block.threads > model.max_threads_per_block ? 0 : model.threads_per_multiprocessor / kWarpSize / warps,
       .by_registers = model.register_partitions * warps_per_partition / warps,
-      .by_shared = model.shared_bytes_per_multiprocessor / shared,
+      .by_shared = shared == 0 ? UINT32_MAX
+                   : block.shared_bytes > model.shared_bytes_per_block_opt_in
+                       ? 0
+                       : model.shared_bytes_per_multiprocessor / shared,
       .by_barriers = model.barriers_per_multiprocessor / block.barriers,
   };
 }

@@ -2,11 +2,13 @@
 
 #include <llvm/DebugInfo/DWARF/DWARFContext.h>
 #include <llvm/ExecutionEngine/Orc/AbsoluteSymbols.h>
+#include <llvm/ExecutionEngine/Orc/Debugging/DebuggerSupport.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
 #include <llvm/Object/ObjectFile.h>
 
 #include <atomic>
 
+#include "abi/marks.h"
 #include "jit/backend.h"
 #include "support/error.h"
 
@@ -33,7 +35,9 @@ T check(Expected<T> result) {
 orc::LLJIT& linker() {
   static orc::LLJIT* const instance = [] {
     Backend::initialize(host_isas().front());
-    return check(orc::LLJITBuilder().setPlatformSetUp(orc::setUpInactivePlatform).create()).release();
+    auto made = check(orc::LLJITBuilder().setPlatformSetUp(orc::setUpInactivePlatform).create());
+    if (std::getenv(abi::kDebuggerVariable)) check(orc::enableDebuggerSupport(*made));
+    return made.release();
   }();
   return *instance;
 }

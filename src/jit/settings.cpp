@@ -7,6 +7,7 @@
 #include <boost/algorithm/string/split.hpp>
 #include <cstdlib>
 
+#include "abi/marks.h"
 #include "support/error.h"
 
 namespace lockstep::jit {
@@ -51,6 +52,10 @@ Settings Settings::from_environment() {
   settings.dumps = choose_some("LOCKSTEP_DUMP", kStages);
   const std::string_view explain = variable("LOCKSTEP_EXPLAIN");
   settings.explain = !explain.empty() && explain != "0";
+  if (!variable(abi::kDebuggerVariable).empty()) {
+    settings.observation = abi::Observation::Debug;
+    settings.schedule = Single;
+  }
   return settings;
 }
 

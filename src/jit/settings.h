@@ -17,12 +17,12 @@ inline constexpr auto kStages =
 
 /// The user's choices about how kernels are compiled.
 struct Settings {
-  abi::Schedule schedule = abi::Schedule::Static;         ///< LOCKSTEP_SCHEDULE
-  Isa isa = host_isas().front();                          ///< LOCKSTEP_ISA
-  std::set<std::string> disabled;                         ///< LOCKSTEP_DISABLE: optimisations to leave out.
-  std::set<std::string> dumps;                            ///< LOCKSTEP_DUMP: stages after which to print the IR.
-  bool explain = false;                                   ///< LOCKSTEP_EXPLAIN: say how each kernel runs.
-  abi::Observation observation = abi::Observation::None;  ///< Needs the dynamic schedule.
+  abi::Schedule schedule = abi::Schedule::Static;  ///< LOCKSTEP_SCHEDULE
+  Isa isa = host_isas().front();                   ///< LOCKSTEP_ISA
+  std::set<std::string> disabled;                  ///< LOCKSTEP_DISABLE: optimisations to leave out.
+  std::set<std::string> dumps;                     ///< LOCKSTEP_DUMP: stages after which to print the IR.
+  bool explain = false;                            ///< LOCKSTEP_EXPLAIN: say how each kernel runs.
+  abi::Observation observation = abi::Observation::None;
   bool use_cache = true;
 
   /// Throws an Error that names a variable with a bad value.

@@ -66,7 +66,7 @@ Value emit(EventType type, Value address) {
 
 Value emit_access(EventType how, Address address, unsigned bytes) {
   how.bytes = bytes;
-  how.constant = address.space == Space::Constant;
+  how.space = static_cast<uint32_t>(address.space);
   return emit(how, to_generic(address));
 }
 
@@ -90,6 +90,7 @@ constexpr auto kMarks = std::to_array<Mark>({
     {abi::kAlignedMark, EventKind::Aligned, 2},
     {abi::kLocalArrayMark, EventKind::LocalArray, 2},
     {abi::kDeclareMark, EventKind::Declare, 1},
+    {abi::kVariableMark, {}, 2},
     {abi::kUndefinedMark, EventKind::Undefined, 0},
 });
 
@@ -149,9 +150,14 @@ Value value_from_checker(Value event, Type type) { return get_values(event, type
 
 bool is_mark(std::string_view function) { return std::ranges::count(kMarks, function, &Mark::function) != 0; }
 
-Value lift_mark(Builder& builder, std::string_view function, std::span<const Value> arguments) {
+Value lift_mark(FunctionLifter& caller, std::string_view function, std::span<const Value> arguments) {
   const Mark& mark = *std::ranges::find(kMarks, function, &Mark::function);
   if (arguments.size() != mark.arguments) fail(Blame::User, "'{}' is declared with the wrong parameters", function);
+  if (function == abi::kVariableMark) {
+    caller.declare_variable(arguments[0], arguments[1]);
+    return arguments[0];
+  }
+  Builder& builder = caller.builder();
   const EventType type = {.kind = mark.kind, .only_suspects = mark.kind == EventKind::Use};
   if (!arguments.empty()) return tell_checker(type, arguments.front(), arguments.subspan(1));
   const Value event = tell_checker(type, constant(builder, Type::U64, 0));

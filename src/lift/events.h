@@ -9,6 +9,8 @@
 
 namespace lockstep::lift {
 
+class FunctionLifter;
+
 abi::Observation observation_of(const Builder& builder);
 inline bool is_checked(const Builder& builder) { return observation_of(builder) == abi::Observation::Check; }
 
@@ -31,6 +33,6 @@ Value value_from_checker(Value event, Type type);
 
 bool is_mark(std::string_view function);
 /// A call of one of the functions in abi/marks.h.
-Value lift_mark(Builder& builder, std::string_view function, std::span<const Value> arguments);
+Value lift_mark(FunctionLifter& caller, std::string_view function, std::span<const Value> arguments);
 
 }  // namespace lockstep::lift

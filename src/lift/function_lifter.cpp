@@ -34,7 +34,7 @@ FunctionLifter::FunctionLifter(KernelLifter& kernel, const ptx::Function& functi
       builder_(builder_at_start_of(lifted)),
       registers_(*builder_),
       label_blocks_(function.labels.size()) {
-  builder_->observation = kernel.observation();
+  if (kernel.observation() != abi::Observation::Debug) builder_->observation = kernel.observation();
 }
 
 FunctionLifter::~FunctionLifter() = default;
@@ -42,6 +42,7 @@ FunctionLifter::~FunctionLifter() = default;
 void FunctionLifter::lift(DebugInfo& debug_info) {
   builder_->SetCurrentDebugLocation(debug_info.begin_function(function_, lifted_));
   builder_->site = function_.line;
+  debug_info_ = &debug_info;
   frame_ = function_.is_kernel ? constant(*builder_, Type::U32, 0) : word(*builder_, lifted_.getArg(0));
   registers_.write(kStackTop, frame_);
   if (function_.frame_bytes != 0) {
@@ -79,6 +80,10 @@ std::pair<Value, Value> FunctionLifter::reserve_local(Value bytes, uint64_t alig
   const Value end = start + align_up(bytes, kStackAlignment);
   lift::call(*builder_, abi::Primitive::ReserveLocal, {end});
   return {start, end};
+}
+
+void FunctionLifter::declare_variable(Value address, Value variable) {
+  if (const auto index = variable.constant()) debug_info_->declare(*builder_, address.ir(), *index);
 }
 
 void FunctionLifter::receive_parameters() {

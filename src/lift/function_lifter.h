@@ -40,6 +40,9 @@ class FunctionLifter {
   /// Reserves local memory above the stack top and returns its offset and the new top, which it does not set.
   std::pair<Value, Value> reserve_local(Value bytes, uint64_t alignment);
 
+  /// See abi::kVariableMark.
+  void declare_variable(Value address, Value variable);
+
   void jump(uint32_t label);
   void jump_if(Value condition, uint32_t label);
   /// An index past the end goes to the last label.
@@ -62,6 +65,7 @@ class FunctionLifter {
   llvm::Function& lifted_;
   std::unique_ptr<Builder> builder_;
   Registers registers_;
+  DebugInfo* debug_info_ = nullptr;
   Value frame_;
   std::vector<llvm::BasicBlock*> label_blocks_;
   const ptx::Instruction* instruction_ = nullptr;

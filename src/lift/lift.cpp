@@ -54,7 +54,7 @@ KernelLifter::KernelLifter(const ptx::Module& syntax, uint32_t kernel, llvm::Mod
       shared_(ptx::SharedPlanner(syntax).lay_out(kernel)) {}
 
 llvm::Function* KernelLifter::lift() {
-  DebugInfo debug_info(syntax_, module_);
+  DebugInfo debug_info(syntax_, module_, observation_ == abi::Observation::Debug);
   llvm::Function* kernel = lifted_function(kernel_);
   while (!waiting_.empty()) {
     const uint32_t index = waiting_.back();

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "observe/library_files.h"
+
 namespace lockstep::observe {
 namespace {
 

@@ -6,14 +6,10 @@
 #include <cstdlib>
 #include <memory>
 
+#include "observe/library_files.h"
 #include "ptx/source_positions.h"
 
 namespace lockstep::observe {
-
-bool is_library_file(std::string_view file) {
-  return file.starts_with("/usr/include/") || file.starts_with("/usr/lib/") || file.starts_with("/usr/bin/") ||
-         file.find("lib/lockstep/") != std::string_view::npos;
-}
 
 Location locate(const ptx::Module& module, const ptx::Function& function, const ptx::Instruction& instruction) {
   // The compiler gives line 0 to code that it has moved, for which the code before it is the best guess.
@@ -33,12 +29,17 @@ SiteLocator::SiteLocator(const ptx::Module& module) : module_(module) {
   std::ranges::sort(functions_, {}, [](const ptx::Function* each) { return each->instructions.back().line; });
 }
 
-Location SiteLocator::locate(uint32_t site) const {
+std::pair<const ptx::Function*, size_t> SiteLocator::find(uint32_t site) const {
   const auto function = std::ranges::lower_bound(
       functions_, site, {}, [](const ptx::Function* each) { return each->instructions.back().line; });
-  if (function == functions_.end()) return {"<ptx>", site};
-  return observe::locate(module_, **function,
-                         *std::ranges::lower_bound((*function)->instructions, site, {}, &ptx::Instruction::line));
+  if (function == functions_.end()) return {};
+  const std::vector<ptx::Instruction>& instructions = (*function)->instructions;
+  return {*function, std::ranges::lower_bound(instructions, site, {}, &ptx::Instruction::line) - instructions.begin()};
+}
+
+Location SiteLocator::locate(uint32_t site) const {
+  const auto [function, position] = find(site);
+  return function ? observe::locate(module_, *function, function->instructions[position]) : Location{"<ptx>", site};
 }
 
 std::string short_name(const std::string& symbol) {

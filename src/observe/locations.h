@@ -25,9 +25,6 @@ struct Location {
   auto operator<=>(const Location&) const = default;
 };
 
-/// A header of the system, of Lockstep or of CCCL.
-bool is_library_file(std::string_view file);
-
 /// Of the instruction and the calls that it is inlined at, the innermost that the user wrote, or else the innermost.
 Location locate(const ptx::Module& module, const ptx::Function& function, const ptx::Instruction& instruction);
 
@@ -37,6 +34,8 @@ class SiteLocator {
   explicit SiteLocator(const ptx::Module& module);
 
   Location locate(uint32_t site) const;
+  /// The function and the position of the first instruction on that line or after it. The function may be null.
+  std::pair<const ptx::Function*, size_t> find(uint32_t site) const;
 
  private:
   const ptx::Module& module_;

@@ -12,6 +12,9 @@ namespace lockstep::plugin {
 /// variables start undefined, and how types are aligned. It must come before any optimisation.
 void mark_device_code(llvm::Function& function);
 
+/// Puts the types and scopes of device code into the module itself: see abi::kDebugInfoName.
+void embed_debug_info(llvm::Module& module);
+
 /// Makes host code tell the runtime when it touches memory that kernels can reach.
 void watch_host_accesses(llvm::Function& function);
 

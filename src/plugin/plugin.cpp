@@ -14,6 +14,7 @@ using namespace llvm;
 // NOLINTBEGIN(bugprone-throwing-static-initialization)
 cl::opt<bool> checks_device("lockstep-check-device", cl::desc("Build device code for `lockstep check`"));
 cl::opt<bool> checks_host("lockstep-check-host", cl::desc("Build host code for `lockstep check`"));
+cl::opt<bool> debugs("lockstep-debug", cl::desc("Build device code for `lockstep debug`"));
 // NOLINTEND(bugprone-throwing-static-initialization)
 
 /// Enough to take scalars out of memory and to inline the headers' functions. None of it merges, moves or removes an
@@ -63,6 +64,7 @@ void watch_host_module(Module& module) {
 void add_passes(PassBuilder& builder) {
   builder.registerPipelineStartEPCallback([&builder](ModulePassManager& passes, OptimizationLevel) {
     if (!checks_host) passes.addPass(ForWholeModule(expose_constants));
+    if (debugs) passes.addPass(ForWholeModule(embed_debug_info));
     if (!checks_device) return;
     passes.addPass(ForWholeModule(mark_device_module));
     cantFail(builder.parsePassPipeline(passes, kGentlePasses));

@@ -31,7 +31,10 @@ LOCKSTEP_API Image* __cudaRegisterFatBinary(const FatBinaryWrapper* wrapper) {
 }
 
 LOCKSTEP_API void __cudaRegisterFatBinaryEnd(Image* image) {
-  call([&] { registry().initialize_managed_variables(*image); });
+  call([&] {
+    registry().initialize_managed_variables(*image);
+    registry().load_for_debugger(*image);
+  });
 }
 
 LOCKSTEP_API void __cudaUnregisterFatBinary(Image* image) { registry().remove(*image); }

@@ -80,6 +80,19 @@ void Registry::initialize_managed_variables(Image& image) {
   // It stays loaded, since those values may point into it.
 }
 
+void Registry::load_for_debugger(const Image& image) {
+  // Relocatable code may need files that have not been registered yet.
+  static const bool has_debugger = std::getenv(abi::kDebuggerVariable) != nullptr;
+  if (!has_debugger || is_marked(image, abi::kRelocatableMark)) return;
+  std::vector<const void*> stubs;
+  std::unique_lock lock(mutex_);
+  for (const auto& [stub, symbol] : kernels_) {
+    if (symbol.image == &image) stubs.push_back(stub);
+  }
+  lock.unlock();
+  for (const void* stub : stubs) require_success(DRIVER(cuFuncLoad)(kernel(stub)));
+}
+
 Image::Loaded& Registry::load(Image& image, uint64_t context) {
   // Other failures would only repeat themselves, and their message.
   const auto is_pending = [&](const Image& each) {

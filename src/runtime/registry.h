@@ -43,6 +43,9 @@ class Registry {
   /// Once all of the image's symbols are known.
   void initialize_managed_variables(Image& image);
 
+  /// Under a debugger, so that breakpoints find its kernels before they run.
+  void load_for_debugger(const Image& image);
+
   /// Its modules stay loaded, as this is mostly called at exit, when their kernels may still be running.
   void remove(const Image& image);
 

@@ -101,10 +101,13 @@ Command device_command(const Options& options) {
   append(command, {"--cuda-device-only", "-w", "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=__LOCKSTEP_ARCH"});
   append(command, leniency_flags(Language::Cuda));
   append(command, {"-fno-finite-loops", "-gline-directives-only"});
-  if (options.for_checking) {
+  if (options.purpose == Purpose::Check) {
     append(command, plugin_flags());
     // The last flag has clang say where each variable is declared, as it otherwise does only when it optimises.
     append(command, {"-O0", "-mllvm", "-lockstep-check-device", "-Xclang", "-fsanitize-address-use-after-scope"});
+  } else if (options.purpose == Purpose::Debug) {
+    append(command, plugin_flags());
+    append(command, {"-O0", "-g", "-fstandalone-debug", "-mllvm", "-lockstep-debug"});
   } else {
     append(command, {"-O3", "-fdebug-compilation-dir=."});
   }
@@ -122,11 +125,13 @@ Command host_command(const Options& options, Language language) {
   // gcc fuses nothing for plain x86-64, whereas clang would in the expressions that it folds.
   command.push_back("-ffp-contract=off");
   append(command, options.host_flags);
-  if (options.for_checking) {
+  if (options.purpose == Purpose::Check) {
     append(command, plugin_flags());
     append(command, {"-mllvm", "-lockstep-check-host"});
   }
-  if (options.for_checking || options.host_lines) append(command, {"-gline-tables-only", "-fdebug-info-for-profiling"});
+  if (options.purpose == Purpose::Check || options.host_lines)
+    append(command, {"-gline-tables-only", "-fdebug-info-for-profiling"});
+  if (options.purpose == Purpose::Debug) append(command, {"-O0", "-gdwarf-4"});
   // A program that is clean of gcc's warnings need not be clean of clang's.
   command.push_back("-Wno-error");
   append(command, leniency_flags(language));

@@ -354,7 +354,7 @@ bool is_shared_library(std::filesystem::path file) {
 Options parse_options(const Command& arguments) {
   Parser parser{.pending = {arguments.begin(), arguments.end()}};
   const char* const for_checking = std::getenv(kCheckBuildVariable);
-  parser.options.for_checking = for_checking && *for_checking && for_checking != std::string_view("0");
+  if (for_checking && *for_checking && for_checking != std::string_view("0")) parser.options.purpose = Purpose::Check;
   std::vector<size_t> files;
   while (!parser.pending.empty()) {
     const std::string word = next_word(parser);

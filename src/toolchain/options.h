@@ -35,6 +35,9 @@ struct Input {
   std::optional<Language> language = std::nullopt;  ///< None for the linker's words.
 };
 
+/// Both tools need code that is close to its source, and so slow.
+enum class Purpose { Run, Check, Debug };
+
 struct Options {
   Goal goal = Goal::Link;
   std::vector<Input> inputs;
@@ -63,15 +66,14 @@ struct Options {
   bool per_thread_stream = false;
   bool relocatable = false;
   bool link_runtime = true;
-  /// Keeps what `lockstep check` needs to see, at the cost of speed.
-  bool for_checking = false;
-  /// Lets a report name the host's lines. Building for checking does so too.
+  Purpose purpose = Purpose::Run;
+  /// Lets a report name the host's lines. Other purposes do so anyway.
   bool host_lines = false;
 
   int architecture_or_default() const { return architecture.value_or(75); }
 };
 
-/// The environment variable that sets Options::for_checking, so that no build file need change.
+/// The environment variable that asks for Purpose::Check, so that no build file need change.
 inline constexpr const char* kCheckBuildVariable = "LOCKSTEP_BUILD_FOR_CHECK";
 
 /// Whether the name is like libm.so or libm.so.6.

@@ -28,7 +28,8 @@ bool is_irrelevant(std::string_view flag) {
     static constexpr std::array kReserved = {"-D_", "-DNDEBUG", "-DCUDA", "-DLOCKSTEP"};
     return extends("-D__LOCKSTEP_ARCH=") || std::ranges::none_of(kReserved, begins);
   }
-  return flag == "-g" || extends("-I") || extends("-isystem") || (extends("-W") && !extends("-Wp,"));
+  return flag == "-g" || flag == "-gline-tables-only" || flag == "-fdebug-info-for-profiling" || extends("-I") ||
+         extends("-isystem") || (extends("-W") && !extends("-Wp,"));
 }
 
 Command relevant_flags(Command pass) {
@@ -62,7 +63,7 @@ std::vector<Command> common_passes() {
   std::vector<Command> passes;
   for (const Command& standard : {Command{}, Command{"-std=c++17"}}) {
     Options options = parse_options(standard);
-    options.for_checking = false;
+    options.purpose = Purpose::Run;
     passes.push_back(device_command(options));
     for (const Command& optimisation : {Command{}, Command{"-O2"}, Command{"-O3"}}) {
       options.host_flags = optimisation;
@@ -70,7 +71,7 @@ std::vector<Command> common_passes() {
     }
   }
   Options for_checking = parse_options({});
-  for_checking.for_checking = true;
+  for_checking.purpose = Purpose::Check;
   passes.insert(passes.end(), {device_command(for_checking), host_command(for_checking, Language::Cuda)});
   return passes;
 }

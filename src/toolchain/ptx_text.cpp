@@ -53,7 +53,7 @@ std::string finish_ptx(std::string_view ptx, const Options& options) {
     }
     result += line + '\n';
   }
-  if (options.for_checking) result += std::string(abi::kCheckBuildMark) + '\n';
+  if (options.purpose == Purpose::Check) result += std::string(abi::kCheckBuildMark) + '\n';
   return result + std::string(abi::kArchitectureMark) + std::to_string(options.architecture_or_default()) + '\n';
 }
 

@@ -174,7 +174,7 @@ class CallSite {
       fail(Blame::User, "'{}' is declared with the wrong parameters", callee.name);
     }
     const Value result = system_call ? call_service(system_call->service, std::move(arguments))
-                                     : lift_mark(function_.builder(), callee.name, arguments);
+                                     : lift_mark(function_, callee.name, arguments);
     return results.empty() ? Values() : Values{result.to(shape_of(syntax_, results[0]).word)};
   }
 

@@ -1,0 +1,114 @@
+#!/usr/bin/env python3
+"""Measures Lockstep against itself: cores, vector widths, start-up, growth, and the price of its tools."""
+
+import argparse
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import geometric_mean, median
+
+HERE = Path(__file__).resolve().parent
+WORKLOADS = sorted(folder.name for folder in (HERE / "workloads").iterdir() if folder.name != "launch_overhead")
+COMPUTE_BOUND = ("black_scholes", "mandelbrot", "nbody", "sgemm_registers", "sgemm_tiled")
+ROUNDS = 3
+
+
+@dataclass
+class Run:
+    output: str
+    seconds: float
+    peak_mb: float
+
+    def number(self, pattern: str) -> float:
+        return min(float(found) for found in re.findall(pattern, self.output, re.MULTILINE))
+
+    @property
+    def best_ms(self) -> float:
+        return self.number(r"^(?!first_ms)\w+ ([\d.]+)(?: [\d.]+ ok)?$")
+
+
+def run(*command: str | Path, **variables: str) -> Run:
+    start = time.monotonic()
+    env = {**os.environ, "BENCH_VERBOSE": "1", **variables}
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+        assert process.stdout
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"{' '.join(map(str, command))} failed:\n{output}")
+    return Run(output, time.monotonic() - start, usage.ru_maxrss / 1024)
+
+
+def build(source: Path, folder: Path, **variables: str) -> Path:
+    run("lockstep", "nvcc", "-O3", "-I", HERE / "common", source, "-o", folder / source.stem, **variables)
+    return folder / source.stem
+
+
+def build_workloads(folder: Path) -> dict[str, Path]:
+    return {name: build(HERE / "workloads" / name / f"{name}.cu", folder) for name in WORKLOADS}
+
+
+def measure_engine(folder: Path) -> None:
+    settings = {"default": {}, "avx2": {"LOCKSTEP_ISA": "avx2"}, "one": {"LOCKSTEP_THREADS": "1"}}
+    best: dict[tuple[str, str], float] = {}
+    first_launches: dict[str, list[float]] = {label: [] for label in settings}
+    for name, program in build_workloads(folder).items():
+        labels = [label for label in settings if label != "one" or name in COMPUTE_BOUND]
+        for round_number in range(ROUNDS):
+            for label in labels:
+                done = run(program, LOCKSTEP_CACHE_DIR=str(folder / label), **settings[label])
+                best[name, label] = min(best.get((name, label), done.best_ms), done.best_ms)
+                if round_number == 0:
+                    first_launches[label].append(done.number(r"^first_ms ([\d.]+)$") - done.best_ms)
+    for name in COMPUTE_BOUND:
+        print(f"one thread / all, {name}: {best[name, 'one'] / best[name, 'default']:.2f}")
+    print(f"avx2 / widest: {geometric_mean(best[name, 'avx2'] / best[name, 'default'] for name in WORKLOADS):.2f}")
+    for label in ("default", "avx2"):
+        times = first_launches[label]
+        print(f"first launch with an empty cache, {label}: median {median(times):.0f} ms, worst {max(times):.0f} ms")
+
+    example = HERE.parent / "examples" / "matrix_add.cu"
+    for label in ("cold", "warm"):
+        runs = [run("lockstep", "run", example, LOCKSTEP_CACHE_DIR=str(folder / str(each))) for each in range(ROUNDS)]
+        print(f"lockstep run, {label}: {min(each.seconds for each in runs):.3f} s")
+    if nvcc := shutil.which("nvcc"):
+        print(f"nvcc: {min(run(nvcc, example, '-o', folder / 'nvcc').seconds for _ in range(ROUNDS)):.3f} s")
+
+    streaming = build(HERE / "streaming.cu", folder)
+    for mib in (200, 2000):
+        done = run(streaming, str(mib), "5")
+        print(f"{2 * mib} MB of data: {done.best_ms:.1f} ms, {done.peak_mb - 2 * mib:.0f} MB beyond the data")
+
+
+def measure_profile(folder: Path) -> None:
+    ratios = []
+    for name, program in build_workloads(folder).items():
+        ratios.append(run("lockstep", "profile", program).best_ms / run(program).best_ms)
+        print(f"profiled / plain, {name}: {ratios[-1]:.0f}", flush=True)
+    print(f"profiled / plain, geometric mean: {geometric_mean(ratios):.0f}")
+
+
+def measure_check(folder: Path) -> None:
+    for command in ("run", "check"):
+        done = run("lockstep", command, HERE / "checked_product.cu")
+        print(f"512x512 product, {command}: {done.number(r'^launch [0-9]: ([0-9.]+) ms'):.1f} ms")
+    streaming = build(HERE / "streaming.cu", folder, LOCKSTEP_BUILD_FOR_CHECK="1")
+    for mib in (20, 200):
+        print(f"check, {2 * mib} MB of data: {run('lockstep', 'check', streaming, '--', str(mib), '1').peak_mb:.0f} MB")
+
+
+def main() -> None:
+    parts = {"engine": measure_engine, "profile": measure_profile, "check": measure_check}
+    parser = argparse.ArgumentParser(description=__doc__, epilog="It runs the `lockstep` that is in PATH.")
+    parser.add_argument("part", choices=parts)
+    with tempfile.TemporaryDirectory() as folder:
+        parts[parser.parse_args().part](Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+#include "report/profile.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "cli/program.h"
+#include "observe/variables.h"
+#include "support/files.h"
+
+namespace lockstep::cli {
+namespace {
+
+constexpr const char* kHelp = R"(Usage: lockstep profile [OPTIONS] [FLAGS] FILE... [-- ARGUMENTS]
+       lockstep profile [OPTIONS] EXECUTABLE [-- ARGUMENTS]
+
+Runs a program, counts for each launch and line what a GPU would do, and says which lines waste most.
+The exit status is 1 if a line is over a limit, and otherwise the program's own. The FLAGS are nvcc's.
+
+Options:
+)";
+
+}  // namespace
+
+void profile(const Arguments& arguments) {
+  using Value = const std::string&;
+  report::ProfileOptions options;
+  const auto flags = std::to_array<Flag>({
+      {"--html", "FILE", "write a page with the source, the launch, occupancy and a roofline",
+       [&](Value file) { options.html = file; }},
+      {"--json", "FILE", "write every count as JSON", [&](Value file) { options.json = file; }},
+      {"--sample", "N", "count about N blocks of each launch, and scale the result",
+       [](Value text) {
+         setenv(observe::kSampleVariable, std::to_string(parse_number("--sample", text, 1, UINT32_MAX)).c_str(),
+                /*replace=*/1);
+       }},
+      {"--max-uncoalesced", "R", "fail if a line needs over R times the ideal sectors",
+       [&](Value text) { options.max_uncoalesced = parse_ratio("--max-uncoalesced", text); }},
+      {"--max-bank-conflicts", "R", "fail if a line needs over R times the ideal wavefronts",
+       [&](Value text) { options.max_bank_conflicts = parse_ratio("--max-bank-conflicts", text); }},
+      {"--registers", "R", "each thread's registers, in place of an estimate",
+       [&](Value text) { options.registers = parse_number("--registers", text, 1, 255); }},
+      gpu_flag(),
+  });
+  if (asks_for_help(arguments)) return fmt::print("{}{}", kHelp, describe_flags(flags));
+  Program program("profile", take_flags(arguments, flags), /*may_be_built=*/true);
+  if (program.options) {
+    program.options->purpose = toolchain::Purpose::Run;
+    program.options->host_lines = true;
+  }
+  for (const std::string& file : {options.json, options.html}) check_output(file, program);
+
+  const TemporaryFolder spool;
+  const int status = program.run_observed("profile", spool.path());
+  throw Exit{report::report_profile(spool.path(), options) ? status : EXIT_FAILURE};
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,21 @@
+// expect: clean
+// A kernel and the host talk through mapped memory while it runs.
+__global__ void answer(volatile int* flags, int* value) {
+  while (flags[0] == 0) {}
+  __threadfence_system();
+  *value += 1;
+  __threadfence_system();
+  flags[1] = 1;
+}
+int main() {
+  int* memory;
+  cudaMallocHost(&memory, 3 * sizeof(int));
+  volatile int* flags = memory;
+  flags[0] = flags[1] = 0;
+  answer<<<1, 1>>>(flags, memory + 2);
+  memory[2] = 41;
+  flags[0] = 1;
+  while (flags[1] == 0) {}
+  const int result = memory[2];
+  return cudaFreeHost(memory) || result != 42;
+}
