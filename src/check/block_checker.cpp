@@ -53,9 +53,16 @@ class BlockChecker : public abi::BlockObserver {
 
   void observe() override {
     Site& site = launch_.kernel.site(event.site, event.type.kind);
+    if (event.type.kind > EventKind::Store || event.suspects != 0 || event.type.endless) return observe_any(site);
+    ++state_.progress;
+    memory_.access(site, event.lanes);
+  }
+
+  [[gnu::noinline]] void observe_any(Site& site) {
     if (event.suspects != 0) report_suspects(site);
     const uint32_t sound = event.lanes & ~event.suspects;
     if (!event.type.endless) ++state_.progress;
+    if (event.type.tainted) memory_.note_tainted_rows();
     switch (event.type.kind) {
       case EventKind::Load:
       case EventKind::Store:
@@ -68,7 +75,7 @@ class BlockChecker : public abi::BlockObserver {
       case EventKind::Fence:
         for (const unsigned lane : Lanes{event.lanes})
           order_.fence(thread_of(lane), event.type.strength == Strength::Block ? Strength::Block : Strength::Device);
-        return memory_.after_barrier();
+        return memory_.after_block_sync();
       case EventKind::Barrier: return note_waits(site);
       case EventKind::WarpOperation: return begin_warp_operation(site, sound);
       case EventKind::Aligned: return memory_.check_alignment(site, sound);
@@ -94,15 +101,16 @@ class BlockChecker : public abi::BlockObserver {
 
   void arrived(uint32_t barrier, uint32_t warp, uint32_t lanes) override {
     order_.arrive(barrier, warp, lanes);
-    memory_.after_barrier();
+    memory_.after_block_sync();
   }
 
   void released(uint32_t barrier, std::span<const uint32_t> lanes, bool whole_block) override {
     if (whole_block && barrier == 0 && has_mixed_barriers_) check_same_barrier(lanes);
     has_mixed_barriers_ &= !whole_block;
     if (whole_block) last_barrier_ = nullptr;
+    if (whole_block) memory_.pass_barrier();
     order_.pass_barrier(barrier, lanes, whole_block);
-    memory_.after_barrier();
+    memory_.after_block_sync();
   }
 
   void stuck(std::span<const uint32_t> lanes) override {
@@ -143,6 +151,7 @@ class BlockChecker : public abi::BlockObserver {
       event.rows[Event::kUndefined + word].fill(UINT32_MAX);
     }
     event.rows[Event::kOrigin].fill(site.origin);
+    memory_.note_tainted_rows();
   }
 
   void note_polls(const Site& site) {

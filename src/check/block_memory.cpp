@@ -40,6 +40,17 @@ bool is_shared(const Object& object) {
   return object.maker->storage == Storage::Shared || object.maker->storage == Storage::DynamicShared;
 }
 
+/// Whether an earlier block has read the word, and none has written it. Any write races with that read already.
+bool has_foreign_reader(const History& history, Epoch horizon, Epoch block_start) {
+  bool read = false, written = false;
+  for (const Record record : history) {
+    written |= record.writes && record.epoch >= horizon;
+    read |=
+        record.epoch >= horizon && record.epoch < block_start && record.bytes == kAllBytes && record.is(Strength::Weak);
+  }
+  return read && !written;
+}
+
 const Maker& unnamed_locals() {
   static const Maker& maker = *new Maker{Storage::Local};
   return maker;
@@ -58,12 +69,8 @@ BlockMemory::BlockMemory(State& state, KernelFacts& kernel, BlockOrder& order, c
       locals_{&unnamed_locals(), reinterpret_cast<uintptr_t>(context.local), traits.local_bytes_per_block},
       arguments_{&unnamed_locals(), reinterpret_cast<uintptr_t>(arguments.data()), arguments.size()} {
   for (const auto& [maker, size] : kernel.shared_arrays()) {
-    Object object = {&maker, shared_start_ + (shared_.size() + 1) * abi::kSharedSpacing,
-                     maker.storage == Storage::DynamicShared ? context.dynamic_shared_bytes : size};
-    const uint64_t words = object.words();
-    object.histories = ZeroedArray<History>(words);
-    object.states = ZeroedArray<WordState>(words);
-    shared_.push_back({std::move(object), std::vector<uint32_t>(words)});
+    shared_.emplace_back(maker, shared_start_ + (shared_.size() + 1) * abi::kSharedSpacing,
+                         maker.storage == Storage::DynamicShared ? context.dynamic_shared_bytes : size);
   }
   // Only a declaration makes local memory undefined, since the compiler's own use of it is not all seen.
   locals_.states = ZeroedArray<WordState>(locals_.words());
@@ -71,18 +78,22 @@ BlockMemory::BlockMemory(State& state, KernelFacts& kernel, BlockOrder& order, c
 }
 
 void BlockMemory::start() {
-  for (const SharedArray& array : shared_) std::fill_n(array.object.states.get(), array.object.words(), WordState{});
-  after_barrier();
+  for (SharedArray& array : shared_) array.start_block();
+  after_block_sync();
 }
 
-BlockMemory::SharedArray* BlockMemory::shared_array_at(uintptr_t address) {
+void BlockMemory::pass_barrier() {
+  for (SharedArray& array : shared_) array.pass_barrier();
+}
+
+inline SharedArray* BlockMemory::shared_array_at(uintptr_t address) {
   if (address - shared_start_ >= abi::kSpacedSharedWindow) return nullptr;
   // An overrun is far more often forwards.
   const size_t slot = (address - shared_start_ + abi::kSharedSpacing / 8) / abi::kSharedSpacing;
   return &shared_[std::clamp<size_t>(slot, 1, shared_.size()) - 1];
 }
 
-Record BlockMemory::record_for(const Site& site, const Object& object) const {
+inline Record BlockMemory::record_for(const Site& site, const Object& object) const {
   Strength strength = event_.type.strength;
   // CUDA's memory model makes a volatile access atomic. But in shared memory it nearly always stands in for a barrier,
   // unless it polls.
@@ -99,10 +110,14 @@ Record BlockMemory::record_for(const Site& site, const Object& object) const {
 void BlockMemory::access(Site& site, uint32_t lanes) {
   const abi::EventType type = event_.type;
   const bool loads = type.kind == EventKind::Load;
+  rows_are_clear_ &= !type.tainted;
   for (const unsigned lane : Lanes{event_.lanes & ~lanes}) skip_lane(lane);
   if (lanes != 0 && type.bytes == kWordBytes && type.strength == Strength::Weak) {
-    if (loads) event_.rows[Event::kUndefined] = event_.rows[Event::kOrigin] = {};
+    if (loads && !std::exchange(rows_are_clear_, true))
+      event_.rows[Event::kUndefined] = event_.rows[Event::kOrigin] = {};
     if (SharedArray* const array = shared_array_at(event_.address[*Lanes{lanes}])) {
+      const Record record = {kAllBytes, !loads, 0, thread_of(0), site.place, state_.order.now()};
+      if (lanes == event_.lanes && (loads ? array->try_load(event_, record) : array->try_store(event_, record))) return;
       lanes = move_shared_words(*array, site, lanes);
     } else if (site.generation == state_.objects.generation()) {
       lanes = move_global_words(*site.object, site, lanes);
@@ -112,6 +127,7 @@ void BlockMemory::access(Site& site, uint32_t lanes) {
 }
 
 void BlockMemory::check_shared_races(SharedArray& array, const Access& access) {
+  array.stop_logging(order_.last_barrier());
   for_each_word(access.offset, access.bytes, [&](uint64_t word, unsigned bytes, uint64_t) {
     Record record = access.record;
     record.bytes = bytes;
@@ -139,7 +155,8 @@ template <class MakeAccess>
   array.settled[word] = stamp;
 }
 
-uint32_t BlockMemory::move_shared_words(SharedArray& array, const Site& site, uint32_t lanes) {
+[[gnu::noinline]] uint32_t BlockMemory::move_shared_words(SharedArray& array, const Site& site, uint32_t lanes) {
+  array.stop_logging(order_.last_barrier());
   const uintptr_t start = array.object.start;
   const uint64_t words = array.object.size / kWordBytes;
   const uint32_t* const settled = array.settled.data();
@@ -164,7 +181,7 @@ uint32_t BlockMemory::move_shared_words(SharedArray& array, const Site& site, ui
   return left;
 }
 
-uint32_t BlockMemory::move_global_words(Object& object, const Site& site, uint32_t lanes) {
+[[gnu::noinline]] uint32_t BlockMemory::move_global_words(Object& object, const Site& site, uint32_t lanes) {
   const Epoch horizon = order_.actor().horizon;
   if (!object.transfers.empty() && object.transfers.back().epoch >= horizon) return lanes;
   Record record = record_for(site, object);
@@ -175,6 +192,10 @@ uint32_t BlockMemory::move_global_words(Object& object, const Site& site, uint32
     const uint64_t word = word_index(event_.address[lane] - object.start);
     if (word >= object.size / kWordBytes || !is_all_defined(object, word, lane)) {
       left |= 1U << lane;
+      continue;
+    }
+    if (!record.writes && has_foreign_reader(object.histories[word], horizon, order_.first_epoch())) {
+      move_word(object, word, lane);
       continue;
     }
     record.thread = thread_of(lane);
@@ -189,7 +210,8 @@ uint32_t BlockMemory::move_global_words(Object& object, const Site& site, uint32
   return left;
 }
 
-inline bool BlockMemory::is_all_defined(const Object& object, uint64_t word, unsigned lane) const {
+[[gnu::always_inline]] inline bool BlockMemory::is_all_defined(const Object& object, uint64_t word,
+                                                               unsigned lane) const {
   if (event_.type.kind == EventKind::Load) return state_of(object, word).defined == kAllBytes;
   return !event_.type.tainted || event_.rows[Event::kUndefined][lane] == 0;
 }
@@ -289,6 +311,7 @@ void BlockMemory::access_lane(Site& site, unsigned lane) {
     for (const unsigned byte : Lanes{found.bytes}) bits[byte] = UINT8_MAX;
     set_lane(event_, Event::kUndefined, lane, bits);
     event_.rows[Event::kOrigin][lane] = found.origin;
+    rows_are_clear_ &= found.bytes == 0;
     if (type.kind == EventKind::Load) return;
     if (type.kind != EventKind::Exchange)
       stored = {stored.bytes | found.bytes, std::max(stored.origin, found.origin) | abi::kComputed};

@@ -5,6 +5,7 @@
 
 #include "check/kernel_facts.h"
 #include "check/races.h"
+#include "check/shared_array.h"
 
 namespace lockstep::check {
 
@@ -15,12 +16,16 @@ class BlockMemory {
               const abi::KernelTraits& traits, std::span<const std::byte> arguments, abi::Event& event);
 
   void start();
+  void pass_barrier();
   /// These threads know more than they did, or others may.
-  void after_barrier() {
+  void after_block_sync() {
     block_stamp_ = ++stamps_;
     std::ranges::generate(warp_stamps_, [&] { return ++stamps_; });
   }
   void after_warp_sync(uint32_t warp) { warp_stamps_[warp] = ++stamps_; }
+
+  /// Something else has been put in the event's rows for undefined bits.
+  void note_tainted_rows() { rows_are_clear_ = false; }
 
   /// The event is a load, a store or an atomic. Only `lanes` have an address worth checking.
   void access(Site& site, uint32_t lanes);
@@ -30,13 +35,6 @@ class BlockMemory {
   void declare_local_array(Site& site);
 
  private:
-  struct SharedArray {
-    Object object;
-    /// For each word, a stamp if it is defined and a further read by that block or warp would add nothing to its
-    /// history.
-    std::vector<uint32_t> settled;
-  };
-
   /// The undefined bytes of an access.
   struct Taint {
     uint32_t bytes = 0;
@@ -80,6 +78,8 @@ class BlockMemory {
   Object locals_, arguments_;
   uint32_t stamps_ = 0, block_stamp_ = 0;
   std::array<uint32_t, abi::kWarpSize> warp_stamps_{};
+  /// The event's rows say that the first word of each lane is defined.
+  bool rows_are_clear_ = false;
   /// Where a bad atomic goes.
   alignas(32) std::array<std::byte, abi::Event::kMaxWords * kWordBytes> scratch_{};
 };

@@ -24,6 +24,7 @@ class BlockOrder {
 
   const Actor& actor() const { return actor_; }
   uint64_t block() const { return block_; }
+  Epoch first_epoch() const { return first_epoch_; }
   /// All that the block did before this epoch happens before all that it does now.
   Epoch last_barrier() const { return last_barrier_; }
 

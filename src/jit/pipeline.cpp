@@ -68,7 +68,8 @@ class Pipeline {
  private:
   void run_singly(llvm::Function& kernel) {
     result_.traits = {.schedule = Schedule::Single, .may_wait = true};
-    result_.traits.local_bytes_per_thread = simd::size_local_memory(module_, variant_.stack_bytes);
+    result_.traits.local_bytes_per_thread =
+        simd::size_local_memory(module_, variant_.stack_bytes, settings_.observation == abi::Observation::Debug);
     result_.explanation = "single schedule, as LOCKSTEP_SCHEDULE asks";
     simd::schedule_singly(kernel);
   }

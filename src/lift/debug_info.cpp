@@ -45,6 +45,7 @@ void DebugInfo::read_embedded(const ptx::Variable& variable, llvm::Module& modul
 void DebugInfo::declare(llvm::IRBuilderBase& builder, llvm::Value* address, uint64_t variable) {
   const auto* variables = description_ ? llvm::cast<llvm::MDNode>(description_->getOperand(kVariables)) : nullptr;
   if (!variables || variable >= variables->getNumOperands()) return;
+  is_in_prologue_ = variable + 1 < variables->getNumOperands();
   auto* described = llvm::cast<llvm::DILocalVariable>(variables->getOperand(variable));
   auto* home = new llvm::AllocaInst(address->getType(), 0, nullptr, llvm::Align(8), "",
                                     builder.GetInsertBlock()->getParent()->getEntryBlock().begin());
@@ -57,7 +58,7 @@ void DebugInfo::declare(llvm::IRBuilderBase& builder, llvm::Value* address, uint
 /// What is inlined from the headers counts as the line that calls it. Line 0 keeps a debugger out of the prologue.
 llvm::DILocation* DebugInfo::embedded_location(uint32_t location) {
   const auto positions = ptx::source_positions(syntax_, *function_, location);
-  if (location == 0 || positions.empty()) return llvm::DILocation::get(context_, 0, 0, subprogram_);
+  if (positions.empty() || positions.back().column == 0) return llvm::DILocation::get(context_, 0, 0, subprogram_);
   const auto [file, line, column] = positions.back();
   llvm::DILocation* const described = described_locations_.lookup({line, column});
   return described ? described : llvm::DILocation::get(context_, line, column, subprogram_);
@@ -76,7 +77,8 @@ llvm::DILocation* DebugInfo::begin_function(const ptx::Function& function, llvm:
       if (!location->getInlinedAt())
         described_locations_.try_emplace({location->getLine(), location->getColumn()}, location);
     }
-    return embedded_location(0);
+    is_in_prologue_ = true;
+    return embedded_location(ptx::kNone);
   }
   const auto positions = ptx::source_positions(syntax_, function, locations_.empty() ? ptx::kNone : 0);
   const auto start = positions.empty() ? ptx::SourcePosition{kPtxFile, function.line} : positions.back();
@@ -86,6 +88,7 @@ llvm::DILocation* DebugInfo::begin_function(const ptx::Function& function, llvm:
 }
 
 llvm::DILocation* DebugInfo::location_of(const ptx::Instruction& instruction) {
+  if (description_ && is_in_prologue_) return embedded_location(ptx::kNone);
   if (locations_.empty()) return ptx_location(instruction.line);
   const uint32_t index = instruction.location == ptx::kNone ? 0 : instruction.location;
   if (!locations_[index]) locations_[index] = description_ ? embedded_location(index) : source_location(index);

@@ -43,6 +43,8 @@ class DebugInfo {
   llvm::StringMap<const llvm::MDNode*> embedded_;
 
   const llvm::MDNode* description_ = nullptr;
+  /// Some of its variables have not been declared yet.
+  bool is_in_prologue_ = false;
   llvm::DenseMap<std::pair<unsigned, unsigned>, llvm::DILocation*> described_locations_;
   const ptx::Function* function_ = nullptr;
   llvm::DISubprogram* subprogram_ = nullptr;

@@ -31,13 +31,13 @@ Value* is_in_registered_range(IRBuilder<>& builder, Value* pointer) {
   return builder.CreateAnd(after_start, builder.CreateICmpULT(pointer, bound(1)));
 }
 
-void watch(Instruction& access, Value* pointer, Value* size, unsigned how) {
+void watch(const Instruction& access, Instruction& before, Value* pointer, Value* size, unsigned how) {
   const Value* object = getUnderlyingObject(pointer);
   const bool is_managed = isa<GlobalVariable>(object) && object->getName().contains(abi::kManagedTag);
   if (pointer->getType()->getPointerAddressSpace() != 0 || (isa<AllocaInst, Constant>(object) && !is_managed)) return;
 
-  IRBuilder<> builder(&access);
-  FunctionCallee report = access.getModule()->getOrInsertFunction(
+  IRBuilder<> builder(&before);
+  FunctionCallee report = before.getModule()->getOrInsertFunction(
       abi::kHostAccessSymbol, builder.getVoidTy(), builder.getPtrTy(), builder.getInt64Ty(), builder.getInt32Ty());
   // A program that uses only the driver API has no runtime.
   cast<Function>(report.getCallee())->setLinkage(GlobalValue::ExternalWeakLinkage);
@@ -45,16 +45,18 @@ void watch(Instruction& access, Value* pointer, Value* size, unsigned how) {
   Value* matters = is_managed ? builder.getTrue() : builder.CreateICmpEQ(range, builder.getInt64(1));
   matters = builder.CreateOr(matters, is_in_registered_range(builder, pointer));
   matters = builder.CreateAnd(matters, builder.CreateIsNotNull(report.getCallee()));
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(matters, &access, /*Unreachable=*/false));
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(matters, &before, /*Unreachable=*/false));
   builder.SetCurrentDebugLocation(access.getDebugLoc());
   builder.CreateCall(report, {pointer, builder.CreateZExt(size, builder.getInt64Ty()), builder.getInt32(how)})
       ->setCannotMerge();
 }
 
 void watch(Instruction& access, Value* pointer, Type* type, unsigned how) {
-  if (access.isVolatile() || access.isAtomic()) how |= abi::kHostAtomic;
-  watch(access, pointer,
-        ConstantInt::get(Type::getInt64Ty(access.getContext()), access.getDataLayout().getTypeStoreSize(type)), how);
+  Value* size = ConstantInt::get(Type::getInt64Ty(access.getContext()), access.getDataLayout().getTypeStoreSize(type));
+  if (!access.isVolatile() && !access.isAtomic()) return watch(access, access, pointer, size, how);
+  // What a read learns is known only after it, and what a write passes on must be there before it.
+  if (!isa<StoreInst>(access)) watch(access, *access.getNextNode(), pointer, size, abi::kHostAtomic);
+  if (how & abi::kHostWrite) watch(access, access, pointer, size, how | abi::kHostAtomic);
 }
 
 }  // namespace
@@ -68,8 +70,8 @@ void watch_host_accesses(Function& function) {
       watch(*each, each->getOperand(0), each->getOperand(1)->getType(), abi::kHostWrite);
     } else if (auto* bulk = dyn_cast<MemIntrinsic>(each)) {
       if (auto* copy = dyn_cast<MemTransferInst>(bulk))
-        watch(*copy, copy->getRawSource(), copy->getLength(), abi::kHostBulk);
-      watch(*bulk, bulk->getRawDest(), bulk->getLength(), abi::kHostBulk | abi::kHostWrite);
+        watch(*copy, *copy, copy->getRawSource(), copy->getLength(), abi::kHostBulk);
+      watch(*bulk, *bulk, bulk->getRawDest(), bulk->getLength(), abi::kHostBulk | abi::kHostWrite);
     }
   }
 }

@@ -15,6 +15,9 @@ void mark_device_code(llvm::Function& function);
 /// Puts the types and scopes of device code into the module itself: see abi::kDebugInfoName.
 void embed_debug_info(llvm::Module& module);
 
+/// Copies a `float4` in one access, as NVIDIA's compiler does, where LLVM would take two.
+void widen_copies(llvm::Function& function);
+
 /// Makes host code tell the runtime when it touches memory that kernels can reach.
 void watch_host_accesses(llvm::Function& function);
 

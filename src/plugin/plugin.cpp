@@ -61,6 +61,10 @@ void watch_host_module(Module& module) {
   for (Function& function : module) watch_host_accesses(function);
 }
 
+void widen_module_copies(Module& module) {
+  for (Function& function : module) widen_copies(function);
+}
+
 void add_passes(PassBuilder& builder) {
   builder.registerPipelineStartEPCallback([&builder](ModulePassManager& passes, OptimizationLevel) {
     if (!checks_host) passes.addPass(ForWholeModule(expose_constants));
@@ -70,7 +74,7 @@ void add_passes(PassBuilder& builder) {
     cantFail(builder.parsePassPipeline(passes, kGentlePasses));
   });
   builder.registerOptimizerLastEPCallback([](ModulePassManager& passes, OptimizationLevel, ThinOrFullLTOPhase) {
-    if (checks_host) passes.addPass(ForWholeModule(watch_host_module));
+    passes.addPass(ForWholeModule(checks_host ? watch_host_module : widen_module_copies));
   });
 }
 

@@ -74,7 +74,7 @@ class Interleaver {
 
 }  // namespace
 
-uint32_t size_local_memory(Module& module, uint32_t stack_bytes) {
+uint32_t size_local_memory(Module& module, uint32_t stack_bytes, bool for_debugger) {
   uint64_t fixed = 0;
   uint64_t frames = 0;
   std::vector<CallInst*> checks;
@@ -97,6 +97,16 @@ uint32_t size_local_memory(Module& module, uint32_t stack_bytes) {
   const uint64_t stack = checks.empty() ? 0 : frames + uint64_t{stack_bytes} * kStackAllowance;
   const uint32_t bytes = alignTo(fixed + std::min<uint64_t>(stack, 2 * kMaxLocalBytes), kFrameAlignment);
   for (CallInst* check : checks) {
+    // A debugger finds the end of a prologue, which has line 0, only in a function's first block.
+    const auto is_in_prologue = [](const Instruction& each) {
+      return !each.getDebugLoc() || each.getDebugLoc().getLine() == 0;
+    };
+    if (for_debugger && is_in_prologue(*check)) {
+      Instruction* body = check;
+      while (is_in_prologue(*body) && !body->isTerminator()) body = body->getNextNode();
+      check->moveBefore(body->getIterator());
+      check->setDebugLoc(body->getDebugLoc());
+    }
     IRBuilder<> builder(check);
     trap_if(builder.CreateICmpUGT(check->getArgOperand(0), builder.getInt32(bytes)), abi::FaultKind::StackOverflow,
             *check);

@@ -13,7 +13,7 @@ class Module;
 namespace lockstep::simd {
 
 /// Returns the size of a thread's local memory, and checks against it the reservations that are not constant.
-uint32_t size_local_memory(llvm::Module& module, uint32_t stack_bytes);
+uint32_t size_local_memory(llvm::Module& module, uint32_t stack_bytes, bool for_debugger = false);
 
 /// Makes local offsets, and LocalBase, relative to the local memory of the whole block, and returns the size of that.
 /// Where no address escapes, the lanes' words are interleaved, so that the same index in all lanes is one vector.

@@ -238,7 +238,6 @@ class Build {
     const std::string output = output_for(source, extension);
     // With no host code in sight, any variable may be one that the program looks up by name.
     Command flags = {"-fkeep-persistent-storage-variables"};
-    append(flags, plugin_flags());
     append(flags, dependency_flags(output));
     const std::string ptx = compile_cuda(source.text, flags, {});
     if (!options_.dry_run) write_file(output, ptx + std::string(terminator));

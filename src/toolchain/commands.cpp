@@ -90,9 +90,10 @@ Command arithmetic_flags(const Options& options) {
   return flags;
 }
 
-}  // namespace
-
+/// Has clang run the passes of src/plugin.
 Command plugin_flags() { return {"-fplugin=" + clang_plugin().native(), "-fpass-plugin=" + clang_plugin().native()}; }
+
+}  // namespace
 
 Command device_command(const Options& options) {
   Command command = front_end(options, Language::Cuda);
@@ -101,12 +102,11 @@ Command device_command(const Options& options) {
   append(command, {"--cuda-device-only", "-w", "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=__LOCKSTEP_ARCH"});
   append(command, leniency_flags(Language::Cuda));
   append(command, {"-fno-finite-loops", "-gline-directives-only"});
+  append(command, plugin_flags());
   if (options.purpose == Purpose::Check) {
-    append(command, plugin_flags());
     // The last flag has clang say where each variable is declared, as it otherwise does only when it optimises.
     append(command, {"-O0", "-mllvm", "-lockstep-check-device", "-Xclang", "-fsanitize-address-use-after-scope"});
   } else if (options.purpose == Purpose::Debug) {
-    append(command, plugin_flags());
     append(command, {"-O0", "-g", "-fstandalone-debug", "-mllvm", "-lockstep-debug"});
   } else {
     append(command, {"-O3", "-fdebug-compilation-dir=."});

@@ -6,9 +6,6 @@
 /// nvcc's options as clang's command lines. The caller adds the stage, the input and the output.
 namespace lockstep::toolchain {
 
-/// Has clang run the passes of src/plugin.
-Command plugin_flags();
-
 /// Compiles a CUDA source's device code.
 Command device_command(const Options& options);
 
