@@ -4,6 +4,6 @@
 // Under clang they read CUDA_VERSION.
 #include "../cuda.h"
 
-// The toolkit has <cuda_fp16.h> only to say that it is missing.
-#define CCCL_DISABLE_FP16_SUPPORT
+// They would need formats that the device lacks.
+#define CCCL_DISABLE_NVFP8_SUPPORT
 #define CCCL_DISABLE_NVTX

@@ -44,6 +44,10 @@ enum class EventKind : uint32_t {
   Undefined,      ///< Nothing. The value is that of a variable with no initialiser.
   Malloc,         ///< The heap's pointer, to be replaced by the program's. The value is the size.
   Free,           ///< The program's pointer, to be replaced by the heap's.
+  CommitCopies,   ///< Nothing. The thread's asynchronous stores since the last of these are a group.
+  AwaitCopies,    ///< How many of its groups may remain.
+  AttachCopies,   ///< The barrier whose phase now waits for its asynchronous stores.
+  CopiesLanded,   ///< A barrier whose phase has ended, or 0.
 };
 
 /// Among which threads an access is atomic, or a fence orders.
@@ -66,7 +70,9 @@ struct EventType {
   uint32_t tainted : 1 = 0;
   /// It is only reported if there are suspects.
   uint32_t only_suspects : 1 = 0;
-  uint32_t spare : 5 = 0;
+  /// A store that is not complete until it has been waited for.
+  uint32_t asynchronous : 1 = 0;
+  uint32_t spare : 4 = 0;
 };
 
 /// Where an undefined value came from, in the checker's own numbering. Of two, the larger is kept.

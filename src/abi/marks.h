@@ -24,6 +24,14 @@ inline constexpr std::string_view kLocalArrayMark = "__lockstep_local_array";  /
 inline constexpr std::string_view kDeclareMark = "__lockstep_declare";         ///< i64 (i64 address)
 inline constexpr std::string_view kUndefinedMark = "__lockstep_undefined";     ///< i64 ()
 
+// What cuda_device_runtime_api.h calls: the abi::Service of each name.
+inline constexpr std::string_view kLaunchChildSymbol = "__lockstep_launch_child";
+inline constexpr std::string_view kExchangeErrorSymbol = "__lockstep_exchange_error";
+
+/// Where kernels launch kernels, clang registers a file's code through a function whose name is this and a hash. The
+/// runtime defines it without the hash.
+inline constexpr std::string_view kRegisterLinkedSymbol = "__cudaRegisterLinkedBinary";
+
 /// A build for debugging has variables whose names start with this. Each holds a bitcode module whose named metadata
 /// of the same name has a node for each of the user's functions: its name, its DISubprogram, its DILocations, and
 /// its DILocalVariables. PTX's own DWARF would have to be turned back into those.

@@ -67,7 +67,11 @@ enum class Service : uint32_t {
   Clock,        ///< (): cycles of the device presented.
   GlobalTimer,  ///< (): nanoseconds.
   Atomic128,    ///< (address, expected or null to exchange, desired, result): each points to 16 bytes.
-  Trap,         ///< (FaultKind). Does not return.
+  /// (kernel | is a tail launch << 32, arguments, then two numbers each of the grid and the block, shared bytes):
+  /// CUDA's error code.
+  LaunchChild,
+  ExchangeError,  ///< (thread, its last error from now on): the one before.
+  Trap,           ///< (FaultKind). Does not return.
 };
 
 enum class FaultKind : uint32_t {

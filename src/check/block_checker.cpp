@@ -61,7 +61,7 @@ class BlockChecker : public abi::BlockObserver {
   [[gnu::noinline]] void observe_any(Site& site) {
     if (event.suspects != 0) report_suspects(site);
     const uint32_t sound = event.lanes & ~event.suspects;
-    if (!event.type.endless) ++state_.progress;
+    if (!event.type.endless && event.type.kind != EventKind::CopiesLanded) ++state_.progress;
     if (event.type.tainted) memory_.note_tainted_rows();
     switch (event.type.kind) {
       case EventKind::Load:
@@ -84,6 +84,10 @@ class BlockChecker : public abi::BlockObserver {
       case EventKind::Undefined: return give_undefined(site, UndefinedSource::Kind::Variable);
       case EventKind::Malloc: return allocate(site);
       case EventKind::Free: return free(site);
+      case EventKind::CommitCopies:
+      case EventKind::AwaitCopies:
+      case EventKind::AttachCopies:
+      case EventKind::CopiesLanded: return memory_.order_copies();
       case EventKind::Branch:
       case EventKind::Use:
       case EventKind::Stretch: return;

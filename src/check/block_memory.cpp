@@ -1,5 +1,7 @@
 #include "check/block_memory.h"
 
+#include <fmt/core.h>
+
 #include <bit>
 #include <cstring>
 #include <utility>
@@ -79,6 +81,7 @@ BlockMemory::BlockMemory(State& state, KernelFacts& kernel, BlockOrder& order, c
 
 void BlockMemory::start() {
   for (SharedArray& array : shared_) array.start_block();
+  copies_.clear();
   after_block_sync();
 }
 
@@ -112,6 +115,7 @@ void BlockMemory::access(Site& site, uint32_t lanes) {
   const bool loads = type.kind == EventKind::Load;
   rows_are_clear_ &= !type.tainted;
   for (const unsigned lane : Lanes{event_.lanes & ~lanes}) skip_lane(lane);
+  if (type.asynchronous || !copies_.empty()) check_against_copies(site, lanes);
   if (lanes != 0 && type.bytes == kWordBytes && type.strength == Strength::Weak) {
     if (loads && !std::exchange(rows_are_clear_, true))
       event_.rows[Event::kUndefined] = event_.rows[Event::kOrigin] = {};
@@ -372,6 +376,51 @@ void BlockMemory::set_taint(Object& object, uint64_t offset, Taint taint, const 
     if (undefined == kAllBytes && object.is_filled() && event_.type.kind == EventKind::Store)
       fill_as_undefined(object, word, 1);
   });
+}
+
+void BlockMemory::check_against_copies(const Site& site, uint32_t lanes) {
+  for (const unsigned lane : Lanes{lanes}) {
+    const uintptr_t address = event_.address[lane];
+    if (const PendingCopies::Copy* const copy = copies_.overlapping(address, event_.type.bytes)) {
+      state_.findings.add(
+          {Kind::Race, reinterpret_cast<uintptr_t>(copy->site), reinterpret_cast<uintptr_t>(&site), 1}, [&] {
+            const Object& array = shared_array_at(address)->object;
+            const Task& task = state_.order.task(order_.actor().task);
+            const char* const deed = event_.type.kind == EventKind::Load ? "read" : "write";
+            return Finding{
+                Kind::Race,
+                fmt::format("a {} of {} comes before the wait for its asynchronous copy", deed,
+                            position_in(*array.maker, array.size, address - array.start, event_.type.bytes)),
+                "the thread that started the copy must wait for it, and other threads need a barrier after that",
+                {thread_note(task, &site, order_.block(), thread_of(lane), deed),
+                 thread_note(task, copy->site, order_.block(), copy->thread, "copy")},
+                /*identifying_notes=*/2};
+          });
+    }
+    const SharedArray* const array = shared_array_at(address);
+    if (event_.type.asynchronous && array && array->object.contains(address, event_.type.bytes))
+      copies_.add({address, event_.type.bytes, thread_of(lane), &site});
+  }
+}
+
+/// It counts as a write that its thread makes now.
+void BlockMemory::finish_copy(const PendingCopies::Copy& copy) {
+  SharedArray& array = *shared_array_at(copy.address);
+  const Record record = {kAllBytes, true, 0, copy.thread, copy.site->place, state_.order.now()};
+  check_shared_races(array, {array.object, copy.address - array.object.start, copy.bytes, record});
+}
+
+void BlockMemory::order_copies() {
+  for (const unsigned lane : Lanes{event_.lanes}) {
+    const uint64_t detail = event_.address[lane];
+    switch (event_.type.kind) {
+      case EventKind::CommitCopies: copies_.commit(thread_of(lane)); break;
+      case EventKind::AttachCopies: copies_.attach(thread_of(lane), detail); break;
+      case EventKind::CopiesLanded: copies_.land(detail); break;
+      default:
+        for (const PendingCopies::Copy& copy : copies_.await(thread_of(lane), detail)) finish_copy(copy);
+    }
+  }
 }
 
 void BlockMemory::check_alignment(const Site& site, uint32_t lanes) {

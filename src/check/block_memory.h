@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "check/kernel_facts.h"
+#include "check/pending_copies.h"
 #include "check/races.h"
 #include "check/shared_array.h"
 
@@ -30,6 +31,9 @@ class BlockMemory {
   /// The event is a load, a store or an atomic. Only `lanes` have an address worth checking.
   void access(Site& site, uint32_t lanes);
 
+  /// The event commits, attaches or waits for asynchronous copies.
+  void order_copies();
+
   void check_alignment(const Site& site, uint32_t lanes);
   void number_local_array(Site& site);
   void declare_local_array(Site& site);
@@ -53,6 +57,9 @@ class BlockMemory {
   Access word_access(Object& object, uint64_t word, Record record, unsigned lane) const;
   void move_word(Object& object, uint64_t word, unsigned lane);
 
+  void check_against_copies(const Site& site, uint32_t lanes);
+  void finish_copy(const PendingCopies::Copy& copy);
+
   void access_lane(Site& site, unsigned lane);
   /// The object that the address is in, or null after reporting why it is in none.
   Object* resolve(Site& site, unsigned lane);
@@ -74,6 +81,7 @@ class BlockMemory {
   const uintptr_t shared_start_;
   const uint32_t frame_bytes_;
   std::vector<SharedArray> shared_;
+  PendingCopies copies_;
   /// All threads' local memory, and the kernel's arguments.
   Object locals_, arguments_;
   uint32_t stamps_ = 0, block_stamp_ = 0;

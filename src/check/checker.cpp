@@ -7,6 +7,7 @@
 #include "abi/marks.h"
 #include "check/host_checker.h"
 #include "check/launch_checker.h"
+#include "check/library_checker.h"
 #include "check/refusals.h"
 #include "check/transfers.h"
 #include "check/wording.h"
@@ -132,6 +133,26 @@ class Checker : public observe::DeviceObserver {
   void fill(const observe::Submission& submission, const abi::Rows& to, const abi::Extent& extent) override {
     const Lock lock(*this);
     check_fill(state_, begin(submission, {Task::Kind::Fill}), to, extent);
+  }
+
+  observe::LibraryObserver call_library(const observe::Submission& submission, const char* function) override {
+    const Lock lock(*this);
+    return [this, actor = begin(submission, {.kind = Task::Kind::Library, .function = function})](
+               const abi::Region& region, bool writes) {
+      const Lock lock(*this);
+      return check_library_use(state_, actor, region, writes);
+    };
+  }
+
+  void library_refused(const char* function, int status) override {
+    const Lock lock(*this);
+    const StackId stack = state_.stacks.capture();
+    state_.findings.add({Kind::ApiError, stack, status, 1}, [&] {
+      return Finding{Kind::ApiError,
+                     fmt::format("{} fails with status {}", function, status),
+                     "",
+                     {host_note(state_, stack, "called here")}};
+    });
   }
 
   void free_in_order(const observe::Submission& submission, uintptr_t start) override {

@@ -41,12 +41,14 @@ struct Submission : observe::Submission {
 
 /// Work that has started: a launch, a transfer, a host function, or the host between two calls.
 struct Task {
-  enum class Kind : uint8_t { Kernel, Copy, Fill, Free, Host };
+  enum class Kind : uint8_t { Kernel, Copy, Fill, Free, Library, Host };
 
   Kind kind;
   StackId stack = 0;
   KernelFacts* kernel = nullptr;
   abi::Dim3 grid, block;
+  /// A library's.
+  const char* function = nullptr;
   uint32_t agent = 0;
   uint64_t count = 0;
 };

@@ -91,6 +91,7 @@ Note task_note(State& state, const Task& task) {
       return host_note(state, task.stack,
                        fmt::format("{} launched with a grid of {} and blocks of {}", task.kernel->name(),
                                    shape_of(task.grid), shape_of(task.block)));
+    case Task::Kind::Library: return host_note(state, task.stack, fmt::format("{} called here", task.function));
     case Task::Kind::Copy: return host_note(state, task.stack, "copied here");
     case Task::Kind::Fill: return host_note(state, task.stack, "set here");
     default: return host_note(state, task.stack, "freed here");
@@ -108,6 +109,7 @@ Note record_note(State& state, Record record) {
     case Task::Kind::Host:
       if (record.place == kUnknownPlace) return {{"<host>"}, deed + " by the host"};
       return host_note(state, state.host_places[record.place], deed + " by the host");
+    case Task::Kind::Library: return host_note(state, task.stack, fmt::format("{} by {}", deed, task.function));
     case Task::Kind::Free: return task_note(state, task);
     default:
       return host_note(state, task.stack, deed + (task.kind == Task::Kind::Copy ? " by this copy" : " by this fill"));

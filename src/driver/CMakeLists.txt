@@ -14,4 +14,4 @@ function(lockstep_api_library name version)
                                            LINK_DEPENDS ${exports})
 endfunction()
 
-lockstep_api_library(cuda 1 lockstep_gpu lockstep_ptx lockstep_lift lockstep_launch lockstep_check lockstep_profile Threads::Threads)
+lockstep_api_library(cuda-cpu 1 lockstep_gpu lockstep_ptx lockstep_lift lockstep_launch lockstep_check lockstep_profile Threads::Threads)

@@ -80,6 +80,14 @@ void report_host_access(const void* address, size_t size, unsigned how, const vo
   }
 }
 
+CUresult submit_library_call(CUstream handle, abi::LibraryCall* call) {
+  return on_stream(handle, [&](Stream& stream) { stream.submit(std::move(*call)); });
+}
+
+void report_library_refusal(const char* function, int status) {
+  if (observer()) observer()->library_refused(function, status);
+}
+
 }  // namespace
 
 CUresult cuInit(unsigned int flags) { return flags == 0 ? Device::initialize() : CUDA_ERROR_INVALID_VALUE; }
@@ -105,7 +113,9 @@ CUresult cuGetExportTable(const void** table, const CUuuid* id) {
   static constexpr Extensions kExtensions{.release = LOCKSTEP_API_BUILD,
                                           .move_managed_variable = move_managed_variable,
                                           .refused = report_refusal,
-                                          .host_access = report_host_access};
+                                          .host_access = report_host_access,
+                                          .submit = submit_library_call,
+                                          .library_refused = report_library_refusal};
   return code_of<CUresult>([&] {
     if (std::memcmp(&pointee(id), &kExtensionsId, sizeof(CUuuid)) != 0) {
       refuse_unsupported("NVIDIA's private driver interfaces, which its own libraries need");

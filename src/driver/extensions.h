@@ -3,6 +3,8 @@
 
 #include <cuda.h>
 
+#include "abi/library_call.h"
+
 namespace lockstep::driver {
 
 inline constexpr CUuuid kExtensionsId{{'L', 'o', 'c', 'k', 's', 't', 'e', 'p', ' ', 'd', 'r', 'i', 'v', 'e', 'r', 1}};
@@ -15,6 +17,9 @@ struct Extensions {
   /// For a checker: see DeviceObserver::refused and DeviceObserver::host_access.
   void (*refused)(int code, const char* name);
   void (*host_access)(const void* address, size_t size, unsigned how, const void* code);
+  /// See runtime/for_libraries.h.
+  CUresult (*submit)(CUstream stream, abi::LibraryCall* call);
+  void (*library_refused)(const char* function, int status);
 };
 
 }  // namespace lockstep::driver

@@ -10,7 +10,8 @@ namespace lockstep::driver {
 Node& Node::from(CUgraphNode handle) { return pointee(reinterpret_cast<Node*>(handle)); }
 
 CUgraphNodeType Node::type() const {
-  if (std::holds_alternative<KernelRun>(work)) return CU_GRAPH_NODE_TYPE_KERNEL;
+  if (std::holds_alternative<KernelRun>(work) || std::holds_alternative<abi::LibraryCall>(work))
+    return CU_GRAPH_NODE_TYPE_KERNEL;
   if (std::holds_alternative<Copy>(work)) return CU_GRAPH_NODE_TYPE_MEMCPY;
   if (std::holds_alternative<Fill>(work)) return CU_GRAPH_NODE_TYPE_MEMSET;
   if (std::holds_alternative<HostCall>(work)) return CU_GRAPH_NODE_TYPE_HOST;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "abi/marks.h"
 #include "abi/memory.h"
 #include "abi/rounding.h"
 #include "driver/device.h"
@@ -212,6 +213,8 @@ Module::Module(Context& context, std::string text) : context_(context) {
   for (const ptx::DataVariable& variable : program.variables()) {
     if (variable.constant) loaded_->constant_bytes += variable.size;
   }
+  loaded_->launches_kernels = std::ranges::any_of(
+      program.syntax().functions, [](const ptx::Function& each) { return each.name == abi::kLaunchChildSymbol; });
   check_instruction_names(program);
   check_static_limits(*loaded_, device().model);
   if (program.data_bytes() == 0) return;
@@ -236,9 +239,15 @@ CUfunction Module::function(std::string_view name) {
   const ptx::KernelInterface* const interface = loaded_->program->find_kernel(name);
   require(interface != nullptr, CUDA_ERROR_NOT_FOUND);
   const std::scoped_lock lock(mutex_);
+  if (functions_.empty()) loaded_->module = weak_from_this();
   CUfunction& handle = functions_[interface];
   if (!handle) handle = device().functions.add(std::make_shared<Function>(context_, loaded_, *interface), this);
   return handle;
+}
+
+std::shared_ptr<Function> Module::function_at(uint64_t address) {
+  const ptx::KernelInterface* const interface = loaded_->program->kernel_at(address);
+  return interface ? device().functions.find(function(interface->name)) : nullptr;
 }
 
 std::span<std::byte> Module::variable(std::string_view name) const {

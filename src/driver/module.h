@@ -17,6 +17,7 @@
 namespace lockstep::driver {
 
 class Context;
+class Module;
 
 /// A program and its variables, which live as long as anything may run it.
 struct LoadedProgram {
@@ -24,6 +25,9 @@ struct LoadedProgram {
   Block block;
   std::byte* data = nullptr;
   uint64_t constant_bytes = 0;
+  bool launches_kernels = false;
+  /// Where its kernels find the kernels that they launch.
+  std::weak_ptr<Module> module;
 };
 
 /// A launch as the caller describes it.
@@ -49,11 +53,12 @@ class Function {
   int attribute(CUfunction_attribute which) const;
   void set_attribute(CUfunction_attribute which, int value);
 
+  void check_limits(const LaunchCall& call) const;
+  uint32_t parameter_bytes() const { return interface_.parameter_bytes; }
   uint32_t max_threads() const;
   uint32_t blocks_per_multiprocessor(uint32_t threads, uint64_t dynamic_shared_bytes) const;
 
  private:
-  void check_limits(const LaunchCall& call) const;
   std::vector<std::byte> pack_arguments(const LaunchCall& call) const;
 
   Context& context_;
@@ -66,7 +71,7 @@ class Function {
   std::atomic<CUresult> failure_ = CUDA_SUCCESS;
 };
 
-class Module {
+class Module : public std::enable_shared_from_this<Module> {
  public:
   /// Throws an Error if the text is malformed, or needs more than the GPU has.
   Module(Context& context, std::string text);
@@ -75,6 +80,8 @@ class Module {
   ~Module();
 
   CUfunction function(std::string_view name);
+  /// The kernel that device code knows by this address, or null.
+  std::shared_ptr<Function> function_at(uint64_t address);
   std::span<std::byte> variable(std::string_view name) const;
   /// See Extensions::move_managed_variable.
   void move_managed_variable(std::string_view name, std::byte* home);

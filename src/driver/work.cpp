@@ -4,9 +4,12 @@
 #include <cstdio>
 #include <cstring>
 
+#include "driver/children.h"
+#include "driver/library_run.h"
 #include "driver/observation.h"
 #include "launch/device_printf.h"
 #include "support/error.h"
+#include "support/refusal.h"
 
 namespace lockstep::driver {
 namespace {
@@ -45,12 +48,27 @@ std::unique_ptr<abi::LaunchObserver> observer_for(const launch::Launch& launch, 
                                           request.block, request.dynamic_shared_bytes, request.arguments});
 }
 
-CUresult run_kernel(const launch::Launch& launch, const observe::Submission* submission) {
+CUresult run_grid(const KernelRun& run, const observe::Submission* submission, std::vector<Children::Child>& waiting) {
+  Children children(*run.module);
+  const std::optional<launch::Fault> fault = run.launch.run(observer_for(run.launch, submission).get(), &children);
+  children.move_onto(waiting);
+  if (!fault) return CUDA_SUCCESS;
+  std::fputs(fault->message.c_str(), stderr);
+  return error_for(fault->kind);
+}
+
+CUresult run_kernel(const KernelRun& run, const observe::Submission* submission) {
   try {
-    const std::optional<launch::Fault> fault = launch.run(observer_for(launch, submission).get());
-    if (!fault) return CUDA_SUCCESS;
-    std::fputs(fault->message.c_str(), stderr);
-    return error_for(fault->kind);
+    std::vector<Children::Child> waiting;
+    CUresult result = run_grid(run, submission, waiting);
+    while (result == CUDA_SUCCESS && !waiting.empty()) {
+      const KernelRun child = waiting.back().prepare();
+      waiting.pop_back();
+      result = run_grid(child, submission, waiting);
+    }
+    return result;
+  } catch (const Refusal& refusal) {
+    return static_cast<CUresult>(refusal.code);
   } catch (const Error& error) {
     error.print();
     return CUDA_ERROR_LAUNCH_FAILED;
@@ -86,34 +104,38 @@ void fill_rows(const Fill& fill) {
 }  // namespace
 
 bool is_brief(const Work& work) {
-  return std::visit(Overloaded{
-                        [](const Marker&) { return true; },
-                        [](const KernelRun& kernel) { return kernel.launch.is_tiny(); },
-                        [](const Copy& copy) { return is_small(copy.extent); },
-                        [](const Fill& fill) { return is_small(fill.extent); },
-                        [](const HostCall&) { return false; },
-                        [](const Timestamp&) { return true; },
-                        [](const std::shared_ptr<const Sequence>& sequence) {
-                          return sequence->steps.size() <= kBriefSteps &&
-                                 std::ranges::all_of(sequence->steps, is_brief);
-                        },
-                    },
-                    work);
+  return std::visit(
+      Overloaded{
+          [](const Marker&) { return true; },
+          [](const KernelRun& kernel) { return kernel.launch.is_tiny() && !kernel.module->launches_kernels; },
+          [](const Copy& copy) { return is_small(copy.extent); },
+          [](const Fill& fill) { return is_small(fill.extent); },
+          [](const abi::LibraryCall& call) { return call.cost < abi::LibraryCall::kBriefCost; },
+          [](const HostCall&) { return false; },
+          [](const Timestamp&) { return true; },
+          [](const std::shared_ptr<const Sequence>& sequence) {
+            return sequence->steps.size() <= kBriefSteps && std::ranges::all_of(sequence->steps, is_brief);
+          },
+      },
+      work);
 }
 
 void perform(const Work& work, StickyError& error, const observe::Submission* submission) {
   const bool healthy = error == CUDA_SUCCESS;
+  const auto keep = [&](CUresult result) {
+    CUresult none = CUDA_SUCCESS;
+    if (result != CUDA_SUCCESS) error.compare_exchange_strong(none, result);
+  };
   std::visit(Overloaded{
                  [&](const Marker& marker) {
                    if (!submission || !marker.frees) return;
                    observer()->free_in_order(*submission, reinterpret_cast<uintptr_t>(marker.held.get()));
                  },
                  [&](const KernelRun& kernel) {
-                   if (!healthy) return;
-                   if (const CUresult result = run_kernel(kernel.launch, submission); result != CUDA_SUCCESS) {
-                     CUresult none = CUDA_SUCCESS;
-                     error.compare_exchange_strong(none, result);
-                   }
+                   if (healthy) keep(run_kernel(kernel, submission));
+                 },
+                 [&](const abi::LibraryCall& call) {
+                   if (healthy) keep(run_library_call(call, submission));
                  },
                  [&](const Copy& copy) {
                    if (healthy && submission) observer()->copy(*submission, copy.to, copy.from, copy.extent);

@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include "abi/library_call.h"
 #include "abi/rows.h"
 #include "launch/launch.h"
 #include "observe/device_observer.h"
@@ -20,10 +21,12 @@ namespace lockstep::driver {
 /// A context's first fault. From then on its device work is skipped and its calls fail.
 using StickyError = std::atomic<CUresult>;
 
+struct LoadedProgram;
+
 struct KernelRun {
   launch::Launch launch;
   /// Keeps the module's variables alive.
-  std::shared_ptr<const void> module;
+  std::shared_ptr<const LoadedProgram> module;
 };
 
 using abi::Extent;
@@ -60,7 +63,8 @@ struct Marker {
 };
 
 struct Sequence;
-using Work = std::variant<Marker, KernelRun, Copy, Fill, HostCall, Timestamp, std::shared_ptr<const Sequence>>;
+using Work =
+    std::variant<Marker, KernelRun, Copy, Fill, HostCall, Timestamp, abi::LibraryCall, std::shared_ptr<const Sequence>>;
 
 struct Sequence {
   std::vector<Work> steps;

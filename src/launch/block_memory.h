@@ -19,6 +19,8 @@ class BlockMemory {
   std::byte* provide(Part part, size_t bytes);
 
  private:
+  std::byte* start_of(Part part) const;
+
   std::byte* reservation_;
   size_t usable_[kParts] = {};
 };

@@ -7,6 +7,7 @@
 
 #include "abi/block.h"
 #include "abi/primitives.h"
+#include "launch/device_runtime.h"
 
 namespace lockstep::launch {
 
@@ -32,6 +33,7 @@ class FaultGuard {
   Mishap mishap;
   /// The block that is running.
   const abi::BlockContext* block = nullptr;
+  DeviceRuntime* runtime = nullptr;
 
   static FaultGuard& current();
   [[noreturn]] void raise(abi::FaultKind kind);

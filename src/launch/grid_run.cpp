@@ -44,7 +44,7 @@ std::string what_happened(const Mishap& mishap) {
 /// One thread's part in the run. All its state is here, as a fault abandons the frames that use it.
 class GridRun::Share {
  public:
-  explicit Share(GridRun& run) : run_(run) {}
+  explicit Share(GridRun& run) : run_(run) { guard_.runtime = run.runtime_; }
 
   std::optional<Fault> work() {
     const jit::DefaultFloatingPoint mode;
@@ -141,8 +141,8 @@ class GridRun::Share {
 };
 
 GridRun::GridRun(const Kernel& kernel, const jit::Code& code, const Request& request, unsigned threads,
-                 abi::LaunchObserver* observer)
-    : kernel_(kernel), code_(code), request_(request), threads_(threads), observer_(observer) {
+                 abi::LaunchObserver* observer, DeviceRuntime* runtime)
+    : kernel_(kernel), code_(code), request_(request), threads_(threads), observer_(observer), runtime_(runtime) {
   const abi::KernelTraits& traits = code.traits();
   const uint64_t rows = uint64_t{request.grid.y} * request.grid.z;
   const uint64_t wanted = threads == 1 ? 1 : divide_up(threads * kClaimsPerShare, rows);

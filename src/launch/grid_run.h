@@ -15,7 +15,7 @@ namespace lockstep::launch {
 class GridRun final : public SharedJob {
  public:
   GridRun(const Kernel& kernel, const jit::Code& code, const Request& request, unsigned threads,
-          abi::LaunchObserver* observer);
+          abi::LaunchObserver* observer, DeviceRuntime* runtime);
 
   /// How many threads could be kept busy.
   uint64_t units() const { return units_; }
@@ -34,6 +34,7 @@ class GridRun final : public SharedJob {
   const Request& request_;
   unsigned threads_;
   abi::LaunchObserver* observer_;
+  DeviceRuntime* runtime_;
   /// A unit is the blocks that one call runs: up to `blocks_per_unit_` neighbours along x.
   uint32_t blocks_per_unit_;
   uint32_t units_per_row_;

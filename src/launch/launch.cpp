@@ -47,9 +47,9 @@ void Launch::bar_arguments(bool (*is_out_of_reach)(uintptr_t)) {
   }
 }
 
-std::optional<Fault> Launch::run(abi::LaunchObserver* observer) const {
+std::optional<Fault> Launch::run(abi::LaunchObserver* observer, DeviceRuntime* runtime) const {
   const unsigned threads = is_tiny() || (observer && !observer->is_parallel()) ? 1 : available_threads();
-  GridRun run(*kernel_, *code_, request_, threads, observer);
+  GridRun run(*kernel_, *code_, request_, threads, observer, runtime);
   run_with_workers(run, std::min<uint64_t>(threads, run.units()) - 1);
   std::optional<Fault> fault = std::move(run).fault();
   if (fault && fault->kind == abi::FaultKind::IllegalAddress) fault->message += hints_;

@@ -12,6 +12,7 @@
 #include "abi/events.h"
 #include "abi/primitives.h"
 #include "jit/settings.h"
+#include "launch/device_runtime.h"
 #include "ptx/program.h"
 
 namespace lockstep::jit {
@@ -75,7 +76,7 @@ class Launch {
   /// Runs every block, on the calling thread and on any idle workers, and returns when all have ended.
   /// Several threads may run launches at once.
   /// There is an observer if, and only if, the kernel's settings ask for one.
-  std::optional<Fault> run(abi::LaunchObserver* observer = nullptr) const;
+  std::optional<Fault> run(abi::LaunchObserver* observer = nullptr, DeviceRuntime* runtime = nullptr) const;
 
   const Kernel& kernel() const { return *kernel_; }
   const Request& request() const { return request_; }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <bit>
 #include <chrono>
 #include <mutex>
 
@@ -53,6 +54,13 @@ void atomic_128(const Arguments& arguments) {
   *pointer<Cell>(arguments[3]) = old;
 }
 
+ChildLaunch child_launch(const Arguments& arguments) {
+  const auto [kernel, is_tail, buffer_low, buffer_high, grid_x, grid_y, grid_z, x, y, z, shared_bytes, unused] =
+      std::bit_cast<std::array<uint32_t, 2 * abi::kServiceArguments>>(arguments);
+  return {kernel,    is_tail != 0, pointer<const std::byte>(arguments[1]), {grid_x, grid_y, grid_z},
+          {x, y, z}, shared_bytes};
+}
+
 uint64_t serve(abi::Service service, uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e, uint64_t f) {
   FaultGuard& guard = FaultGuard::current();
   guard.mishap.last_call = reinterpret_cast<uintptr_t>(__builtin_return_address(0)) - 1;
@@ -69,6 +77,10 @@ uint64_t serve(abi::Service service, uint64_t a, uint64_t b, uint64_t c, uint64_
       return static_cast<double>(nanoseconds<std::chrono::steady_clock>()) * kCyclesPerNanosecond;
     case abi::Service::GlobalTimer: return nanoseconds<std::chrono::system_clock>();
     case abi::Service::Atomic128: atomic_128({a, b, c, d}); return 0;
+    case abi::Service::LaunchChild:
+      if (guard.runtime) return guard.runtime->launch(child_launch({a, b, c, d, e, f}));
+      guard.raise(abi::FaultKind::IllegalInstruction);
+    case abi::Service::ExchangeError: return guard.runtime ? guard.runtime->exchange_error(a, b) : 0;
     case abi::Service::Trap: break;
   }
   guard.raise(static_cast<abi::FaultKind>(a));

@@ -71,6 +71,8 @@ llvm::DILocation* DebugInfo::begin_function(const ptx::Function& function, llvm:
   if (description_) {
     subprogram_ = llvm::cast<llvm::DISubprogram>(description_->getOperand(kSubprogram));
     lifted.setSubprogram(subprogram_);
+    // gdb steps past a prologue only if it starts by saving the frame pointer.
+    lifted.addFnAttr("frame-pointer", "all");
     described_locations_.clear();
     for (const llvm::MDOperand& operand : llvm::cast<llvm::MDNode>(description_->getOperand(kLocations))->operands()) {
       auto* location = llvm::cast<llvm::DILocation>(operand);

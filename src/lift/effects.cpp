@@ -173,4 +173,33 @@ Values branch(Value key, std::span<const Case> cases, const Arm& otherwise) {
   return merge_arms(builder, arms);
 }
 
+Values repeat(Value count, const Values& first, const std::function<Values(Value, Values)>& body) {
+  Builder& builder = count.builder();
+  const auto loop = [&] {
+    llvm::BasicBlock *before = builder.GetInsertBlock(), *start = builder.create_block(), *end = builder.create_block();
+    builder.CreateBr(start);
+    builder.continue_in(start);
+    Values carried = first;
+    carried.push_back(constant(builder, Type::U32, 0));
+    std::vector<llvm::PHINode*> phis;
+    for (Value& value : carried) {
+      phis.push_back(builder.CreatePHI(value.ir()->getType(), 2));
+      value = {builder, phis.back(), value.type()};
+    }
+    const Value index = carried.back();
+    carried.pop_back();
+    Values next = body(index, carried);
+    const Value next_index = index + 1, goes_on = next_index < count;
+    // Only now, or the builder would take a phi with one input for that input.
+    for (size_t at = 0; at < phis.size(); ++at) {
+      phis[at]->addIncoming(at < first.size() ? first[at].ir() : builder.getInt32(0), before);
+      phis[at]->addIncoming((at < next.size() ? next[at] : next_index).ir(), builder.GetInsertBlock());
+    }
+    builder.CreateCondBr(goes_on.ir(), start, end);
+    builder.continue_in(end);
+    return next;
+  };
+  return branch(count != 0, loop, [&] { return first; });
+}
+
 }  // namespace lockstep::lift

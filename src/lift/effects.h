@@ -57,4 +57,7 @@ struct Case {
 
 Values branch(Value key, std::span<const Case> cases, const Arm& otherwise);
 
+/// Runs the body for each index below the U32 count. It gets the values that it last returned, or the first ones.
+Values repeat(Value count, const Values& first, const std::function<Values(Value, Values)>& body);
+
 }  // namespace lockstep::lift

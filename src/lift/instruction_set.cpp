@@ -24,6 +24,8 @@ constexpr auto kFamilies = std::to_array<Family>({
     {"Conversion", convert_forms},
     {"Moves and addresses", move_forms},
     {"Memory", memory_forms},
+    {"Asynchronous copies", asynchronous_forms},
+    {"Matrices", matrix_forms},
     {"Textures", texture_forms},
     {"Surfaces", surface_forms},
     {"Atomics", atomic_forms},
@@ -68,12 +70,14 @@ constexpr auto kModifierSets = std::to_array<ModifierSet>({
 
 /// Valid PTX that has no form. These tell our gap from the user's mistake.
 constexpr std::string_view kMissingInstructions =
-    "istypep|sured|mma|wmma|wgmma|ldmatrix|stmatrix|movmatrix|mbarrier|mapa|getctarank|"
+    "istypep|sured|wmma|wgmma|mapa|getctarank|"
     "multimem|tensormap|setmaxnreg|tcgen05|clusterlaunchcontrol";
 constexpr std::string_view kMissingFeatures =
-    "2dms|a2dms|p|bulk|mbarrier|mbarrier_init|mbarrier::complete_tx::bytes|tensormap|tensormap::generic|async::generic|"
+    "2dms|a2dms|p|sp|sp::ordered_metadata|tensor|reduce|prefetch|multicast::cluster|tensormap|tensormap::generic|async:"
+    ":generic|"
     "sync_restrict::shared::cta|sync_restrict::shared::cluster|oob|rs|f32x2|e2m1x2|e2m3x2|e3m2x2|ue8m0x2";
-constexpr auto kMissingPrefixes = std::to_array<std::string_view>({"barrier.cluster", "st.async", "red.async"});
+constexpr auto kMissingPrefixes =
+    std::to_array<std::string_view>({"barrier.cluster", "st.async", "red.async", "mma.sync.aligned.m8n8k4"});
 
 constexpr size_t kMostGroups = 16;
 
@@ -148,12 +152,13 @@ std::span<const Form* const> forms_named(std::string_view name) {
 [[noreturn]] void reject(std::string_view text, const Opcode& opcode) {
   if (is_among(opcode.name, kMissingInstructions) ||
       std::ranges::any_of(kMissingPrefixes, [&](std::string_view prefix) { return text.starts_with(prefix); })) {
-    fail(Blame::Gap, "this instruction is not implemented");
+    fail(Blame::Gap, "this instruction is not implemented; see docs/compatibility.md");
   }
   const auto forms = forms_named(opcode.name);
   if (forms.empty()) fail(Blame::User, "there is no such instruction");
   for (const std::string_view modifier : opcode.modifiers) {
-    if (is_among(modifier, kMissingFeatures)) fail(Blame::Gap, ".{} is not implemented", modifier);
+    if (is_among(modifier, kMissingFeatures))
+      fail(Blame::Gap, ".{} is not implemented; see docs/compatibility.md", modifier);
   }
   for (const std::string_view modifier : opcode.modifiers) {
     const auto allows = [&](const Form* form) {

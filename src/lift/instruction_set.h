@@ -38,6 +38,8 @@ Forms compare_forms();
 Forms convert_forms();
 Forms move_forms();
 Forms memory_forms();
+Forms asynchronous_forms();
+Forms matrix_forms();
 Forms texture_forms();
 Forms surface_forms();
 Forms atomic_forms();

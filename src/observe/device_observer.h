@@ -8,6 +8,7 @@
 #include <string>
 
 #include "abi/events.h"
+#include "abi/library_call.h"
 #include "abi/rows.h"
 #include "ptx/program.h"
 #include "support/sparse_range.h"
@@ -30,6 +31,9 @@ struct KernelLaunch {
   uint32_t dynamic_shared_bytes;
   std::span<const std::byte> arguments;
 };
+
+/// Is told of each region that a library's call reads or writes, and says whether it may.
+using LibraryObserver = std::function<bool(const abi::Region&, bool writes)>;
 
 class DeviceObserver {
  public:
@@ -60,11 +64,13 @@ class DeviceObserver {
   virtual void objects_that(const std::string& /*reason*/) {}
   /// An API call fails. The runtime's calls of the driver may be among them.
   virtual void refused(int /*code*/, const char* /*name*/, bool /*by_driver*/) {}
+  virtual void library_refused(const char* /*function*/, int /*status*/) {}
 
   // What streams do, just before they do it. A graph's steps share one submission.
   virtual std::unique_ptr<abi::LaunchObserver> launch(const Submission&, const KernelLaunch&) = 0;
   virtual void copy(const Submission&, const abi::Rows& to, const abi::Rows& from, const abi::Extent&) = 0;
   virtual void fill(const Submission&, const abi::Rows& /*to*/, const abi::Extent&) {}
+  virtual LibraryObserver call_library(const Submission&, const char* /*function*/) { return nullptr; }
   virtual void free_in_order(const Submission&, uintptr_t /*start*/) {}
   virtual void call_host(const Submission&, const std::function<void()>& function) { function(); }
 

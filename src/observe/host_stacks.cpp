@@ -36,7 +36,10 @@ struct Frame {
   bool is_in(std::string_view library) const {
     return std::filesystem::path(object).filename().native().starts_with(library);
   }
-  bool is_ours() const { return is_in("libcuda.so") || is_in("libcudart.so") || is_library_file(object); }
+  bool is_ours() const {
+    return is_in("libcuda") || is_in("libcublas.so") || is_in("libcufft.so") || is_in("libcurand.so") ||
+           is_library_file(object);
+  }
 };
 
 }  // namespace

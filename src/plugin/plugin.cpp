@@ -3,6 +3,7 @@
 #include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/CommandLine.h>
 
+#include "abi/marks.h"
 #include "abi/memory.h"
 #include "plugin/passes.h"
 
@@ -37,6 +38,7 @@ struct ForWholeModule : PassInfoMixin<ForWholeModule> {
 /// clang takes a static `__constant__` variable that this file's host code never names to keep its first value, but
 /// a program that loads the module may look it up and write it.
 void expose_constants(Module& module) {
+  if (!module.getTargetTriple().isNVPTX()) return;
   for (GlobalVariable& variable : module.globals()) {
     const bool is_in_bank = variable.getAddressSpace() == static_cast<unsigned>(abi::Space::Constant);
     if (is_in_bank && variable.hasInternalLinkage()) variable.setExternallyInitialized(true);
@@ -57,24 +59,24 @@ void mark_device_module(Module& module) {
   }
 }
 
-void watch_host_module(Module& module) {
-  for (Function& function : module) watch_host_accesses(function);
-}
-
-void widen_module_copies(Module& module) {
-  for (Function& function : module) widen_copies(function);
+void finish_module(Module& module) {
+  for (Function& function : module) {
+    if (module.getTargetTriple().isNVPTX()) widen_copies(function);
+    if (checks_host) watch_host_accesses(function);
+    if (function.getName().starts_with(abi::kRegisterLinkedSymbol)) function.setName(abi::kRegisterLinkedSymbol);
+  }
 }
 
 void add_passes(PassBuilder& builder) {
   builder.registerPipelineStartEPCallback([&builder](ModulePassManager& passes, OptimizationLevel) {
-    if (!checks_host) passes.addPass(ForWholeModule(expose_constants));
+    passes.addPass(ForWholeModule(expose_constants));
     if (debugs) passes.addPass(ForWholeModule(embed_debug_info));
     if (!checks_device) return;
     passes.addPass(ForWholeModule(mark_device_module));
     cantFail(builder.parsePassPipeline(passes, kGentlePasses));
   });
   builder.registerOptimizerLastEPCallback([](ModulePassManager& passes, OptimizationLevel, ThinOrFullLTOPhase) {
-    passes.addPass(ForWholeModule(checks_host ? watch_host_module : widen_module_copies));
+    passes.addPass(ForWholeModule(finish_module));
   });
 }
 

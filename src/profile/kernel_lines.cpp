@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 
 #include "ptx/stretches.h"
 
@@ -13,6 +14,16 @@ unsigned operations_in(std::string_view opcode) {
       {"add", "sub", "mul", "div", "rcp", "sqrt", "rsqrt", "sin", "cos", "ex2", "lg2", "tanh", "min", "max"});
   const std::string_view name = opcode.substr(0, opcode.find('.'));
   return name == "fma" || name == "mad" ? 2 : std::ranges::count(kSingle, name);
+}
+
+/// Each lane's share of an `mma` on reals.
+unsigned operations_in_product(std::string_view opcode) {
+  unsigned m = 0, n = 0, k = 0;
+  const size_t shape = opcode.find(".m");
+  if (shape == std::string_view::npos || opcode.find(".s32") != std::string_view::npos) return 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel has compiled.
+  std::sscanf(std::string(opcode.substr(shape)).c_str(), ".m%un%uk%u", &m, &n, &k);
+  return 2 * m * n * k / abi::kWarpSize;
 }
 
 }  // namespace
@@ -47,8 +58,11 @@ const std::vector<KernelLines::Work>& KernelLines::work_from(uint32_t site) {
     const uint32_t line = number(observe::locate(program_->syntax(), *function, instruction));
     if (works.empty() || works.back().line != line) works.push_back({line});
     ++works.back().instructions;
-    if (instruction.opcode.ends_with(".f32")) works.back().float_operations += operations_in(instruction.opcode);
-    if (instruction.opcode.ends_with(".f64")) works.back().double_operations += operations_in(instruction.opcode);
+    const std::string_view opcode = instruction.opcode;
+    const unsigned operations = opcode.starts_with("mma.") ? operations_in_product(opcode) : operations_in(opcode);
+    if (opcode.ends_with(".f64")) works.back().double_operations += operations;
+    if (opcode.ends_with(".f32") || opcode.ends_with("f16")) works.back().float_operations += operations;
+    if (opcode.ends_with("f16x2")) works.back().float_operations += 2 * operations;
   } while (++position < function->instructions.size() && !starts[position]);
   return works;
 }

@@ -89,6 +89,13 @@ uint32_t Program::architecture() const {
 std::span<const KernelInterface> Program::kernels() const { return contents_->kernels.items; }
 const KernelInterface* Program::find_kernel(std::string_view name) const { return contents_->kernels.find(name); }
 
+const KernelInterface* Program::kernel_at(uint64_t address) const {
+  const uint64_t index = address / Module::kFunctionSpacing - 1;
+  const auto& functions = syntax().functions;
+  return address % Module::kFunctionSpacing == 0 && index < functions.size() ? find_kernel(functions[index].name)
+                                                                             : nullptr;
+}
+
 std::span<const DataVariable> Program::variables() const { return contents_->variables.items; }
 const DataVariable* Program::find_variable(std::string_view name) const { return contents_->variables.find(name); }
 uint64_t Program::data_bytes() const { return syntax().data_bytes; }

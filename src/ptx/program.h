@@ -59,6 +59,7 @@ class Program {
 
   std::span<const KernelInterface> kernels() const;
   const KernelInterface* find_kernel(std::string_view name) const;
+  const KernelInterface* kernel_at(uint64_t address) const;
 
   std::span<const DataVariable> variables() const;
   const DataVariable* find_variable(std::string_view name) const;

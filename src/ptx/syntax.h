@@ -184,7 +184,10 @@ struct Module {
   }
 
   /// Even, because C++ marks pointers to virtual functions with the lowest bit.
-  uint64_t function_address(uint32_t function) const { return (uint64_t{resolve_alias(function)} + 1) * 16; }
+  uint64_t function_address(uint32_t function) const {
+    return (uint64_t{resolve_alias(function)} + 1) * kFunctionSpacing;
+  }
+  static constexpr uint64_t kFunctionSpacing = 16;
 };
 
 }  // namespace lockstep::ptx

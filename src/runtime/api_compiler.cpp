@@ -37,6 +37,14 @@ LOCKSTEP_API void __cudaRegisterFatBinaryEnd(Image* image) {
   });
 }
 
+/// See abi::kRegisterLinkedSymbol.
+LOCKSTEP_API void __cudaRegisterLinkedBinary(void (*register_contents)(Image*), const FatBinaryWrapper* wrapper, void*,
+                                             void*) {
+  Image* const image = __cudaRegisterFatBinary(wrapper);
+  register_contents(image);
+  __cudaRegisterFatBinaryEnd(image);
+}
+
 LOCKSTEP_API void __cudaUnregisterFatBinary(Image* image) { registry().remove(*image); }
 
 LOCKSTEP_API int __cudaRegisterFunction(Image* image, const void* stub, const char* /*host_name*/, const char* name,

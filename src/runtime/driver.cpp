@@ -3,22 +3,13 @@
 #include <dlfcn.h>
 #include <driver_types.h>
 
-#include <cstring>
-#include <filesystem>
 #include <string_view>
 
+#include "support/backend.h"
 #include "support/error.h"
 
 namespace lockstep::runtime {
 namespace {
-
-/// By its full path, as the system's search could find the vendor's. Worked out as the runtime is loaded, before
-/// the program can change its working folder.
-const char* const driver_path = [] {  // NOLINT(bugprone-throwing-static-initialization)
-  Dl_info self;
-  dladdr(static_cast<const void*>(&driver_path), &self);
-  return strdup((std::filesystem::canonical(self.dli_fname).parent_path() / "libcuda.so.1").c_str());
-}();
 
 bool is_of_this_release(void* library) {
   const auto get_table = reinterpret_cast<decltype(&cuGetExportTable)>(dlsym(library, "cuGetExportTable"));
@@ -32,20 +23,19 @@ struct Driver {
   int status = cudaErrorInsufficientDriver;
 };
 
-Driver open_driver() {
-  void* const library = dlopen(driver_path, RTLD_LAZY);
-  if (library && is_of_this_release(library)) {
+Driver start_driver() {
+  void* const library = open_driver();
+  if (!library) return {.status = cudaErrorNoDevice};
+  if (runs_on_gpu() || is_of_this_release(library))
     return {library, reinterpret_cast<decltype(&cuInit)>(dlsym(library, "cuInit"))(0)};
-  }
-  const char* const cause = library ? "it is not of this release of Lockstep" : dlerror();
-  Error(Blame::User, fmt::format("cannot use the driver {}: {}", driver_path, cause)).print();
+  Error(Blame::User, "the driver beside the runtime library is of another release of Lockstep").print();
   return {};
 }
 
 }  // namespace
 
 void* driver_symbol(const char* name) {
-  static const Driver driver = open_driver();
+  static const Driver driver = start_driver();
   require_success(driver.status);
   void* const symbol = dlsym(driver.library, name);
   require(symbol != nullptr, cudaErrorCallRequiresNewerDriver);
@@ -53,6 +43,7 @@ void* driver_symbol(const char* name) {
 }
 
 const driver::Extensions& extensions() {
+  require(!runs_on_gpu(), cudaErrorNotSupported);
   const void* table = nullptr;
   require_success(DRIVER(cuGetExportTable)(&table, &driver::kExtensionsId));
   return *static_cast<const driver::Extensions*>(table);

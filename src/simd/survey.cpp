@@ -36,7 +36,7 @@ Survey survey(Function& kernel) {
       case Primitive::CallService: {
         const auto service = ir::constant_argument<abi::Service>(cast<CallInst>(instruction), 0);
         found.calls_services |= service != abi::Service::Trap && service != abi::Service::AssertFail;
-        found.needs_warps |= service == abi::Service::Printf;
+        found.needs_warps |= service == abi::Service::Printf || service == abi::Service::LaunchChild;
         break;
       }
       default: break;

@@ -1,1 +1,1 @@
-lockstep_layer(support PUBLIC fmt::fmt)
+lockstep_layer(support PUBLIC fmt::fmt PRIVATE ${CMAKE_DL_LIBS})

@@ -138,8 +138,7 @@ class Build {
     return flags;
   }
 
-  Command device_pass(const Command& source_flags, const std::string& ptx_file) {
-    Command command = with_precompiled_prelude(device_command(options_));
+  Command device_pass(Command command, const Command& source_flags, const std::string& ptx_file) {
     append(command, source_flags);
     append(command, record_flags());
     append(command, {"-S", "-o", ptx_file});
@@ -155,18 +154,25 @@ class Build {
     }
   }
 
-  /// Compiles a source's device code to PTX, and its host code too if there is a command for that. The two passes run
+  /// Compiles a source's device code to PTX, and its host code too if there are flags for that. The two passes run
   /// side by side: the host pass needs the PTX only once it has parsed everything, and then waits for it on its
   /// standard input.
-  std::string compile_cuda(const std::string& source, const Command& device_flags, const Command& host_pass) {
+  std::string compile_cuda(const std::string& source, const Command& device_flags, const Command& host_flags) {
     Rewritten rewritten = rewrite_for_clang(source, options_.include_folders);
+    bool calls_runtime = false;
+    const auto completed = [&](Command pass) {
+      if (calls_runtime) append(pass, device_runtime_flags(source));
+      return with_precompiled_prelude(std::move(pass));
+    };
     for (int attempt = 0;; ++attempt) {
       const std::string ptx_file = scratch_file(".ptx");
       const std::string device_log = scratch_file(".txt"), host_log = scratch_file(".txt");
       const Command source_flags = cuda_source_flags(source, rewritten);
-      Command device = device_pass(source_flags, ptx_file), host = host_pass;
+      Command device = device_pass(completed(device_command(options_)), source_flags, ptx_file);
+      Command host = host_flags.empty() ? Command() : completed(host_command(options_, Language::Cuda));
       append(device, device_flags);
       if (!host.empty()) {
+        append(host, host_flags);
         append(host, source_flags);
         append(host, {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/stdin"});
         if (isatty(STDERR_FILENO)) host.push_back("-fcolor-diagnostics");
@@ -179,6 +185,10 @@ class Build {
       if (!host.empty()) host_process.emplace(host, host_log);
       const bool device_passed = device_process.finish();
       std::string messages = read_file(device_log);
+      if (!device_passed && options_.relocatable && !calls_runtime && needs_device_runtime(messages)) {
+        calls_runtime = true;
+        continue;
+      }
       if (!device_passed && attempt < kMaxMendings && mend_errors(messages, rewritten)) continue;
 
       std::string ptx = device_passed ? finish_ptx(read_file(ptx_file), options_) : "";
@@ -202,14 +212,14 @@ class Build {
   /// Returns a scratch file: an object must not take its place until both of its passes have succeeded.
   std::string compile(const Input& source, const std::string& target) {
     std::string object = scratch_file(".o");
-    Command command = host_command(options_, *source.language);
-    if (source.language == Language::Cuda) command = with_precompiled_prelude(std::move(command));
-    append(command, records_files_ ? record_flags() : dependency_flags(target));
-    append(command, {"-c", "-o", object});
+    Command flags = records_files_ ? record_flags() : dependency_flags(target);
+    append(flags, {"-c", "-o", object});
     if (source.language == Language::Cuda) {
-      const std::string ptx = compile_cuda(source.text, {}, command);
+      const std::string ptx = compile_cuda(source.text, {}, flags);
       options_.relocatable ? export_variables(object, ptx) : check_self_contained(ptx, source.text);
     } else {
+      Command command = host_command(options_, *source.language);
+      append(command, flags);
       command.push_back(source.text);
       run_tool(command);
     }
@@ -226,9 +236,7 @@ class Build {
   void write_host_source(const Input& source) {
     if (source.language != Language::Cuda) fail(Blame::User, "'{}' is not CUDA, so it has no device code", source.text);
     const std::string assembly = scratch_file(".s");
-    Command command = host_command(options_, Language::Cuda);
-    append(command, {"-g0", "-fno-addrsig", "-S", "-o", assembly});
-    compile_cuda(source.text, {}, command);
+    compile_cuda(source.text, {}, {"-g0", "-fno-addrsig", "-S", "-o", assembly});
     if (options_.dry_run) return;
     write_file(output_for(source, ".cpp.ii"), fmt::format("asm(R\"lockstep(\n{})lockstep\");\n", read_file(assembly)));
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "support/disk_cache.h"
 #include "toolchain/toolkit.h"
 #include "toolchain/words.h"
 
@@ -136,6 +137,15 @@ Command host_command(const Options& options, Language language) {
   command.push_back("-Wno-error");
   append(command, leniency_flags(language));
   return command;
+}
+
+Command device_runtime_flags(const std::string& source) {
+  // The identifier makes the names of the file's static kernels and variables unique.
+  Command flags = {"-Xclang",  "-fgpu-rdc",
+                   "-Xclang",  "-cuid=" + digest({std::filesystem::absolute(source).native()}),
+                   "-include", "cuda_device_runtime_api.h"};
+  append(flags, plugin_flags());
+  return flags;
 }
 
 Command link_command(const Options& options, const Command& inputs) {

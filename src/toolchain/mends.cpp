@@ -17,6 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr size_t kNone = std::string::npos;
 constexpr std::string_view kConstructedShared = "initialization is not supported for __shared__ variables";
+constexpr std::string_view kNestedLaunch = "requires relocatable device code";
 
 /// Where the statement that holds the position begins.
 size_t start_of_statement(const std::string& text, size_t position) { return text.find_last_of(";{}", position) + 1; }
@@ -82,6 +83,7 @@ constexpr auto kMends = std::to_array<Mend>({
 
 constexpr auto kHints = std::to_array<std::pair<std::string_view, std::string_view>>({
     {kConstructedShared, "declare this __shared__ object inside the kernel, or give its type an empty constructor"},
+    {kNestedLaunch, "a kernel that launches another needs -rdc=true"},
     {"cannot overload __", "write the same __host__ and __device__ on a function's declaration and its definition"},
     {"reference to __host__ function",
      "device code cannot call a host function; add __device__ to it, or put the call under #ifndef __CUDA_ARCH__"},
@@ -121,6 +123,12 @@ bool mend_errors(std::string_view messages, Rewritten& files) {
     mended = true;
   }
   return mended;
+}
+
+bool needs_device_runtime(std::string_view messages) {
+  return std::ranges::any_of(
+      std::to_array<std::string_view>({kNestedLaunch, "__host__ function 'cuda", "for call to 'cuda"}),
+      [&](std::string_view sign) { return messages.find(sign) != kNone; });
 }
 
 std::string hints_for(std::string_view messages) {

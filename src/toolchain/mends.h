@@ -18,4 +18,7 @@ bool mend_errors(std::string_view messages, Rewritten& files);
 /// What to change, for the errors that cannot be mended.
 std::string hints_for(std::string_view messages);
 
+/// Whether clang objects that a kernel launches another, or calls the runtime API.
+bool needs_device_runtime(std::string_view messages);
+
 }  // namespace lockstep::toolchain

@@ -69,7 +69,9 @@ class Check(CommandTest):
         self.assertEqual(len(result["relatedLocations"]), 2)
 
     def test_writes_of_the_same_value_are_reported_on_request(self):
-        self.write("main.cu", "__device__ int flag; __global__ void set() { flag = 1; } int main() { set<<<2, 2>>>(); }")
+        self.write(
+            "main.cu", "__device__ int flag; __global__ void set() { flag = 1; } int main() { set<<<2, 2>>>(); }"
+        )
         self.assertEqual(self.findings("main.cu", status=0), [])
         self.assertEqual([each["kind"] for each in self.findings("--same-value-writes", "main.cu")], ["race"])
 
@@ -79,7 +81,9 @@ class Check(CommandTest):
         self.execute("make", "-C", "src", "LOCKSTEP_BUILD_FOR_CHECK=1")
         self.execute("src/app")
         (finding,) = self.findings("make", "--", "-C", "src", "test")
-        self.assertEqual([(at["file"], at["line"]) for at in finding["locations"]], [("src/main.cu", n) for n in (2, 6, 7)])
+        self.assertEqual(
+            [(at["file"], at["line"]) for at in finding["locations"]], [("src/main.cu", n) for n in (2, 6, 7)]
+        )
 
     def test_an_ordinary_build_is_checked_as_far_as_it_can_be(self):
         self.write("main.cu", OVERRUN)
@@ -103,8 +107,16 @@ class Check(CommandTest):
         self.assertEqual(self.read("main.cu"), OVERRUN)
 
     def test_correct_programs_keep_their_output(self):
-        for name in ("core/atomics", "core/producer_consumer_flag", "core/warp_shuffle", "core/vector_types",
-                     "core/local_arrays", "runtime/grid_sync", "runtime/cooperative_groups", "libraries/cub_block"):
+        for name in (
+            "core/atomics",
+            "core/producer_consumer_flag",
+            "core/warp_shuffle",
+            "core/vector_types",
+            "core/local_arrays",
+            "runtime/grid_sync",
+            "runtime/cooperative_groups",
+            "libraries/cub_block",
+        ):
             with self.subTest(name):
                 program = HERE.parent / "conformance" / f"{name}.cu"
                 done = self.lockstep("check", "--ignore", "leak", "--ignore", "api-error", "-arch=sm_90", program)

@@ -36,15 +36,39 @@ class Debug(CommandTest):
 
     def test_one_thread_is_stopped_stepped_and_examined(self):
         output = self.gdb(
-            "break main.cu:9 if blockIdx.x == 2 && threadIdx.x == 1", "continue", "print i", "print threadIdx",
-            "print scale", "next", "next", "print tile", "print threadIdx.x", "step", "next", "print result",
-            "backtrace", "continue",
+            "break main.cu:9 if blockIdx.x == 2 && threadIdx.x == 1",
+            "continue",
+            "print i",
+            "print threadIdx",
+            "print scale",
+            "next",
+            "next",
+            "print tile",
+            "print threadIdx.x",
+            "step",
+            "next",
+            "print result",
+            "backtrace",
+            "continue",
         )
         self.assert_in_order(
-            output, "main.cu:9", "$1 = 9", "$2 = {x = 1, y = 0, z = 0}", "$3 = {factor = 2, shift = 1}", "11\t",
-            "$4 = {8, 9, 10, 11}", "$5 = 1", "scaled (value=10, ", "$6 = 20", "in mirror (data=0x", "main.cu:11",
-            "last 17", "exited normally",
+            output,
+            "main.cu:9",
+            "$1 = 9",
+            "$2 = {x = 1, y = 0, z = 0}",
+            "$3 = {factor = 2, shift = 1}",
+            "11\t",
+            "$4 = {8, 9, 10, 11}",
+            "$5 = 1",
+            "scaled (value=10, ",
+            "$6 = 20",
+            "in mirror (data=0x",
+            "main.cu:11",
+            "last 17",
+            "exited normally",
         )
 
     def test_a_breakpoint_on_a_function_sees_its_arguments(self):
-        self.assert_in_order(self.gdb("break scaled", "continue", "info locals"), "scaled (value=3, ", "blockDim = {x = 4")
+        self.assert_in_order(
+            self.gdb("break scaled", "continue", "info locals"), "scaled (value=3, ", "blockDim = {x = 4"
+        )

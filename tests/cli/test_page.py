@@ -26,7 +26,13 @@ class Page(CommandTest):
         page = self.show(then='document.querySelectorAll(".thread")[4 * 12 + 6].dispatchEvent(new Event("click"))')
         self.assertIn("3x2 blocks of 4x3: 72 threads, 17 idle", text_of(page))
         self.assertEqual((page.count("cell thread"), page.count("thread pickable idle")), (72, 17))
-        for part in ("Thread (2,1) of block (1,1)", "= 1*4 + 2 = 6", "element 50 of 55", "11*threadIdx.y", "an estimate"):
+        for part in (
+            "Thread (2,1) of block (1,1)",
+            "= 1*4 + 2 = 6",
+            "element 50 of 55",
+            "11*threadIdx.y",
+            "an estimate",
+        ):
             self.assertIn(part, text_of(page))
 
     def test_a_line_shows_one_warp_over_banks(self):

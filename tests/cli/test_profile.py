@@ -58,7 +58,9 @@ class Profile(CommandTest):
     def test_the_tutorials_advice_leads_to_a_padded_tile(self):
         def step(number, status):
             limits = ("--max-uncoalesced", "1.5", "--max-bank-conflicts", "1.5")
-            return self.lockstep("profile", *limits, f"-DSTEP={number}", EXAMPLES / "transpose.cu", status=status).stderr
+            return self.lockstep(
+                "profile", *limits, f"-DSTEP={number}", EXAMPLES / "transpose.cu", status=status
+            ).stderr
 
         self.assertRegex(step(1, 1), r"(?s)stores use 32 sectors for each request, where 4 would do.*__shared__ tile")
         self.assertRegex(step(2, 1), r"(?s)shared loads take 32 wavefronts.*tile\[N\]\[33\]")
@@ -100,6 +102,11 @@ class Occupancy(CommandTest):
         self.assertEqual(self.lockstep("run", "main.cu").stdout, "9.0 0")
 
     def test_mistakes_are_named(self):
-        for flags, message in {"--block 0": "from 1 to 1024", "--block 64x64": "at most 1024", "--gpu k80": "t4, v100",
-                               "--registers 8": "--block 256", "--block": "needs a value"}.items():
+        for flags, message in {
+            "--block 0": "from 1 to 1024",
+            "--block 64x64": "at most 1024",
+            "--gpu k80": "t4, v100",
+            "--registers 8": "--block 256",
+            "--block": "needs a value",
+        }.items():
             self.assertIn(message, self.lockstep("occupancy", *flags.split(), status=1).stderr)

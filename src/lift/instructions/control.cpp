@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "abi/marks.h"
 #include "lift/events.h"
 #include "lift/parameters.h"
 #include "lift/step.h"
@@ -61,6 +62,8 @@ constexpr auto kSystemCalls = std::to_array<SystemCall>({
     {"malloc", Service::Malloc, 1},
     {"free", Service::Free, 1},
     {"__assertfail", Service::AssertFail, 5},
+    {abi::kLaunchChildSymbol, Service::LaunchChild, 6},
+    {abi::kExchangeErrorSymbol, Service::ExchangeError, 2},
 });
 
 const SystemCall* find_system_call(std::string_view name) {

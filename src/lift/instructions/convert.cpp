@@ -1,4 +1,6 @@
 // Conversions between integers and floating-point formats.
+#include "lift/instructions/convert.h"
+
 #include <array>
 #include <cmath>
 #include <utility>
@@ -166,15 +168,6 @@ void lift_to_fp8(Step& step) {
   step.write(join(values, step.type()), Fit::Wider);
 }
 
-Value from_byte_float(Type pair_type, Value byte) {
-  const Value bits = byte.to(Type::U16);
-  if (pair_type == Type::E5M2x2) return widen((bits << 8).as(Type::F16));
-  const Value magnitude = bits & 0x7f;
-  const Value as_half = ((bits & 0x80) << 8 | magnitude << 7).as(Type::F16);
-  const int bias_change = format_of(Type::F16).bias() - kE4M3.format.bias();
-  return replace_if(magnitude == kByteNan, kNan, widen(as_half) * (1 << bias_change));
-}
-
 void lift_from_fp8(Step& step) {
   Values values = split(read_source(step), Type::U8);
   for (Value& value : values) {
@@ -208,6 +201,15 @@ constexpr auto kForms = std::to_array<Form>({
 });
 
 }  // namespace
+
+Value from_byte_float(Type pair_type, Value byte) {
+  const Value bits = byte.to(Type::U16);
+  if (pair_type == Type::E5M2x2) return widen((bits << 8).as(Type::F16));
+  const Value magnitude = bits & 0x7f;
+  const Value as_half = ((bits & 0x80) << 8 | magnitude << 7).as(Type::F16);
+  const int bias_change = format_of(Type::F16).bias() - kE4M3.format.bias();
+  return replace_if(magnitude == kByteNan, kNan, widen(as_half) * (1 << bias_change));
+}
 
 Forms convert_forms() { return kForms; }
 

@@ -1,11 +1,10 @@
-// Loads, stores, asynchronous copies and cache hints.
+// Loads, stores and cache hints.
 #include "lift/instructions/memory.h"
 
 #include <array>
 
 #include "lift/addresses.h"
 #include "lift/events.h"
-#include "lift/integer_math.h"
 #include "lift/parameters.h"
 #include "support/error.h"
 
@@ -82,41 +81,6 @@ void lift_store(Step& step) {
   });
 }
 
-/// How many bytes `cp.async` takes from its source. Zeros make up the rest.
-Value copied_bytes(Step& step, uint32_t size) {
-  if (step.operand_count() <= (step.has("L2::cache_hint") ? 4U : 3U)) return step.u32(size);
-  const ptx::Operand& limit = step.operand(3);
-  if (limit.kind == OperandKind::Register && limit.type == Type::Pred) {
-    return select(step.read(limit, Type::Pred), step.u32(0), size);
-  }
-  return min(step.read(limit, Type::U32), size);
-}
-
-/// The copy happens at once, which leaves nothing to commit or wait for.
-void lift_async_copy(Step& step) {
-  const Address destination = read_address(step, 0, Space::Shared), source = read_address(step, 1, Space::Global);
-  const uint64_t size = step.read_constant(2);
-  if (size != 4 && size != 8 && size != 16) fail(Blame::User, "the size must be 4, 8 or 16");
-  const Value copied = copied_bytes(step, size);
-  skip_cache_policy(step, step.operand_count() - 1);
-  // An aligned piece never crosses a page, so all of it can be read if any of it can. A checker is stricter.
-  const unsigned count = is_checked(copied.builder()) && copied.constant() != size ? 1 : size / 4;
-  Values words;
-  for (unsigned offset = 0; offset < size; offset += 4 * count) {
-    const Values piece = branch(
-        copied > offset, [&] { return observed_load(source + offset, Type::B32, count); },
-        [&] { return Values(count, step.constant(Type::B32, 0)); });
-    words.insert(words.end(), piece.begin(), piece.end());
-  }
-  for (unsigned index = 0; index < words.size(); ++index) {
-    words[index] = extend_low_bits(words[index], (max(copied, 4 * index) - 4 * index) << 3);
-  }
-  observed_store(destination, words);
-}
-
-void lift_no_operands(Step&) {}
-void lift_wait_group(Step& step) { step.read_constant(0); }
-
 void lift_cache_hint(Step& step) {
   read_address(step, 0, space_of(step));
   if (step.is("applypriority") || step.is("discard")) step.read_constant(1);
@@ -143,9 +107,6 @@ constexpr auto kForms = std::to_array<Form>({
      Guarding::Branch},
     {"st{.mmio}.relaxed|release.SCOPE{.global|SHARED}{.EVICT1}{.EVICT2}{.L2::cache_hint}{.VECTOR}.DATA", lift_store,
      Guarding::Branch},
-    {"cp.async.ca|cg.SHARED.global{.L2::cache_hint}{.PREFETCH}", lift_async_copy, Guarding::Branch},
-    {"cp.async.commit_group|wait_all", lift_no_operands},
-    {"cp.async.wait_group", lift_wait_group},
     {"prefetch{.global|local}.L1|L2|EVICT2", lift_cache_hint},
     {"prefetchu.L1", lift_cache_hint},
     {"applypriority{.global}.L2::evict_normal", lift_cache_hint},

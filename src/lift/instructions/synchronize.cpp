@@ -64,6 +64,7 @@ constexpr auto kForms = std::to_array<Form>({
     {"membar.cta|gl|sys", lift_fence, Guarding::Branch},
     {"fence{.sc|acq_rel|acquire|release}.SCOPE", lift_fence, Guarding::Branch},
     {"fence|membar.proxy.alias|async{.global|SHARED}", lift_fence, Guarding::Branch},
+    {"fence.mbarrier_init.release.cluster", lift_fence, Guarding::Branch},
     {"nanosleep.u32", lift_nanosleep, Guarding::Branch},
     {"griddepcontrol.launch_dependents|wait", lift_grid_dependency},
 });

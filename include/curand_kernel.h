@@ -1,0 +1,84 @@
+// cuRAND's device API: distributions over the XORWOW and Philox generators. It also works on the host.
+#ifndef CURAND_KERNEL_H_
+#define CURAND_KERNEL_H_
+
+#include <math.h>
+
+#include "curand.h"
+#include "lockstep/random_engines.h"
+
+// In (0, 1].
+__LOCKSTEP_HOST_DEVICE float __lockstep_uniform(unsigned __bits) {
+  return (float)__bits * (1 / 4294967296.f) + 1 / 8589934592.f;
+}
+__LOCKSTEP_HOST_DEVICE double __lockstep_uniform(unsigned __low, unsigned __high) {
+  return ((double)(__low ^ (unsigned long long)__high << 21) + 0.5) / 9007199254740992.;
+}
+
+// Box and Muller's transform.
+__LOCKSTEP_HOST_DEVICE float2 __lockstep_normal(unsigned __first, unsigned __second) {
+  const float __radius = sqrtf(-2 * logf(__lockstep_uniform(__first))),
+              __angle = 6.2831855f * __lockstep_uniform(__second);
+  return {__radius * sinf(__angle), __radius * cosf(__angle)};
+}
+__LOCKSTEP_HOST_DEVICE double2 __lockstep_normal(uint4 __bits) {
+  const double __radius = sqrt(-2 * log(__lockstep_uniform(__bits.x, __bits.y)));
+  const double __angle = 6.283185307179586 * __lockstep_uniform(__bits.z, __bits.w);
+  return {__radius * sin(__angle), __radius * cos(__angle)};
+}
+
+#define __LOCKSTEP_FOR_ANY_STATE \
+  template <class __State>       \
+  __LOCKSTEP_HOST_DEVICE
+
+__LOCKSTEP_FOR_ANY_STATE float curand_uniform(__State* __state) { return __lockstep_uniform(curand(__state)); }
+
+__LOCKSTEP_HOST_DEVICE double curand_uniform_double(curandStateXORWOW* __state) {
+  const unsigned __low = curand(__state);
+  return __lockstep_uniform(__low, curand(__state));
+}
+__LOCKSTEP_HOST_DEVICE double curand_uniform_double(curandStatePhilox4_32_10* __state) {
+  return (curand(__state) + 1.) / 4294967296.;
+}
+
+__LOCKSTEP_FOR_ANY_STATE float2 curand_normal2(__State* __state) {
+  const unsigned __first = curand(__state);
+  return __lockstep_normal(__first, curand(__state));
+}
+__LOCKSTEP_FOR_ANY_STATE double2 curand_normal2_double(__State* __state) {
+  return __lockstep_normal(uint4{curand(__state), curand(__state), curand(__state), curand(__state)});
+}
+
+#define __LOCKSTEP_NORMALS(suffix, T, exponential)                                                       \
+  __LOCKSTEP_FOR_ANY_STATE T curand_normal##suffix(__State* __state) {                                   \
+    if ((__state->boxmuller_flag##suffix ^= 1) == 0) return __state->boxmuller_extra##suffix;            \
+    const T##2 __pair = curand_normal2##suffix(__state);                                                 \
+    __state->boxmuller_extra##suffix = __pair.y;                                                         \
+    return __pair.x;                                                                                     \
+  }                                                                                                      \
+  __LOCKSTEP_FOR_ANY_STATE T curand_log_normal##suffix(__State* __state, T __mean, T __deviation) {      \
+    return exponential(__mean + __deviation * curand_normal##suffix(__state));                           \
+  }                                                                                                      \
+  __LOCKSTEP_FOR_ANY_STATE T##2 curand_log_normal2##suffix(__State* __state, T __mean, T __deviation) {  \
+    const T##2 __pair = curand_normal2##suffix(__state);                                                 \
+    return {exponential(__mean + __deviation * __pair.x), exponential(__mean + __deviation * __pair.y)}; \
+  }
+__LOCKSTEP_NORMALS(, float, expf)
+__LOCKSTEP_NORMALS(_double, double, exp)
+
+__LOCKSTEP_HOST_DEVICE float4 curand_uniform4(curandStatePhilox4_32_10* __state) {
+  const uint4 __bits = curand4(__state);
+  return {__lockstep_uniform(__bits.x), __lockstep_uniform(__bits.y), __lockstep_uniform(__bits.z),
+          __lockstep_uniform(__bits.w)};
+}
+__LOCKSTEP_HOST_DEVICE double2 curand_uniform2_double(curandStatePhilox4_32_10* __state) {
+  const uint4 __bits = curand4(__state);
+  return {__lockstep_uniform(__bits.x, __bits.y), __lockstep_uniform(__bits.z, __bits.w)};
+}
+__LOCKSTEP_HOST_DEVICE float4 curand_normal4(curandStatePhilox4_32_10* __state) {
+  const uint4 __bits = curand4(__state);
+  const float2 __first = __lockstep_normal(__bits.x, __bits.y), __second = __lockstep_normal(__bits.z, __bits.w);
+  return {__first.x, __first.y, __second.x, __second.y};
+}
+
+#endif

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "driver/module.h"
+
+namespace lockstep::driver {
+
+/// Collects the launches that one grid makes. They run once it has ended.
+class Children final : public launch::DeviceRuntime {
+ public:
+  struct Child {
+    std::shared_ptr<Function> function;
+    launch::ChildLaunch launch;
+    std::vector<std::byte> arguments;
+
+    /// Refuses if the kernel cannot be compiled.
+    KernelRun prepare();
+  };
+
+  explicit Children(const LoadedProgram& parent) : parent_(parent) {}
+
+  uint32_t launch(const launch::ChildLaunch& child) override;
+  uint32_t exchange_error(uint64_t thread, uint32_t error) override;
+
+  /// Pushes them so that they are popped in the order of their launches, with tail launches last.
+  void move_onto(std::vector<Child>& stack);
+
+ private:
+  const LoadedProgram& parent_;
+  std::mutex mutex_;
+  std::vector<Child> children_;
+  std::map<uint64_t, uint32_t> errors_;
+};
+
+}  // namespace lockstep::driver

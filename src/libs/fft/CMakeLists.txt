@@ -1,0 +1,1 @@
+lockstep_api_library(cufft 0 lockstep_library)

@@ -1,0 +1,1 @@
+lockstep_api_library(curand 0 lockstep_library)

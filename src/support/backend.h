@@ -1,0 +1,20 @@
+// Chooses between Lockstep's driver and NVIDIA's, and finds NVIDIA's libraries.
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+
+namespace lockstep {
+
+inline constexpr const char* kBackendVariable = "LOCKSTEP_BACKEND";
+
+/// The first of these files that is in a folder of the system's libraries and is not Lockstep's, or null.
+void* open_vendor_library(std::initializer_list<std::string_view> names);
+
+/// Whether NVIDIA's driver has been chosen, and has a GPU.
+bool runs_on_gpu();
+
+/// The chosen driver's library. If it cannot be had, this says why on stderr and gives null.
+void* open_driver();
+
+}  // namespace lockstep
