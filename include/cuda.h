@@ -88,6 +88,14 @@ LOCKSTEP_API CUresult cuDeviceGetPCIBusId(char* pciBusId, int length, CUdevice d
 LOCKSTEP_API CUresult cuDeviceTotalMem(size_t* bytes, CUdevice device);
 LOCKSTEP_API CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device);
 LOCKSTEP_API CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice device);
+typedef enum CUdevice_P2PAttribute_enum {
+  CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK = 1,
+  CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED,
+  CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED,
+  CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED
+} CUdevice_P2PAttribute;
+LOCKSTEP_API CUresult cuDeviceGetP2PAttribute(int* value, CUdevice_P2PAttribute attribute, CUdevice source,
+                                              CUdevice destination);
 LOCKSTEP_API CUresult cuDeviceCanAccessPeer(int* canAccessPeer, CUdevice device, CUdevice peer);
 
 // Contexts
@@ -105,6 +113,8 @@ LOCKSTEP_API CUresult cuCtxPushCurrent(CUcontext context);
 LOCKSTEP_API CUresult cuCtxPopCurrent(CUcontext* context);
 LOCKSTEP_API CUresult cuCtxSetCurrent(CUcontext context);
 LOCKSTEP_API CUresult cuCtxGetCurrent(CUcontext* context);
+LOCKSTEP_API CUresult cuCtxEnablePeerAccess(CUcontext peerContext, unsigned int flags);
+LOCKSTEP_API CUresult cuCtxDisablePeerAccess(CUcontext peerContext);
 LOCKSTEP_API CUresult cuCtxGetDevice(CUdevice* device);
 LOCKSTEP_API CUresult cuCtxGetFlags(unsigned int* flags);
 LOCKSTEP_API CUresult cuCtxGetId(CUcontext context, unsigned long long* id);
@@ -240,6 +250,7 @@ LOCKSTEP_API CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned int gridD
                                                 void** kernelParams);
 LOCKSTEP_API CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction f, void** kernelParams, void** extra);
 LOCKSTEP_API CUresult cuFuncLoad(CUfunction f);
+LOCKSTEP_API CUresult cuFuncGetParamInfo(CUfunction f, size_t index, size_t* offset, size_t* size);
 LOCKSTEP_API CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction f);
 LOCKSTEP_API CUresult cuFuncSetAttribute(CUfunction f, CUfunction_attribute attribute, int value);
 LOCKSTEP_API CUresult cuFuncSetCacheConfig(CUfunction f, CUfunc_cache config);

@@ -49,6 +49,14 @@ inline constexpr std::string_view kCheckBuildMark = "// lockstep: built for chec
 inline constexpr std::string_view kHostAccessSymbol = "__cudaLockstepHostAccess";
 /// The start and the end of a range that holds all host memory that has been registered: uint64_t[2].
 inline constexpr std::string_view kRegisteredRangeSymbol = "__cudaLockstepRegistered";
-enum HostAccess : unsigned { kHostWrite = 1, kHostAtomic = 2, kHostBulk = 4 };
+enum HostAccess : unsigned {
+  kHostWrite = 1,
+  kHostAtomic = 2,
+  kHostBulk = 4,
+  /// By MPI, which may use device memory.
+  kHostMessage = 8,
+  /// It touches at most these bytes.
+  kHostVague = 16,
+};
 
 }  // namespace lockstep::abi

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "check/wording.h"
 
 namespace lockstep::check {
@@ -83,6 +85,17 @@ void BadAccess::report_invalid_pointer() const {
     Finding finding =
         start_finding(Kind::InvalidPointer, fmt::format("address {:#x}, which is not the device's", address), cause);
     finding.notes.push_back(task_note(state, task()));
+    return finding;
+  });
+}
+
+void BadAccess::report_foreign_device(const Object& object) const {
+  state.findings.add({Kind::InvalidPointer, key(&site), 1, 0}, [&] {
+    Finding finding = start_finding(
+        Kind::InvalidPointer, fmt::format("memory of device {}, without peer access", std::countr_zero(object.owner)),
+        "the wrong device is current, or a cudaDeviceEnablePeerAccess is missing");
+    finding.notes.push_back(task_note(state, task()));
+    add_maker_note(state, finding, *object.maker, object.size);
     return finding;
   });
 }

@@ -18,6 +18,7 @@ struct BadAccess {
   void report_out_of_bounds(const Maker& maker, uintptr_t start, uint64_t size) const;
   void report_use_after_free(const Object& object) const;
   void report_invalid_pointer() const;
+  void report_foreign_device(const Object& object) const;
   void report_misaligned(unsigned alignment) const;
 
  private:

@@ -264,6 +264,9 @@ Object* BlockMemory::resolve(Site& site, unsigned lane) {
   } else if (object->freer) {
     bad.report_use_after_free(*object);
     return nullptr;
+  } else if ((object->owner & state_.order.task(order_.actor().task).reachable_devices) == 0) {
+    bad.report_foreign_device(*object);
+    return nullptr;
   } else {
     site.object = object;
     site.generation = state_.objects.generation();

@@ -49,13 +49,13 @@ class Checker : public observe::DeviceObserver {
   abi::Observation observation() const override { return abi::Observation::Check; }
   SparseRange* address_range() override { return &state_.addresses; }
 
-  void allocated(uintptr_t start, uint64_t size, MemoryKind kind) override {
+  void allocated(uintptr_t start, uint64_t size, MemoryKind kind, int device) override {
     if (kind == MemoryKind::ModuleData) return;
     const Lock lock(*this);
     const Maker& maker = kind == MemoryKind::ManagedVariable
                              ? state_.objects.keep({Storage::ManagedVariable})
                              : state_.objects.maker_at(storage_for(kind), state_.stacks.capture());
-    state_.objects.add(maker, start, size);
+    state_.objects.add(maker, start, size).owner = kind == MemoryKind::Device ? 1U << device : UINT32_MAX;
   }
 
   void pitched(uintptr_t start) override {
@@ -118,8 +118,11 @@ class Checker : public observe::DeviceObserver {
     const auto [entry, is_new] = kernels_.try_emplace(&launch.kernel, launch.program, launch.kernel);
     if (is_new && launch.program->text().rfind(abi::kCheckBuildMark) == std::string::npos)
       state_.findings.note_ordinary_build();
-    Actor actor = begin(
-        submission, {.kind = Task::Kind::Kernel, .kernel = &entry->second, .grid = launch.grid, .block = launch.block});
+    Actor actor = begin(submission, {.kind = Task::Kind::Kernel,
+                                     .kernel = &entry->second,
+                                     .grid = launch.grid,
+                                     .block = launch.block,
+                                     .reachable_devices = launch.reachable_devices});
     forget_releases_before(actor);
     return std::make_unique<LaunchChecker>(state_, entry->second, std::move(actor), launch.arguments);
   }

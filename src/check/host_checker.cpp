@@ -52,8 +52,12 @@ void HostChecker::access(uintptr_t address, uint64_t size, unsigned how, uintptr
 
   const std::scoped_lock lock(state_.mutex);
   Object* const object = state_.objects.nearest(address);
-  if (!check_pointer(object, address, size, how, code)) return;
-  recent[recent_count++ % recent.size()] = {object->start, object->size, state_.objects.generation()};
+  if ((how & abi::kHostMessage) != 0 && (how & abi::kHostWrite) != 0 && object && !object->freer &&
+      object->contains(address, 1))
+    define(*object, address - object->start, std::min(size, object->start + object->size - address));
+  if ((how & abi::kHostVague) != 0 || !check_pointer(object, address, size, how, code)) return;
+  if (object->is_for_host())
+    recent[recent_count++ % recent.size()] = {object->start, object->size, state_.objects.generation()};
   const uint64_t offset = address - object->start;
   const bool writes = (how & abi::kHostWrite) != 0, is_atomic = (how & abi::kHostAtomic) != 0;
   if (quiet_generation_ == 0) {
@@ -79,9 +83,9 @@ void HostChecker::access(uintptr_t address, uint64_t size, unsigned how, uintptr
 bool HostChecker::check_pointer(const Object* object, uintptr_t address, uint64_t size, unsigned how, uintptr_t code) {
   if (!state_.addresses.contains(address)) return object && object->contains(address, size);
   if (!object) return false;
-  const Kind kind = object->freer            ? Kind::UseAfterFree
-                    : !object->is_for_host() ? Kind::InvalidPointer
-                                             : Kind::OutOfBounds;
+  const Kind kind = object->freer                                              ? Kind::UseAfterFree
+                    : !object->is_for_host() && (how & abi::kHostMessage) == 0 ? Kind::InvalidPointer
+                                                                               : Kind::OutOfBounds;
   if (kind == Kind::OutOfBounds && object->contains(address, size)) return true;
   state_.findings.add({kind, code, reinterpret_cast<uintptr_t>(object->maker), 0}, [&] {
     const std::string deed = how & abi::kHostWrite ? "write" : "read";

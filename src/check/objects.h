@@ -93,6 +93,8 @@ struct Object {
   uint64_t last_transfer_bytes = 0;
   unsigned widest_store = 0;
   bool is_pitched = false;
+  /// The bit of the device that it is on, or all bits.
+  uint32_t owner = UINT32_MAX;
 
   /// Set once it has been freed.
   std::optional<Maker> freer;

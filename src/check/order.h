@@ -47,6 +47,7 @@ struct Task {
   StackId stack = 0;
   KernelFacts* kernel = nullptr;
   abi::Dim3 grid, block;
+  uint32_t reachable_devices = 0;
   /// A library's.
   const char* function = nullptr;
   uint32_t agent = 0;

@@ -42,7 +42,7 @@ void check(const Arguments& arguments) {
   if (asks_for_help(arguments)) return fmt::print("{}{}", kHelp, describe_flags(flags));
   Program program("check", take_flags(arguments, flags), /*may_be_built=*/true);
   if (program.options) program.options->purpose = toolchain::Purpose::Check;
-  for (const std::string& file : {outputs.json, outputs.sarif}) check_output(file, program);
+  for (std::string* file : {&outputs.json, &outputs.sarif}) prepare_output(*file, program);
 
   const TemporaryFolder spool;
   const int status = program.run_observed("check", spool.path());

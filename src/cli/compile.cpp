@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/program.h"
+#include "support/backend.h"
 #include "toolchain/build.h"
 #include "toolchain/options.h"
 #include "toolchain/program_cache.h"
@@ -54,10 +55,15 @@ void nvcc(const Arguments& arguments) {
 }
 
 void run(const Arguments& arguments) {
-  const std::array flags = {gpu_flag()};
+  const std::array flags = {
+      gpu_flag(),
+      Flag{"--backend", "NAME", "cpu (the default), gpu, or auto for a GPU if there is one",
+           [](const std::string& name) { setenv(kBackendVariable, name.c_str(), /*replace=*/1); }},
+  };
   if (asks_for_help(arguments))
     return fmt::print("{}Options:\n{}\n{}", kRunHelp, describe_flags(flags), kVariablesHelp);
   const Program program("run", take_flags(arguments, flags), /*may_be_built=*/false);
+  check_backend();
   toolchain::execute_image(toolchain::cached_executable(*program.options), program.command);
 }
 

@@ -4,6 +4,7 @@
 
 #include "abi/marks.h"
 #include "cli/program.h"
+#include "support/backend.h"
 #include "support/files.h"
 #include "toolchain/program_cache.h"
 
@@ -44,6 +45,7 @@ void debug(const Arguments& arguments) {
   std::filesystem::permissions(executable, std::filesystem::perms::owner_all);
   gdb.insert(gdb.end(), {"--args", executable});
   gdb.insert(gdb.end(), program.command.begin() + 1, program.command.end());
+  setenv(kBackendVariable, "cpu", /*replace=*/1);
   setenv(abi::kDebuggerVariable, "1", /*replace=*/1);
   // With one thread, a breakpoint is met by one block at a time, in order.
   setenv("LOCKSTEP_THREADS", "1", /*replace=*/1);

@@ -16,6 +16,8 @@
 namespace lockstep::cli {
 
 const char* const kVariablesHelp = R"(Environment, read by every program that Lockstep builds:
+  LOCKSTEP_BACKEND=cpu|gpu|auto            where kernels run; auto takes a GPU if there is one (cpu)
+  LOCKSTEP_DEVICES=N                       how many devices the CPU presents (1)
   LOCKSTEP_GPU=NAME                        the GPU to present: t4, v100, a100, rtx3090, rtx4090 (h100)
   LOCKSTEP_SCHEDULE=static|dynamic|single  how a block's threads share a core (static)
   LOCKSTEP_ISA=avx512|avx2|x86-64          the vector instructions to use (the CPU's widest)
@@ -51,6 +53,7 @@ std::vector<Subcommand> subcommands() {
       {"run", "compile a CUDA program and run it", run},
       {"check", "run it and find the bugs that a GPU hides", check},
       {"profile", "run it and count what would slow it on a GPU", profile},
+      {"compare", "run it on a GPU too, and find where the results part", compare},
       {"debug", "step through its kernels in gdb", debug},
       {"occupancy", "work out how many blocks fit on a multiprocessor", occupancy},
       {"nvcc", "compile and link, with nvcc's flags", nvcc},

@@ -48,7 +48,7 @@ void profile(const Arguments& arguments) {
     program.options->purpose = toolchain::Purpose::Run;
     program.options->host_lines = true;
   }
-  for (const std::string& file : {options.json, options.html}) check_output(file, program);
+  for (std::string* file : {&options.json, &options.html}) prepare_output(*file, program);
 
   const TemporaryFolder spool;
   const int status = program.run_observed("profile", spool.path());

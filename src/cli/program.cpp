@@ -8,7 +8,9 @@
 
 #include "gpu/model.h"
 #include "observe/variables.h"
+#include "support/backend.h"
 #include "support/error.h"
+#include "support/ranks.h"
 #include "toolchain/program_cache.h"
 
 namespace lockstep::cli {
@@ -109,13 +111,20 @@ Program::Program(std::string_view command_name, const Arguments& arguments, bool
 
 int Program::run_observed(const char* tool, const fs::path& spool) const {
   const std::string image = options ? toolchain::cached_executable(*options) : "";
+  setenv(kBackendVariable, "cpu", /*replace=*/1);
   setenv(observe::kToolVariable, tool, /*replace=*/1);
   setenv(observe::kFolderVariable, fs::absolute(spool).c_str(), /*replace=*/1);
   return toolchain::run_to_end(command, image);
 }
 
-void check_output(const std::string& file, const Program& program) {
+std::string for_this_rank(const fs::path& file) {
+  const std::optional<unsigned> rank = mpi_rank();
+  return rank ? fs::path(file).replace_extension(fmt::format("rank{}{}", *rank, file.extension().native())) : file;
+}
+
+void prepare_output(std::string& file, const Program& program) {
   if (file.empty()) return;
+  file = for_this_rank(file);
   if (fs::is_directory(file)) fail(Blame::User, "cannot write '{}': it is a folder", file);
   if (access(fs::exists(file) ? file.c_str() : fs::absolute(file).parent_path().c_str(), W_OK) != 0) {
     fail(Blame::User, "cannot write '{}': {}", file, std::strerror(errno));

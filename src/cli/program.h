@@ -45,7 +45,11 @@ struct Program {
   int run_observed(const char* tool, const std::filesystem::path& spool) const;
 };
 
-/// Fails now if the file could not be written after the run, or is one of the program's sources.
-void check_output(const std::string& file, const Program& program);
+/// Under mpirun, "report.json" becomes "report.rank3.json".
+std::string for_this_rank(const std::filesystem::path& file);
+
+/// Names the file for this rank. Fails now if it could not be written after the run, or is one of the program's
+/// sources.
+void prepare_output(std::string& file, const Program& program);
 
 }  // namespace lockstep::cli

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "driver/context.h"
 #include "driver/handles.h"
 #include "driver/observation.h"
 
@@ -15,7 +16,8 @@ bool Allocations::add(Allocation allocation, Block block) {
   if (next != entries_.end() && next->second.allocation.start < end) return false;
   entries_.emplace_hint(next, end, Entry{allocation, std::move(block)});
   unpadded_ += allocation.is_unpadded();
-  if (observer()) observer()->allocated(allocation.start, allocation.size, allocation.kind);
+  if (observer())
+    observer()->allocated(allocation.start, allocation.size, allocation.kind, allocation.context->ordinal);
   return true;
 }
 

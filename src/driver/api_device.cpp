@@ -43,7 +43,7 @@ CUresult cuDeviceGet(CUdevice* result, int ordinal) {
 }
 
 CUresult cuDeviceGetCount(int* count) {
-  return initialized([&] { pointee(count) = 1; });
+  return initialized([&] { pointee(count) = device().count; });
 }
 
 CUresult cuDeviceGetName(char* name, int length, CUdevice ordinal) {
@@ -51,13 +51,16 @@ CUresult cuDeviceGetName(char* name, int length, CUdevice ordinal) {
 }
 
 CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice ordinal) {
-  return initialized([&] { copy_text(device(ordinal).model.name, (pointee(uuid) = {}).bytes, sizeof(CUuuid)); });
+  return initialized([&] {
+    copy_text(device(ordinal).model.name, (pointee(uuid) = {}).bytes, sizeof(CUuuid));
+    uuid->bytes[sizeof(CUuuid) - 1] = ordinal;
+  });
 }
 
 CUresult cuDeviceGetPCIBusId(char* id, int length, CUdevice ordinal) {
   return initialized([&] {
     device(ordinal);
-    copy_text("0000:00:00.0", id, length);
+    copy_text(fmt::format("0000:{:02x}:00.0", ordinal), id, length);
   });
 }
 
@@ -66,7 +69,10 @@ CUresult cuDeviceTotalMem(size_t* bytes, CUdevice ordinal) {
 }
 
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice ordinal) {
-  return initialized([&] { pointee(value) = attribute_of(device(ordinal).model, attribute); });
+  return initialized([&] {
+    pointee(value) = attribute_of(device(ordinal).model, attribute);
+    if (attribute == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID) *value = ordinal;
+  });
 }
 
 CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice ordinal) {
@@ -77,35 +83,61 @@ CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice ordinal) {
 }
 
 CUresult cuDeviceCanAccessPeer(int* can_access, CUdevice ordinal, CUdevice peer) {
-  return initialized([&] { pointee(can_access) = &device(ordinal) != &device(peer); });
+  return initialized([&] { pointee(can_access) = &device(ordinal) == &device(peer) && ordinal != peer; });
+}
+
+CUresult cuDeviceGetP2PAttribute(int* value, CUdevice_P2PAttribute attribute, CUdevice source, CUdevice destination) {
+  return initialized([&] {
+    require(&device(source) == &device(destination) && source != destination, CUDA_ERROR_INVALID_DEVICE);
+    require(attribute >= CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK &&
+            attribute <= CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED);
+    pointee(value) = attribute != CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK;
+  });
+}
+
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned int flags) {
+  return in_context([&](Context& context) {
+    const uint32_t bit = 1U << Context::from(peer).ordinal;
+    require(flags == 0);
+    require(bit != 1U << context.ordinal, CUDA_ERROR_INVALID_DEVICE);
+    require((context.reachable_devices.fetch_or(bit) & bit) == 0, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);
+  });
+}
+
+CUresult cuCtxDisablePeerAccess(CUcontext peer) {
+  return in_context([&](Context& context) {
+    const uint32_t bit = 1U << Context::from(peer).ordinal;
+    require(bit != 1U << context.ordinal && (context.reachable_devices.fetch_and(~bit) & bit) != 0,
+            CUDA_ERROR_PEER_ACCESS_NOT_ENABLED);
+  });
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice ordinal) {
   return initialized([&] {
-    pointee(context) = device(ordinal).primary_context().handle();
-    device().retain_primary();
+    pointee(context) = device(ordinal).primary_context(ordinal).handle();
+    device().retain_primary(ordinal);
   });
 }
 
 CUresult cuDevicePrimaryCtxRelease(CUdevice ordinal) {
-  return initialized([&] { device(ordinal).release_primary(); });
+  return initialized([&] { device(ordinal).release_primary(ordinal); });
 }
 
 CUresult cuDevicePrimaryCtxReset(CUdevice ordinal) {
-  return initialized([&] { device(ordinal).reset_primary(); });
+  return initialized([&] { device(ordinal).reset_primary(ordinal); });
 }
 
 CUresult cuDevicePrimaryCtxSetFlags(CUdevice ordinal, unsigned int flags) {
   return initialized([&] {
     check_context_flags(flags);
-    device(ordinal).primary_context().flags = flags;
+    device(ordinal).primary_context(ordinal).flags = flags;
   });
 }
 
 CUresult cuDevicePrimaryCtxGetState(CUdevice ordinal, unsigned int* flags, int* active) {
   return initialized([&] {
-    pointee(flags) = device(ordinal).primary_context().flags;
-    pointee(active) = device(ordinal).primary_context().id() != 0;
+    pointee(flags) = device(ordinal).primary_context(ordinal).flags;
+    pointee(active) = device(ordinal).primary_context(ordinal).id() != 0;
   });
 }
 
@@ -113,7 +145,7 @@ CUresult cuCtxCreate_v2(CUcontext* context, unsigned int flags, CUdevice ordinal
   return initialized([&] {
     require(context != nullptr);
     check_context_flags(flags);
-    Context::push(device(ordinal).create_context(flags));
+    Context::push(device(ordinal).create_context(ordinal, flags));
     *context = Context::current()->handle();
   });
 }
@@ -156,10 +188,7 @@ CUresult cuCtxGetCurrent(CUcontext* context) {
 }
 
 CUresult cuCtxGetDevice(CUdevice* ordinal) {
-  return initialized([&] {
-    Context::require_current();
-    pointee(ordinal) = 0;
-  });
+  return initialized([&] { pointee(ordinal) = Context::require_current().ordinal; });
 }
 
 CUresult cuCtxGetFlags(unsigned int* flags) {

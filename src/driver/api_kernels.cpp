@@ -72,6 +72,12 @@ CUmodule load(Context& context, std::string image, const JitLogs& logs = {}) {
   }
 }
 
+std::shared_ptr<Function> function_for(const Stream& stream, CUfunction handle) {
+  std::shared_ptr<Function> function = device().functions.find(handle);
+  require(&stream.timeline == &function->context().timeline, CUDA_ERROR_INVALID_HANDLE);
+  return function;
+}
+
 template <class Body>
 CUresult with_function(CUfunction function, const Body& body) {
   return in_context([&](Context&) { body(*device().functions.find(function)); });
@@ -155,7 +161,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned int grid_x, unsigned int g
                         CUstream handle, void** parameters, void** extra) {
   return on_stream(handle, [&](Stream& stream) {
     const LaunchCall call{{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, parameters, extra};
-    stream.submit(device().functions.find(function)->prepare(call));
+    stream.submit(function_for(stream, function)->prepare(call));
   });
 }
 
@@ -165,7 +171,7 @@ CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned int grid_x, uns
   return on_stream(handle, [&](Stream& stream) {
     const LaunchCall call{{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, parameters, nullptr,
                           /*cooperative=*/true};
-    const std::shared_ptr<Function> kernel = device().functions.find(function);
+    const std::shared_ptr<Function> kernel = function_for(stream, function);
     KernelRun run = kernel->prepare(call);
     const uint32_t resident = kernel->blocks_per_multiprocessor(call.block.volume(), shared_bytes);
     require(call.grid.volume() <= resident * device().model.multiprocessors, CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
@@ -197,6 +203,14 @@ CUresult cuFuncLoad(CUfunction handle) {
 
 CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction handle) {
   return with_function(handle, [&](Function& function) { pointee(value) = function.attribute(attribute); });
+}
+
+CUresult cuFuncGetParamInfo(CUfunction handle, size_t index, size_t* offset, size_t* size) {
+  return with_function(handle, [&](Function& function) {
+    require(index < function.interface().parameters.size());
+    pointee(offset) = function.interface().parameters[index].offset;
+    if (size) *size = function.interface().parameters[index].size;
+  });
 }
 
 CUresult cuFuncSetAttribute(CUfunction handle, CUfunction_attribute attribute, int value) {

@@ -5,6 +5,7 @@
 #include <array>
 #include <cctype>
 #include <cstring>
+#include <filesystem>
 #include <string>
 
 #include "driver/entry.h"
@@ -52,7 +53,10 @@ void* find_entry_point(const std::string& function, int version) {
   static void* const library = [] {
     Dl_info self;
     dladdr(&kErrors, &self);
-    return dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+    // A program that links with the driver knows its functions by their addresses there.
+    void* const linked =
+        dlopen(std::filesystem::path(self.dli_fname).replace_filename("libcuda.so.1").c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    return linked ? linked : dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
   }();
   // The search also covers the libraries that this one needs.
   if (!function.starts_with("cu") || !std::isupper(static_cast<unsigned char>(function[2]))) return nullptr;

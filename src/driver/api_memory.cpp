@@ -30,6 +30,7 @@ CUresult release(uintptr_t start, std::initializer_list<MemoryKind> kinds,
   return in_context([&](Context& context) {
     if (start == 0) return;
     context.synchronize();
+    if (device().count > 1) device().drain();
     require_memory(device().allocations.remove(start, kinds).has_value(), start, 0, unknown);
   });
 }
@@ -71,7 +72,7 @@ void write_attribute(void* data, CUpointer_attribute attribute, CUdeviceptr addr
     case CU_POINTER_ATTRIBUTE_HOST_POINTER: return write(!found || allocation.host_accessible() ? address : 0);
     case CU_POINTER_ATTRIBUTE_BUFFER_ID: return write(allocation.id);
     case CU_POINTER_ATTRIBUTE_IS_MANAGED: return write(allocation.is_managed() ? 1 : 0);
-    case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL: return write(found ? 0 : CU_DEVICE_INVALID);
+    case CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL: return write(found ? allocation.context->ordinal : CU_DEVICE_INVALID);
     case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR: return write(allocation.start);
     case CU_POINTER_ATTRIBUTE_RANGE_SIZE: return write(allocation.size);
     case CU_POINTER_ATTRIBUTE_MAPPED: return write(found.has_value());

@@ -100,7 +100,11 @@ CUresult cuEventDestroy(CUevent event) {
 }
 
 CUresult cuEventRecord(CUevent event, CUstream handle) {
-  return on_stream(handle, [&](Stream& stream) { stream.record(*device().events.find(event)); });
+  return on_stream(handle, [&](Stream& stream) {
+    const std::shared_ptr<Event> found = device().events.find(event);
+    require(&found->timeline == &stream.timeline, CUDA_ERROR_INVALID_HANDLE);
+    stream.record(*found);
+  });
 }
 
 CUresult cuEventQuery(CUevent handle) {

@@ -27,7 +27,7 @@ uint32_t Children::launch(const launch::ChildLaunch& child) {
     require(child.arguments != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
     require(code_of<int>([&] { function->check_limits({child.grid, child.block, child.dynamic_shared_bytes}); }) == 0,
             kInvalidConfiguration);
-    std::vector arguments(child.arguments, child.arguments + function->parameter_bytes());
+    std::vector arguments(child.arguments, child.arguments + function->interface().parameter_bytes);
     const std::scoped_lock lock(mutex_);
     children_.push_back({function, child, std::move(arguments)});
   });

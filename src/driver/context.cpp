@@ -73,6 +73,7 @@ void Context::activate() {
   limits_[CU_LIMIT_MAX_L2_FETCH_GRANULARITY] = defaults.l2_fetch_bytes;
   limits_[CU_LIMIT_PERSISTING_L2_CACHE_SIZE] = defaults.persisting_l2_bytes;
   cache_preference = CU_FUNC_CACHE_PREFER_NONE;
+  reachable_devices = 1U << ordinal;
   timeline.error = CUDA_SUCCESS;
   id_ = unique_id();
 }

@@ -16,6 +16,8 @@ namespace lockstep::driver {
 /// that still has a destroyed context current is told so.
 class Context {
  public:
+  explicit Context(CUdevice ordinal) : ordinal(ordinal) {}
+
   static Context& from(CUcontext handle);
   CUcontext handle() { return reinterpret_cast<CUcontext>(this); }
 
@@ -45,6 +47,9 @@ class Context {
   uint64_t limit(CUlimit which) const;
   void set_limit(CUlimit which, uint64_t value);
 
+  const CUdevice ordinal;
+  /// A bit for each device whose memory its kernels may use.
+  std::atomic<uint32_t> reachable_devices = 0;
   Timeline timeline{handle()};
   std::atomic<unsigned> flags = 0;
   std::atomic<CUfunc_cache> cache_preference = CU_FUNC_CACHE_PREFER_NONE;

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "launch/device_heap.h"
 #include "launch/device_printf.h"
@@ -11,8 +12,19 @@
 namespace lockstep::driver {
 namespace {
 
+constexpr int kMaxDevices = 16;
+
 std::atomic<Device*> the_device = nullptr;
 std::atomic<bool> forked = false;
+
+int choose_count() {
+  const char* const setting = std::getenv("LOCKSTEP_DEVICES");
+  const std::string_view text = setting && *setting ? setting : "1";
+  int count = 0;
+  if (std::from_chars(text.begin(), text.end(), count).ptr != text.end() || count < 1 || count > kMaxDevices)
+    fail(Blame::User, "LOCKSTEP_DEVICES is '{}', but must be a number from 1 to {}", text, kMaxDevices);
+  return count;
+}
 
 jit::Settings choose_settings() {
   jit::Settings settings = jit::Settings::from_environment();
@@ -32,14 +44,17 @@ Device& device() {
 }
 
 Device& device(CUdevice ordinal) {
-  Device& only = device();
-  require(ordinal == 0, CUDA_ERROR_INVALID_DEVICE);
-  return only;
+  require(ordinal >= 0 && ordinal < device().count, CUDA_ERROR_INVALID_DEVICE);
+  return device();
 }
 
 Device::Device()
-    : settings(choose_settings()),
-      memory(std::min(model.memory_bytes, spare_host_memory()), observer() ? observer()->address_range() : nullptr) {}
+    : count(choose_count()),
+      settings(choose_settings()),
+      memory(std::min(model.memory_bytes, spare_host_memory()), observer() ? observer()->address_range() : nullptr),
+      primary_users_(count) {
+  for (CUdevice ordinal = 0; ordinal < count; ++ordinal) primaries_.emplace_back(ordinal);
+}
 
 CUresult Device::initialize() {
   static const bool succeeded = [] {
@@ -58,9 +73,9 @@ CUresult Device::initialize() {
   return succeeded && !forked ? CUDA_SUCCESS : CUDA_ERROR_NOT_INITIALIZED;
 }
 
-Context& Device::create_context(unsigned flags) {
+Context& Device::create_context(CUdevice ordinal, unsigned flags) {
   const std::scoped_lock lock(contexts_mutex_);
-  Context& context = created_.emplace_back();
+  Context& context = created_.emplace_back(ordinal);
   context.flags = flags;
   activate(context);
   return context;
@@ -68,26 +83,26 @@ Context& Device::create_context(unsigned flags) {
 
 void Device::destroy_context(Context& context) {
   const std::scoped_lock lock(contexts_mutex_);
-  require(&context != &primary_ && context.id() != 0, CUDA_ERROR_INVALID_CONTEXT);
+  require(&context != &primaries_[context.ordinal] && context.id() != 0, CUDA_ERROR_INVALID_CONTEXT);
   deactivate(context);
 }
 
-void Device::retain_primary() {
+void Device::retain_primary(CUdevice ordinal) {
   const std::scoped_lock lock(contexts_mutex_);
-  ++primary_users_;
-  if (primary_.id() == 0) activate(primary_);
+  ++primary_users_[ordinal];
+  if (primaries_[ordinal].id() == 0) activate(primaries_[ordinal]);
 }
 
-void Device::release_primary() {
+void Device::release_primary(CUdevice ordinal) {
   const std::scoped_lock lock(contexts_mutex_);
-  require(primary_users_ != 0, CUDA_ERROR_INVALID_CONTEXT);
-  if (--primary_users_ == 0 && primary_.id() != 0) deactivate(primary_);
+  require(primary_users_[ordinal] != 0, CUDA_ERROR_INVALID_CONTEXT);
+  if (--primary_users_[ordinal] == 0 && primaries_[ordinal].id() != 0) deactivate(primaries_[ordinal]);
 }
 
-void Device::reset_primary() {
+void Device::reset_primary(CUdevice ordinal) {
   const std::scoped_lock lock(contexts_mutex_);
-  if (primary_.id() != 0) deactivate(primary_);
-  primary_.flags = 0;
+  if (primaries_[ordinal].id() != 0) deactivate(primaries_[ordinal]);
+  primaries_[ordinal].flags = 0;
 }
 
 void Device::activate(Context& context) {
@@ -106,7 +121,7 @@ void Device::deactivate(Context& context) {
 
 void Device::drain() {
   const std::scoped_lock lock(contexts_mutex_);
-  primary_.timeline.drain();
+  for (Context& context : primaries_) context.timeline.drain();
   for (Context& context : created_) context.timeline.drain();
 }
 

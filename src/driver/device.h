@@ -22,20 +22,21 @@
 
 namespace lockstep::driver {
 
-/// The one device, and all that the program has made on it. Never destroyed, so exit waits for nothing.
+/// The devices, which are alike and share the host's memory, and all that the program has made on them. Never
+/// destroyed, so exit waits for nothing.
 class Device {
  public:
   /// Only the first call does anything; later ones give its result.
   static CUresult initialize();
 
-  Context& create_context(unsigned flags);
+  Context& create_context(CUdevice ordinal, unsigned flags);
   void destroy_context(Context& context);
 
   /// The context that the runtime API uses. It is active from when it is retained until its last release, or a reset.
-  Context& primary_context() { return primary_; }
-  void retain_primary();
-  void release_primary();
-  void reset_primary();
+  Context& primary_context(CUdevice ordinal) { return primaries_[ordinal]; }
+  void retain_primary(CUdevice ordinal);
+  void release_primary(CUdevice ordinal);
+  void reset_primary(CUdevice ordinal);
 
   void release_all_of(Context& context);
 
@@ -43,6 +44,7 @@ class Device {
   void drain();
 
   const gpu::Model& model = gpu::chosen_model();
+  const int count;
   const jit::Settings settings;
   AddressSpace memory;
   Allocations allocations;
@@ -69,8 +71,8 @@ class Device {
   void deactivate(Context& context);
 
   std::mutex contexts_mutex_;
-  Context primary_;
-  unsigned primary_users_ = 0;
+  std::deque<Context> primaries_;
+  std::vector<unsigned> primary_users_;
   std::deque<Context> created_;
   unsigned active_contexts_ = 0;
 };
@@ -78,7 +80,7 @@ class Device {
 /// Refuses until cuInit has succeeded, and in the child of a fork, which has none of the device's threads.
 Device& device();
 
-/// Also refuses a device number other than zero.
+/// Also refuses a number that no device has.
 Device& device(CUdevice ordinal);
 
 }  // namespace lockstep::driver

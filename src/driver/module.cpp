@@ -78,6 +78,14 @@ bool is_pageable(uintptr_t address) {
   return msync(reinterpret_cast<void*>(address / page * page), page, MS_ASYNC) == 0;
 }
 
+const char* why_unreachable(uint32_t reachable_devices, uintptr_t address) {
+  if (is_pageable(address))
+    return "pageable host memory, which a GPU cannot reach; use cudaMalloc or cudaMallocManaged";
+  const std::optional<Allocation> found = device().count > 1 ? device().allocations.find(address) : std::nullopt;
+  const bool is_foreign = found && !found->host_accessible() && (reachable_devices >> found->context->ordinal & 1) == 0;
+  return is_foreign ? "another device's memory; call cudaDeviceEnablePeerAccess, or copy it" : nullptr;
+}
+
 }  // namespace
 
 CUresult report(const Error& error) {
@@ -108,8 +116,8 @@ KernelRun Function::prepare(const LaunchCall& call) {
                                     .data = loaded_->data,
                                     .stack_bytes = static_cast<uint32_t>(context_.limit(CU_LIMIT_STACK_SIZE)),
                                     .exact_loads = device().allocations.any_unpadded()});
-    if (!is_checked()) launch.bar_arguments(is_pageable);
-    return {std::move(launch), loaded_};
+    if (!is_checked()) launch.bar_arguments(std::bind_front(why_unreachable, context_.reachable_devices.load()));
+    return {std::move(launch), loaded_, context_.reachable_devices};
   } catch (const Error& error) {
     failure_ = report(error);
     refuse(failure_);

@@ -54,7 +54,8 @@ class Function {
   void set_attribute(CUfunction_attribute which, int value);
 
   void check_limits(const LaunchCall& call) const;
-  uint32_t parameter_bytes() const { return interface_.parameter_bytes; }
+  const ptx::KernelInterface& interface() const { return interface_; }
+  const Context& context() const { return context_; }
   uint32_t max_threads() const;
   uint32_t blocks_per_multiprocessor(uint32_t threads, uint64_t dynamic_shared_bytes) const;
 

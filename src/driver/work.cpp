@@ -41,16 +41,18 @@ CUresult error_for(abi::FaultKind kind) {
   return CUDA_ERROR_LAUNCH_FAILED;
 }
 
-std::unique_ptr<abi::LaunchObserver> observer_for(const launch::Launch& launch, const observe::Submission* submission) {
+std::unique_ptr<abi::LaunchObserver> observer_for(const KernelRun& run, const observe::Submission* submission) {
   if (!submission) return nullptr;
+  const launch::Launch& launch = run.launch;
   const launch::Request& request = launch.request();
-  return observer()->launch(*submission, {launch.kernel().program(), launch.kernel().interface(), request.grid,
-                                          request.block, request.dynamic_shared_bytes, request.arguments});
+  return observer()->launch(*submission,
+                            {launch.kernel().program(), launch.kernel().interface(), request.grid, request.block,
+                             request.dynamic_shared_bytes, request.arguments, run.reachable_devices});
 }
 
 CUresult run_grid(const KernelRun& run, const observe::Submission* submission, std::vector<Children::Child>& waiting) {
   Children children(*run.module);
-  const std::optional<launch::Fault> fault = run.launch.run(observer_for(run.launch, submission).get(), &children);
+  const std::optional<launch::Fault> fault = run.launch.run(observer_for(run, submission).get(), &children);
   children.move_onto(waiting);
   if (!fault) return CUDA_SUCCESS;
   std::fputs(fault->message.c_str(), stderr);

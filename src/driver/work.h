@@ -27,6 +27,8 @@ struct KernelRun {
   launch::Launch launch;
   /// Keeps the module's variables alive.
   std::shared_ptr<const LoadedProgram> module;
+  /// As Context has them.
+  uint32_t reachable_devices = 1;
 };
 
 using abi::Extent;

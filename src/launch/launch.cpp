@@ -29,19 +29,17 @@ bool Launch::is_tiny() const {
   return per_block != 0 && request_.grid.volume() <= kTinyWork / per_block;
 }
 
-void Launch::bar_arguments(bool (*is_out_of_reach)(uintptr_t)) {
+void Launch::bar_arguments(const std::function<const char*(uintptr_t)>& why_unreachable) {
   for (uint64_t words = code_->traits().pointer_arguments; words != 0; words &= words - 1) {
     const size_t offset = std::countr_zero(words) * sizeof(uintptr_t);
     uintptr_t address = 0;
     if (offset + sizeof address > request_.arguments.size()) return;
     std::memcpy(&address, &request_.arguments[offset], sizeof address);
-    if (!is_out_of_reach(address)) continue;
+    const char* const memory = why_unreachable(address);
+    if (!memory) continue;
     const auto number = std::ranges::count_if(kernel_->interface().parameters,
                                               [&](const ptx::Parameter& each) { return each.offset <= offset; });
-    hints_ += fmt::format(
-        "lockstep: note: argument {} holds {:#x}, a pointer to pageable host memory, which a GPU cannot reach; "
-        "use cudaMalloc or cudaMallocManaged\n",
-        number, address);
+    hints_ += fmt::format("lockstep: note: argument {} holds {:#x}, a pointer to {}\n", number, address, memory);
     address += kUnmapped;
     std::memcpy(&request_.arguments[offset], &address, sizeof address);
   }

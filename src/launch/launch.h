@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -70,8 +71,9 @@ class Launch {
   /// It cannot wait for anything and ends within microseconds, so handing it to another thread would cost more.
   bool is_tiny() const;
 
-  /// Makes the kernel fault, as it would on a GPU, if it follows an argument that points to such memory.
-  void bar_arguments(bool (*is_out_of_reach)(uintptr_t address));
+  /// Makes the kernel fault, as it would on a GPU, if it follows an argument that points to memory for which the
+  /// function gives a description.
+  void bar_arguments(const std::function<const char*(uintptr_t address)>& why_unreachable);
 
   /// Runs every block, on the calling thread and on any idle workers, and returns when all have ended.
   /// Several threads may run launches at once.

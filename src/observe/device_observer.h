@@ -30,6 +30,8 @@ struct KernelLaunch {
   abi::Dim3 grid, block;
   uint32_t dynamic_shared_bytes;
   std::span<const std::byte> arguments;
+  /// A bit for each device whose memory it may use.
+  uint32_t reachable_devices;
 };
 
 /// Is told of each region that a library's call reads or writes, and says whether it may.
@@ -44,7 +46,7 @@ class DeviceObserver {
   virtual SparseRange* address_range() { return nullptr; }
 
   // What the host does.
-  virtual void allocated(uintptr_t start, uint64_t size, MemoryKind kind) = 0;
+  virtual void allocated(uintptr_t start, uint64_t size, MemoryKind kind, int device) = 0;
   /// The allocation just made has padded rows.
   virtual void pitched(uintptr_t /*start*/) {}
   virtual void loaded(const ptx::Program& program, const std::byte* data) = 0;

@@ -31,7 +31,10 @@ Value* is_in_registered_range(IRBuilder<>& builder, Value* pointer) {
   return builder.CreateAnd(after_start, builder.CreateICmpULT(pointer, bound(1)));
 }
 
-void watch(const Instruction& access, Instruction& before, Value* pointer, Value* size, unsigned how) {
+/// Builds an access's size, and its abi::HostAccess bits.
+using Describe = function_ref<std::pair<Value*, Value*>(IRBuilder<>&)>;
+
+void watch(const Instruction& access, Instruction& before, Value* pointer, const Describe& describe) {
   const Value* object = getUnderlyingObject(pointer);
   const bool is_managed = isa<GlobalVariable>(object) && object->getName().contains(abi::kManagedTag);
   if (pointer->getType()->getPointerAddressSpace() != 0 || (isa<AllocaInst, Constant>(object) && !is_managed)) return;
@@ -47,8 +50,61 @@ void watch(const Instruction& access, Instruction& before, Value* pointer, Value
   matters = builder.CreateAnd(matters, builder.CreateIsNotNull(report.getCallee()));
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(matters, &before, /*Unreachable=*/false));
   builder.SetCurrentDebugLocation(access.getDebugLoc());
-  builder.CreateCall(report, {pointer, builder.CreateZExt(size, builder.getInt64Ty()), builder.getInt32(how)})
-      ->setCannotMerge();
+  const auto [size, how] = describe(builder);
+  builder.CreateCall(report, {pointer, builder.CreateZExt(size, builder.getInt64Ty()), how})->setCannotMerge();
+}
+
+void watch(const Instruction& access, Instruction& before, Value* pointer, Value* size, unsigned how) {
+  watch(access, before, pointer,
+        [&](IRBuilder<>& builder) { return std::pair<Value*, Value*>(size, builder.getInt32(how)); });
+}
+
+/// A buffer that MPI functions use, by the positions of their arguments.
+struct Message {
+  std::string_view functions;
+  unsigned buffer;
+  /// The type follows it. Zero if the size is not that simple.
+  unsigned count;
+  bool is_received;
+};
+
+constexpr auto kMessages = std::to_array<Message>({
+    {" Send Ssend Bsend Rsend Isend Issend Sendrecv ", 0, 1, false},
+    {" Recv Irecv Recv_init Sendrecv_replace Bcast Ibcast ", 0, 1, true},
+    {" Sendrecv ", 5, 6, true},
+    {" Reduce Ireduce Allreduce Iallreduce Scan Exscan ", 0, 2, false},
+    {" Reduce Ireduce Allreduce Iallreduce Scan Exscan Reduce_scatter Reduce_scatter_block ", 1, 0, true},
+    {" Gather Gatherv Allgather Allgatherv Alltoall Scatter Igather Iallgather Ialltoall Iscatter ", 3, 0, true},
+    {" Scatterv Alltoallv ", 4, 0, true},
+});
+
+std::pair<Value*, Value*> describe_message(IRBuilder<>& builder, const CallBase& call, const Message& message) {
+  const unsigned how = abi::kHostBulk | abi::kHostMessage | (message.is_received ? abi::kHostWrite : 0U);
+  if (message.count == 0) return {builder.getInt64(UINT64_MAX), builder.getInt32(how | abi::kHostVague)};
+  IRBuilder<> entry(&*builder.GetInsertBlock()->getParent()->getEntryBlock().begin());
+  Value *type = call.getArgOperand(message.count + 1), *size = entry.CreateAlloca(builder.getInt64Ty());
+  Value *start = entry.CreateAlloca(builder.getInt64Ty()), *extent = entry.CreateAlloca(builder.getInt64Ty());
+  Module& module = *builder.GetInsertBlock()->getModule();
+  Type *status = builder.getInt32Ty(), *pointer = builder.getPtrTy();
+  builder.CreateCall(module.getOrInsertFunction("MPI_Type_size_x", status, type->getType(), pointer), {type, size});
+  builder.CreateCall(module.getOrInsertFunction("MPI_Type_get_extent_x", status, type->getType(), pointer, pointer),
+                     {type, start, extent});
+  extent = builder.CreateLoad(builder.getInt64Ty(), extent);
+  Value* has_gaps = builder.CreateICmpNE(builder.CreateLoad(builder.getInt64Ty(), size), extent);
+  return {builder.CreateMul(extent, builder.CreateZExt(call.getArgOperand(message.count), builder.getInt64Ty())),
+          builder.CreateSelect(has_gaps, builder.getInt32(how | abi::kHostVague), builder.getInt32(how))};
+}
+
+void watch_messages(CallBase& call) {
+  StringRef name = call.getCalledOperand()->getName();
+  if (!name.consume_front("MPI_")) return;
+  for (const Message& message : kMessages) {
+    if (!StringRef(message.functions).contains((" " + name + " ").str()) ||
+        call.arg_size() <= std::max(message.buffer, message.count + 1))
+      continue;
+    watch(call, call, call.getArgOperand(message.buffer),
+          [&](IRBuilder<>& builder) { return describe_message(builder, call, message); });
+  }
 }
 
 void watch(Instruction& access, Value* pointer, Type* type, unsigned how) {
@@ -72,6 +128,8 @@ void watch_host_accesses(Function& function) {
       if (auto* copy = dyn_cast<MemTransferInst>(bulk))
         watch(*copy, *copy, copy->getRawSource(), copy->getLength(), abi::kHostBulk);
       watch(*bulk, *bulk, bulk->getRawDest(), bulk->getLength(), abi::kHostBulk | abi::kHostWrite);
+    } else if (auto* call = dyn_cast<CallBase>(each)) {
+      watch_messages(*call);
     }
   }
 }

@@ -28,7 +28,7 @@ class Profiler : public observe::DeviceObserver {
 
   abi::Observation observation() const override { return abi::Observation::Profile; }
 
-  void allocated(uintptr_t start, uint64_t size, MemoryKind kind) override {
+  void allocated(uintptr_t start, uint64_t size, MemoryKind kind, int) override {
     if (kind == MemoryKind::ModuleData) return;
     const std::scoped_lock lock(records_.mutex);
     records_.buffers[start] = {start, size, kind == MemoryKind::Pinned || kind == MemoryKind::Registered, "",

@@ -118,7 +118,7 @@ size_t report_findings(const std::filesystem::path& spool, const Suppressions& s
       findings.empty()
           ? paint(Tone::Good, "no findings")
           : paint(Tone::Bad, fmt::format("{} finding{}", findings.size(), findings.size() == 1 ? "" : "s"));
-  fmt::print(stderr, "lockstep check: {}{}\n", verdict,
+  fmt::print(stderr, "{}: {}{}\n", heading("check"), verdict,
              suppressed != 0 ? fmt::format(", {} suppressed", suppressed) : "");
 
   if (!outputs.json.empty())

@@ -114,7 +114,7 @@ std::string describe_copies(Json copies) {
 
 void print_summary(const Json& profile, Sources& sources) {
   std::string summary =
-      fmt::format("\nlockstep profile: counts of what a GPU would do in {} launch{}, not its time\n\n",
+      fmt::format("\n{}: counts of what a GPU would do in {} launch{}, not its time\n\n", heading("profile"),
                   profile["launches"].size(), profile["launches"].size() == 1 ? "" : "es");
   size_t shown = 0;
   for (const Json& waste : profile["waste"]) {

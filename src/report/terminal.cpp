@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "support/files.h"
+#include "support/ranks.h"
 
 namespace lockstep::report {
 
@@ -50,6 +51,11 @@ std::string Sources::quote(const std::string& file, uint32_t line) {
   const std::string_view text = lines[line - 1];
   return fmt::format("{} {}\n", paint(Tone::Faint, fmt::format("{:>8} |", line)),
                      harmless(text.substr(std::min(text.find_first_not_of(" \t"), text.size()), kLongest)));
+}
+
+std::string heading(std::string_view command) {
+  const std::optional<unsigned> rank = mpi_rank();
+  return fmt::format("lockstep {}{}", command, rank ? fmt::format(", rank {}", *rank) : "");
 }
 
 }  // namespace lockstep::report

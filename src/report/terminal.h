@@ -33,4 +33,7 @@ class Sources {
   std::map<std::string, std::vector<std::string>> files_;
 };
 
+/// "lockstep check", and under mpirun the rank.
+std::string heading(std::string_view command);
+
 }  // namespace lockstep::report

@@ -2,16 +2,12 @@
 #include <cuda_profiler_api.h>
 
 #include "runtime/entry.h"
+#include "runtime/recorder.h"
 
 using namespace lockstep;
 using namespace lockstep::runtime;
 
 namespace {
-
-void check_device(int ordinal) {
-  CUdevice device;
-  require_success(DRIVER(cuDeviceGet)(&device, ordinal));
-}
 
 /// Every GPU since Maxwell has four-byte banks, whatever is asked for.
 void check_bank_size(cudaSharedMemConfig config) { require(config <= cudaSharedMemBankSizeEightByte); }
@@ -39,17 +35,15 @@ cudaError_t cudaGetDevice(int* device) {
 
 cudaError_t cudaSetDevice(int device) {
   return call([&] {
-    CUcontext primary;
-    require_success(DRIVER(cuDevicePrimaryCtxRetain)(&primary, device));
-    return DRIVER(cuCtxSetCurrent)(primary);
+    require_success(DRIVER(cuCtxSetCurrent)(primary_context(device)));
+    chosen_device = device;
   });
 }
 
 cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsigned int flags) {
   return call([&] {
     if (flags & cudaInitDeviceFlagsAreValid) require_success(DRIVER(cuDevicePrimaryCtxSetFlags)(device, device_flags));
-    CUcontext primary;
-    return DRIVER(cuDevicePrimaryCtxRetain)(&primary, device);
+    primary_context(device);
   });
 }
 
@@ -69,7 +63,7 @@ cudaError_t cudaDeviceGetPCIBusId(char* id, int length, int device) {
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned int flags) {
-  return call([&] { return DRIVER(cuDevicePrimaryCtxSetFlags)(0, flags); });
+  return call([&] { return DRIVER(cuDevicePrimaryCtxSetFlags)(chosen_device, flags); });
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned int* flags) {
@@ -85,7 +79,8 @@ cudaError_t cudaDeviceSynchronize() {
 
 cudaError_t cudaDeviceReset() {
   return call([] {
-    require_success(DRIVER(cuDevicePrimaryCtxReset)(0));
+    require_success(DRIVER(cuDevicePrimaryCtxReset)(chosen_device));
+    if (Recorder* const recorder = Recorder::active()) recorder->freed_all();
     last_error = cudaSuccess;
   });
 }
@@ -127,25 +122,22 @@ cudaError_t cudaCtxResetPersistingL2Cache() {
   return in_context([] {});
 }
 
-// With one device, there is no peer to name.
-
 cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
   return call([&] { return DRIVER(cuDeviceCanAccessPeer)(can_access, device, peer); });
 }
 
-cudaError_t cudaDeviceEnablePeerAccess(int /*peer*/, unsigned int /*flags*/) {
-  return call([] { return cudaErrorInvalidDevice; });
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags) {
+  return in_context([&] { return DRIVER(cuCtxEnablePeerAccess)(primary_context(peer), flags); });
 }
 
 cudaError_t cudaDeviceDisablePeerAccess(int peer) {
-  return call([&] {
-    check_device(peer);
-    return cudaErrorPeerAccessNotEnabled;
-  });
+  return in_context([&] { return DRIVER(cuCtxDisablePeerAccess)(primary_context(peer)); });
 }
 
-cudaError_t cudaDeviceGetP2PAttribute(int* /*value*/, cudaDeviceP2PAttr, int /*source*/, int /*destination*/) {
-  return call([] { return cudaErrorInvalidDevice; });
+cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attribute, int source, int destination) {
+  return call([&] {
+    return DRIVER(cuDeviceGetP2PAttribute)(value, static_cast<CUdevice_P2PAttribute>(attribute), source, destination);
+  });
 }
 
 // As on a GPU, these do nothing unless a profiler is attached.

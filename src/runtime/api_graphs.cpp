@@ -1,6 +1,7 @@
 // Graphs, and capturing streams as graphs.
 #include "runtime/copies.h"
 #include "runtime/entry.h"
+#include "runtime/recorder.h"
 #include "runtime/registry.h"
 
 using namespace lockstep;
@@ -166,7 +167,10 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
-  return in_context([&] { return DRIVER(cuGraphLaunch)(executable, resolve(stream)); });
+  return in_context([&] {
+    require_success(DRIVER(cuGraphLaunch)(executable, resolve(stream)));
+    if (Recorder* const recorder = Recorder::active()) recorder->launched_graph(resolve(stream));
+  });
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {

@@ -2,7 +2,9 @@
 #include <span>
 
 #include "runtime/entry.h"
+#include "runtime/recorder.h"
 #include "runtime/registry.h"
+#include "support/backend.h"
 
 using namespace lockstep;
 using namespace lockstep::runtime;
@@ -47,21 +49,34 @@ cudaFuncAttributes attributes_of(CUfunction function) {
   };
 }
 
+template <class Start>
+cudaError_t launch_kernel(const void* kernel, dim3 grid, dim3 block, void** arguments, CUstream stream,
+                          const Start& start) {
+  return call([&] {
+    CUfunction function = registry().kernel(kernel);
+    Recorder* const recorder = Recorder::active();
+    const auto launch = [&] { require_success(start(function)); };
+    recorder
+        ? recorder->launch(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments, stream, launch)
+        : launch();
+  });
+}
+
 }  // namespace
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
                              cudaStream_t stream) {
-  return call([&] {
-    return DRIVER(cuLaunchKernel)(registry().kernel(kernel), grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                                  narrow(shared_bytes), resolve(stream), arguments, nullptr);
+  return launch_kernel(kernel, grid, block, arguments, resolve(stream), [&](CUfunction function) {
+    return DRIVER(cuLaunchKernel)(function, grid.x, grid.y, grid.z, block.x, block.y, block.z, narrow(shared_bytes),
+                                  resolve(stream), arguments, nullptr);
   });
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                         size_t shared_bytes, cudaStream_t stream) {
-  return call([&] {
-    return DRIVER(cuLaunchCooperativeKernel)(registry().kernel(kernel), grid.x, grid.y, grid.z, block.x, block.y,
-                                             block.z, narrow(shared_bytes), resolve(stream), arguments);
+  return launch_kernel(kernel, grid, block, arguments, resolve(stream), [&](CUfunction function) {
+    return DRIVER(cuLaunchCooperativeKernel)(function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                             narrow(shared_bytes), resolve(stream), arguments);
   });
 }
 
@@ -75,7 +90,10 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* ke
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
-  return call([&] { pointee(attributes) = attributes_of(registry().kernel(kernel)); });
+  return call([&] {
+    pointee(attributes) = attributes_of(registry().kernel(kernel));
+    if (runs_on_gpu()) attributes->ptxVersion = registry().architecture_of(kernel).value_or(attributes->ptxVersion);
+  });
 }
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {

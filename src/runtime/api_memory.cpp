@@ -1,12 +1,11 @@
 // Allocating memory of each kind, and asking about pointers.
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <mutex>
 
-#include <array>
-#include <bit>
-
 #include "runtime/entry.h"
+#include "runtime/recorder.h"
 #include "runtime/registry.h"
 
 using namespace lockstep;
@@ -16,13 +15,20 @@ namespace {
 
 CUdeviceptr* as_address(void** pointer) { return same_layout<CUdeviceptr>(pointer); }
 
-/// The driver refuses to allocate nothing, where the runtime gives a null pointer.
+/// The driver refuses to allocate nothing, where the runtime gives a null pointer. Its call may raise the size.
 template <class Allocate>
-cudaError_t allocate(void** pointer, bool empty, const Allocate& from_driver) {
+cudaError_t allocate(void** pointer, const size_t& size, const Allocate& from_driver, cudaStream_t stream = nullptr) {
   return in_context([&] {
     pointee(pointer) = nullptr;
-    return empty ? CUDA_SUCCESS : from_driver();
+    if (size != 0) require_success(from_driver());
+    if (Recorder* const recorder = Recorder::active()) recorder->allocated(*pointer, size, resolve(stream));
   });
+}
+
+template <class Free>
+cudaError_t release(void* pointer, const Free& in_driver) {
+  if (Recorder* const recorder = Recorder::active()) recorder->freed(pointer);
+  return in_context(in_driver);
 }
 
 cudaMemLocation location_of(int device) {
@@ -47,14 +53,18 @@ cudaPointerAttributes attributes_of(const void* pointer) {
 }  // namespace
 
 cudaError_t cudaMalloc(void** pointer, size_t size) {
-  return allocate(pointer, size == 0, [&] { return DRIVER(cuMemAlloc)(as_address(pointer), size); });
+  return allocate(pointer, size, [&] { return DRIVER(cuMemAlloc)(as_address(pointer), size); });
 }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
   constexpr unsigned kWidestElement = 16;
   if (pitch) *pitch = 0;
-  return allocate(pointer, width == 0 || height == 0,
-                  [&] { return DRIVER(cuMemAllocPitch)(as_address(pointer), pitch, width, height, kWidestElement); });
+  size_t size = std::min(width, height);
+  return allocate(pointer, size, [&] {
+    require_success(DRIVER(cuMemAllocPitch)(as_address(pointer), pitch, width, height, kWidestElement));
+    size = *pitch * height;
+    return CUDA_SUCCESS;
+  });
 }
 
 cudaError_t cudaMalloc3D(cudaPitchedPtr* pitched, cudaExtent extent) {
@@ -67,21 +77,21 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pitched, cudaExtent extent) {
 }
 
 cudaError_t cudaMallocManaged(void** pointer, size_t size, unsigned int flags) {
-  return allocate(pointer, size == 0, [&] { return DRIVER(cuMemAllocManaged)(as_address(pointer), size, flags); });
+  return allocate(pointer, size, [&] { return DRIVER(cuMemAllocManaged)(as_address(pointer), size, flags); });
 }
 
 cudaError_t cudaFree(void* pointer) {
-  return in_context([&] { return DRIVER(cuMemFree)(address_of(pointer)); });
+  return release(pointer, [&] { return DRIVER(cuMemFree)(address_of(pointer)); });
 }
 
 cudaError_t cudaMallocHost(void** pointer, size_t size) { return cudaHostAlloc(pointer, size, cudaHostAllocDefault); }
 
 cudaError_t cudaHostAlloc(void** pointer, size_t size, unsigned int flags) {
-  return allocate(pointer, size == 0, [&] { return DRIVER(cuMemHostAlloc)(pointer, size, flags); });
+  return allocate(pointer, size, [&] { return DRIVER(cuMemHostAlloc)(pointer, size, flags); });
 }
 
 cudaError_t cudaFreeHost(void* pointer) {
-  return in_context([&] { return DRIVER(cuMemFreeHost)(pointer); });
+  return release(pointer, [&] { return DRIVER(cuMemFreeHost)(pointer); });
 }
 
 /// See abi::kRegisteredRangeSymbol.
@@ -160,17 +170,18 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t 
 }
 
 cudaError_t cudaMallocAsync(void** pointer, size_t size, cudaStream_t stream) {
-  return allocate(pointer, size == 0,
-                  [&] { return DRIVER(cuMemAllocAsync)(as_address(pointer), size, resolve(stream)); });
+  return allocate(
+      pointer, size, [&] { return DRIVER(cuMemAllocAsync)(as_address(pointer), size, resolve(stream)); }, stream);
 }
 
 cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
-  return allocate(pointer, size == 0,
-                  [&] { return DRIVER(cuMemAllocFromPoolAsync)(as_address(pointer), size, pool, resolve(stream)); });
+  return allocate(
+      pointer, size, [&] { return DRIVER(cuMemAllocFromPoolAsync)(as_address(pointer), size, pool, resolve(stream)); },
+      stream);
 }
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
-  return in_context([&] { return DRIVER(cuMemFreeAsync)(address_of(pointer), resolve(stream)); });
+  return release(pointer, [&] { return DRIVER(cuMemFreeAsync)(address_of(pointer), resolve(stream)); });
 }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {

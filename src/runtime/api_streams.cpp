@@ -51,7 +51,10 @@ cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
   return in_context([&] {
     CUcontext context;
     require_success(DRIVER(cuStreamGetCtx)(resolve(stream), &context));
-    return DRIVER(cuCtxGetDevice)(device);
+    require_success(DRIVER(cuCtxPushCurrent)(context));
+    const CUresult status = DRIVER(cuCtxGetDevice)(device);
+    DRIVER(cuCtxPopCurrent)(&context);
+    return status;
   });
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/arrays.h"
 #include "runtime/copies.h"
 #include "runtime/entry.h"
+#include "runtime/recorder.h"
 #include "runtime/registry.h"
 
 using namespace lockstep;
@@ -24,7 +25,31 @@ CUresult run(Timing timing, const Start& start) {
   return timing ? CUDA_SUCCESS : DRIVER(cuStreamSynchronize)(stream);
 }
 
+/// A copy in the default stream also waits for any other device whose memory it uses. True if there is one.
+bool wait_for_owners(std::initializer_list<const void*> pointers) {
+  static const bool has_several = [] {
+    int count = 0;
+    return DRIVER(cuDeviceGetCount)(&count) == CUDA_SUCCESS && count > 1;
+  }();
+  bool waited = false;
+  for (const void* pointer : has_several ? pointers : std::initializer_list<const void*>()) {
+    CUcontext owner = nullptr, current = nullptr;
+    CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_CONTEXT;
+    void* place = static_cast<void*>(&owner);
+    require_success(DRIVER(cuPointerGetAttributes)(1, &attribute, &place, address_of(pointer)));
+    require_success(DRIVER(cuCtxGetCurrent)(&current));
+    if (!owner || owner == current) continue;
+    synchronize(owner);
+    waited = true;
+  }
+  return waited;
+}
+
 CUresult copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, Timing timing) {
+  if (!resolve(timing.value_or(nullptr)) && wait_for_owners({to, from})) timing = kBlocking;
+  if (Recorder* const recorder = Recorder::active();
+      recorder && kind != cudaMemcpyHostToDevice && kind != cudaMemcpyDeviceToDevice)
+    recorder->copied_from(from, resolve(timing.value_or(nullptr)));
   return run(timing, [&](CUstream stream) {
     switch (kind) {
       case cudaMemcpyHostToDevice: return DRIVER(cuMemcpyHtoDAsync)(address_of(to), from, bytes, stream);
@@ -38,7 +63,7 @@ CUresult copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, Tim
 }
 
 CUresult copy_between(void* to, int to_device, const void* from, int from_device, size_t bytes, Timing timing) {
-  require(to_device == 0 && from_device == 0, cudaErrorInvalidDevice);
+  for (CUdevice device : {to_device, from_device}) require_success(DRIVER(cuDeviceGet)(&device, device));
   return copy(to, from, bytes, cudaMemcpyDeviceToDevice, timing);
 }
 

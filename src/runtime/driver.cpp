@@ -26,10 +26,15 @@ struct Driver {
 Driver start_driver() {
   void* const library = open_driver();
   if (!library) return {.status = cudaErrorNoDevice};
-  if (runs_on_gpu() || is_of_this_release(library))
-    return {library, reinterpret_cast<decltype(&cuInit)>(dlsym(library, "cuInit"))(0)};
-  Error(Blame::User, "the driver beside the runtime library is of another release of Lockstep").print();
-  return {};
+  try {
+    if (runs_on_gpu()) check_backend();
+    if (!runs_on_gpu() && !is_of_this_release(library))
+      fail(Blame::User, "the driver beside the runtime library is of another release of Lockstep");
+  } catch (const Error& error) {
+    error.print();
+    return {.status = runs_on_gpu() ? cudaErrorNoDevice : cudaErrorInsufficientDriver};
+  }
+  return {library, reinterpret_cast<decltype(&cuInit)>(dlsym(library, "cuInit"))(0)};
 }
 
 }  // namespace
@@ -49,11 +54,23 @@ const driver::Extensions& extensions() {
   return *static_cast<const driver::Extensions*>(table);
 }
 
+CUcontext primary_context(int device) {
+  CUcontext primary;
+  require_success(DRIVER(cuDevicePrimaryCtxRetain)(&primary, device));
+  return primary;
+}
+
+void synchronize(CUcontext context) {
+  require_success(DRIVER(cuCtxPushCurrent)(context));
+  const CUresult status = DRIVER(cuCtxSynchronize)();
+  DRIVER(cuCtxPopCurrent)(&context);
+  require_success(status);
+}
+
 uint64_t current_context() {
   unsigned long long id = 0;
   if (DRIVER(cuCtxGetId)(nullptr, &id) == CUDA_SUCCESS) return id;
-  CUcontext primary;
-  require_success(DRIVER(cuDevicePrimaryCtxRetain)(&primary, 0));
+  CUcontext primary = primary_context(chosen_device);
   require_success(DRIVER(cuCtxSetCurrent)(primary));
   require_success(DRIVER(cuCtxGetId)(primary, &id));
   return id;

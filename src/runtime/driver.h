@@ -15,8 +15,17 @@ void* driver_symbol(const char* name);
 
 const driver::Extensions& extensions();
 
-/// Makes the primary context current if the thread has no live one. The result identifies the current context, and
-/// changes when the device is reset.
+/// What cudaSetDevice last chose on this thread.
+inline thread_local int chosen_device = 0;
+
+/// Starts it if need be.
+CUcontext primary_context(int device);
+
+/// Waits for all the work of a context that need not be current.
+void synchronize(CUcontext context);
+
+/// Makes the chosen device's primary context current if the thread has no live one. The result identifies the current
+/// context, and changes when the device is reset.
 uint64_t current_context();
 
 inline CUdeviceptr address_of(const void* pointer) { return reinterpret_cast<CUdeviceptr>(pointer); }

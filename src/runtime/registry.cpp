@@ -8,6 +8,7 @@
 #include "abi/marks.h"
 #include "ptx/linker.h"
 #include "runtime/driver.h"
+#include "runtime/modules.h"
 #include "support/immortal.h"
 
 namespace lockstep::runtime {
@@ -15,23 +16,6 @@ namespace {
 
 bool is_marked(const Image& image, std::string_view mark) {
   return std::strncmp(image.ptx, mark.data(), mark.size()) == 0;
-}
-
-CUresult load_linked(CUmodule& module, std::span<Image* const> images) {
-  if (images.size() == 1) return DRIVER(cuModuleLoadData)(&module, images.front()->ptx);
-  CUlinkState link;
-  require_success(DRIVER(cuLinkCreate)(0, nullptr, nullptr, &link));
-  const auto status = code_of<CUresult>([&] {
-    for (const Image* image : images) {
-      require_success(DRIVER(cuLinkAddData)(link, CU_JIT_INPUT_PTX, const_cast<char*>(image->ptx),
-                                            std::strlen(image->ptx), nullptr, 0, nullptr, nullptr));
-    }
-    void* linked = nullptr;
-    require_success(DRIVER(cuLinkComplete)(link, &linked, nullptr));
-    return DRIVER(cuModuleLoadData)(&module, linked);
-  });
-  DRIVER(cuLinkDestroy)(link);
-  return status;
 }
 
 /// Tries first the name that linking gives a symbol where two files have one of the same name.
@@ -71,7 +55,7 @@ void Registry::initialize_managed_variables(Image& image) {
   if (image.managed.empty()) return;
   current_context();
   CUmodule module;
-  require_success(DRIVER(cuModuleLoadData)(&module, image.ptx));
+  require_success(load_module(module, std::span(&image.ptx, 1)));
   for (const auto& [name, home] : image.managed) {
     Variable variable;
     if (DRIVER(cuModuleGetGlobal)(&variable.address, &variable.size, module, name) != CUDA_SUCCESS) continue;
@@ -110,10 +94,13 @@ Image::Loaded& Registry::load(Image& image, uint64_t context) {
         group.push_back(&each);
     }
     Image::Loaded loaded;
-    loaded.status = load_linked(loaded.module, group);
+    std::vector<const char*> texts(group.size());
+    std::ranges::transform(group, texts.begin(), &Image::ptx);
+    loaded.status = load_module(loaded.module, texts);
     for (Image* each : group) {
       each->by_context[context] = loaded;
       for (const auto& [name, home] : each->managed) {
+        if (loaded.status != CUDA_SUCCESS) break;
         look_up(loaded, name, [&](CUmodule module, const char* known) {
           return extensions().move_managed_variable(module, known, home);
         });
@@ -151,6 +138,33 @@ CUfunction Registry::kernel(const void* stub) {
     symbol.function = function;
   }
   return symbol.function;
+}
+
+const char* Registry::kernel_name(const void* stub) {
+  const std::scoped_lock lock(mutex_);
+  return kernels_.find(stub)->second.name;
+}
+
+std::optional<int> Registry::architecture_of(const void* stub) {
+  const std::scoped_lock lock(mutex_);
+  const std::string_view text = kernels_.find(stub)->second.image->ptx;
+  const size_t mark = text.rfind(abi::kArchitectureMark);
+  if (mark == std::string_view::npos) return std::nullopt;
+  return std::strtol(&text[mark + abi::kArchitectureMark.size()], nullptr, 10);
+}
+
+std::vector<std::pair<const char*, Variable>> Registry::variables_beside(const void* stub) {
+  const uint64_t context = current_context();
+  const std::scoped_lock lock(mutex_);
+  const Image* const image = kernels_.find(stub)->second.image;
+  std::vector<std::pair<const char*, Variable>> found;
+  for (const auto& [shadow, symbol] : variables_) {
+    if (symbol.image != image) continue;
+    if (const Variable variable = find_variable(symbol, context); variable.size != 0)
+      found.emplace_back(symbol.name, variable);
+  }
+  std::ranges::sort(found, {}, [](const auto& each) { return std::string_view(each.first); });
+  return found;
 }
 
 Variable Registry::find_variable(const Symbol& symbol, uint64_t context) {

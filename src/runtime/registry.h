@@ -7,6 +7,7 @@
 #include <list>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -52,6 +53,13 @@ class Registry {
   /// Both are in the current context, and refuse a host address that was not registered.
   CUfunction kernel(const void* stub);
   Variable variable(const void* shadow);
+
+  // For a kernel that is known to be registered.
+  const char* kernel_name(const void* stub);
+  /// See abi::kArchitectureMark.
+  std::optional<int> architecture_of(const void* stub);
+  /// Those of its file, by name.
+  std::vector<std::pair<const char*, Variable>> variables_beside(const void* stub);
 
   struct Reference {
     /// Of size 0 if no kernel uses it.

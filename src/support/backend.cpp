@@ -47,8 +47,9 @@ std::vector<fs::path> library_folders() {
   return folders;
 }
 
-/// Null if the program is to run on the CPU.
-void* choose_vendor_driver() {
+/// Null if the program is to run on the CPU. The driver is started only if it must be, as a program may first want to
+/// fork, or to set CUDA_VISIBLE_DEVICES.
+void* choose_vendor_driver(bool must_start = false) {
   const char* const set = std::getenv(kBackendVariable);
   const std::string_view choice = set && *set ? set : "cpu";
   if (choice == "cpu") return nullptr;
@@ -56,8 +57,11 @@ void* choose_vendor_driver() {
     fail(Blame::User, "{} is '{}', but must be cpu, gpu or auto", kBackendVariable, choice);
   void* const driver = open_vendor_library({"libcuda.so.1"});
   const auto initialize = driver ? reinterpret_cast<int (*)(unsigned)>(dlsym(driver, "cuInit")) : nullptr;
-  const int status = initialize ? initialize(0) : -1;
-  if (status == 0 || choice == "auto") return status == 0 ? driver : nullptr;
+  const int status = !initialize ? -1 : must_start || choice == "auto" ? initialize(0) : 0;
+  if (status == 0) return driver;
+  // Or code that asks the loader for the driver by name would get this one.
+  if (driver) dlclose(driver);
+  if (choice == "auto") return nullptr;
   if (!initialize) fail(Blame::User, "the backend is gpu, but NVIDIA's driver (libcuda.so.1) is not installed");
   fail(Blame::User, "the backend is gpu, but NVIDIA's driver finds no GPU that it can use (error {})", status);
 }
@@ -77,6 +81,8 @@ void* open_vendor_library(std::initializer_list<std::string_view> names) {
   }
   return nullptr;
 }
+
+void check_backend() { choose_vendor_driver(/*must_start=*/true); }
 
 bool runs_on_gpu() {
   static const bool answer = [] {

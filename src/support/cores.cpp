@@ -11,6 +11,7 @@
 
 #include "support/error.h"
 #include "support/files.h"
+#include "support/ranks.h"
 
 namespace lockstep {
 namespace {
@@ -37,7 +38,9 @@ unsigned available_cores() {
   const unsigned cores =
       sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : std::thread::hardware_concurrency();
   const std::string membership = try_read_file("/proc/self/cgroup").value_or("");
-  return std::min(cores, core_quota(membership, "/sys/fs/cgroup").value_or(cores));
+  const unsigned on_host = std::max(cores, std::thread::hardware_concurrency());
+  const unsigned for_all_ranks = std::min(on_host, core_quota(membership, "/sys/fs/cgroup").value_or(on_host));
+  return std::clamp(for_all_ranks / ranks_on_this_host(), 1U, cores);
 }
 
 }  // namespace

@@ -165,6 +165,18 @@ void compile_relocatable(Parser& parser, const std::string& /*value*/) {
 
 void forward_unknown(Parser& parser, const std::string& /*value*/) { parser.forward_unknown = true; }
 
+void use_host_compiler(Parser& parser, const std::string& compiler) {
+  if (!std::filesystem::path(compiler).filename().native().starts_with("mpi")) return;
+  const Command words = split_words(output_of({compiler, "-show"}));
+  // The first is the compiler that it wraps.
+  for (size_t index = 1; index < words.size(); ++index) {
+    const std::string& word = words[index];
+    if (word.starts_with("-I") || word.starts_with("-D")) parser.options.preprocessor_flags.push_back(word);
+    if (word.starts_with("-L") || word.starts_with("-l") || word.starts_with("-Wl,"))
+      parser.options.inputs.push_back({word});
+  }
+}
+
 const std::vector<Flag>& flag_table() {
   using enum Takes;
   using O = Options;
@@ -243,7 +255,7 @@ const std::vector<Flag>& flag_table() {
       {"run-args", "run-args", List, unsupported("use `lockstep run`")},
 
       {"allow-unsupported-compiler", "", Nothing},
-      {"ccbin", "compiler-bindir", Value},
+      {"ccbin", "compiler-bindir", Value, use_host_compiler, "an MPI wrapper adds its flags; clang is used in any case"},
       {"code", "gpu-code", Value},
       {"compress-mode", "", Value},
       {"cudadevrt", "", Value},

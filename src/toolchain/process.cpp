@@ -55,7 +55,8 @@ InterruptScope::~InterruptScope() {
   for (const int signal : caught_) std::signal(signal, SIG_DFL);
 }
 
-Process::Process(const Command& command, const std::filesystem::path& messages) : program_(command.front()) {
+Process::Process(const Command& command, const std::filesystem::path& messages, const std::filesystem::path& output)
+    : program_(command.front()) {
   throw_if_interrupted();
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) fail(Blame::User, "cannot make a pipe: {}", std::strerror(errno));
@@ -65,10 +66,11 @@ Process::Process(const Command& command, const std::filesystem::path& messages) 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, read_end.get(), STDIN_FILENO);
-  if (!messages.empty()) {
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, messages.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  for (const auto& [descriptor, file] : {std::pair(STDERR_FILENO, &messages), {STDOUT_FILENO, &output}}) {
+    if (!file->empty())
+      posix_spawn_file_actions_addopen(&actions, descriptor, file->c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
   }
-  const int error = posix_spawn(&id_, program_.c_str(), &actions, nullptr, argv_of(command).data(), environ);
+  const int error = posix_spawnp(&id_, program_.c_str(), &actions, nullptr, argv_of(command).data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) {
     close(input_);
@@ -93,6 +95,12 @@ bool Process::finish(std::string_view input) {
   throw_if_interrupted();
   if (WIFSIGNALED(status)) fail(Blame::User, "'{}' was ended by a signal: {}", program_, strsignal(WTERMSIG(status)));
   return WEXITSTATUS(status) == 0;
+}
+
+std::string output_of(const Command& command) {
+  const TemporaryFolder folder;
+  if (!Process(command, {}, folder.path() / "output").finish()) throw ToolFailed();
+  return read_file(folder.path() / "output");
 }
 
 int run_to_end(const Command& command, std::string_view image) {

@@ -40,8 +40,9 @@ class InterruptScope {
 /// A running tool. It is ended if this object goes first.
 class Process {
  public:
-  /// Its messages go to the given file, if any, and else to our stderr.
-  explicit Process(const Command& command, const std::filesystem::path& messages = {});
+  /// Its messages and its output go to the given files, if any, and else where ours do.
+  explicit Process(const Command& command, const std::filesystem::path& messages = {},
+                   const std::filesystem::path& output = {});
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
@@ -54,6 +55,9 @@ class Process {
   pid_t id_ = 0;
   int input_ = -1;
 };
+
+/// What the tool prints.
+std::string output_of(const Command& command);
 
 /// Runs a program with this process's input, output and environment, and passes on the signals that would end it. With
 /// an image, that is the executable. Returns the status as a shell gives it.

@@ -14,7 +14,7 @@ lines = program.read_text().splitlines()
 kind = lines[0].removeprefix("// expect: ")
 with tempfile.TemporaryDirectory() as folder:
     report = Path(folder, "report.json")
-    status = subprocess.run([lockstep, "check", "--json", report, program], check=False).returncode
+    status = subprocess.run([lockstep, "check", "--json", report, program, "-lcublas"], check=False).returncode
     findings = json.loads(report.read_text())["findings"]
 
 if kind == "clean":

@@ -19,8 +19,8 @@ void expect_refusals(Blame blame, const Refusals& refusals) {
 
 TEST(LiftErrors, NameTheLineTheKernelAndTheInstruction) {
   expect_refusals(Blame::User, {{"frobnicate.u32 r0;", "PTX line 3, in kernel k: 'frobnicate.u32': there is no such"}});
-  expect_error(Blame::Gap, "PTX line 3 (a.cu:12), in kernel k: 'mbarrier.inval.b64'", [] {
-    lift_to_text(module_with("call f;", ".file 1 \"a.cu\" .func f() { .loc 1 12 0\nmbarrier.inval.b64 [0]; }"));
+  expect_error(Blame::Gap, "PTX line 3 (a.cu:12), in kernel k: 'wgmma.fence.sync.aligned'", [] {
+    lift_to_text(module_with("call f;", ".file 1 \"a.cu\" .func f() { .loc 1 12 0\nwgmma.fence.sync.aligned; }"));
   });
 }
 
@@ -75,9 +75,10 @@ TEST(LiftErrors, Calls) {
 TEST(LiftErrors, ValidInstructionsThatAreNotSupported) {
   expect_refusals(Blame::Gap, {
                                   {"sured.b.add.1d.u32.trap [l0, {r0}], r1;", "not implemented"},
-                                  {"ldmatrix.sync.aligned.m8n8.x1.b16 {r0}, [l0];", "not implemented"},
+                                  {"mapa.u64 l0, l0, r0;", "not implemented"},
                                   {"barrier.cluster.arrive;", "not implemented"},
-                                  {"cp.async.bulk.commit_group;", ".bulk is not implemented"},
+                                  {"cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [l0], [r0];",
+                                   ".tensor is not implemented"},
                                   {"add.f32x2 l0, l0, l0;", ".f32x2 is not implemented"},
                                   {"mov.u32 r0, %clusterid.x;", "%clusterid.x is not implemented"},
                                   {"call cudaDeviceSynchronize;", "from a kernel is not implemented"},

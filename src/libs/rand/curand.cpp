@@ -31,6 +31,8 @@ struct curandGenerator_st {
   unsigned long long seed = 0;
   /// In values for Philox, and in turns for XORWOW.
   unsigned long long offset = 0;
+  /// A new seed goes on from here plus the turns taken since, even where an offset is in values.
+  unsigned long long chosen_offset = 0;
   cudaStream_t stream = nullptr;
   std::shared_ptr<Sequences> sequences = std::make_shared<Sequences>();
 };
@@ -91,7 +93,7 @@ void deal(const ForEach& for_each, std::vector<State>& states, uint64_t first, s
 template <size_t kWords, size_t kValues, class T, class Distribution>
 void generate(curandGenerator_t handle, T* data, size_t count, Distribution distribution) {
   const Generator generator = generator_of(handle);
-  demand(count % kValues == 0, CURAND_STATUS_LENGTH_NOT_MULTIPLE);
+  demand(generator.is_philox || count % kValues == 0, CURAND_STATUS_LENGTH_NOT_MULTIPLE);
   handle->offset += generator.is_philox ? count : count / kValues;
   const auto fill = [=](const ForEach& for_each) {
     auto& [xorwow, philox] = *generator.sequences;
@@ -147,6 +149,12 @@ void create(curandGenerator_t* handle, curandRngType_t type) {
   *handle = new Generator{is_philox, kIsOnHost};
 }
 
+void set_seed(curandGenerator_t handle, uint64_t seed) {
+  restarted(handle).seed = seed;
+  if (handle->is_philox)
+    handle->offset = handle->chosen_offset += (handle->offset - handle->chosen_offset) / kPhiloxValuesPerTurn;
+}
+
 void set_ordering(curandGenerator_t handle, curandOrdering_t ordering) {
   generator_of(handle);
   demand(ordering >= CURAND_ORDERING_PSEUDO_BEST && ordering <= CURAND_ORDERING_PSEUDO_DYNAMIC,
@@ -175,8 +183,9 @@ LOCKSTEP_EXPORT(curandCreateGeneratorHost, create<true>)
 LOCKSTEP_EXPORT(curandDestroyGenerator, [](auto handle) { delete &generator_of(handle); })
 LOCKSTEP_EXPORT(curandGetVersion, [](int* version) { pointee(version) = CURAND_VERSION; })
 LOCKSTEP_EXPORT(curandSetStream, [](auto handle, auto stream) { generator_of(handle).stream = stream; })
-LOCKSTEP_EXPORT(curandSetPseudoRandomGeneratorSeed, [](auto handle, auto seed) { restarted(handle).seed = seed; })
-LOCKSTEP_EXPORT(curandSetGeneratorOffset, [](auto handle, auto offset) { restarted(handle).offset = offset; })
+LOCKSTEP_EXPORT(curandSetPseudoRandomGeneratorSeed, set_seed)
+LOCKSTEP_EXPORT(curandSetGeneratorOffset,
+                [](auto handle, auto offset) { handle->offset = restarted(handle).chosen_offset = offset; })
 LOCKSTEP_EXPORT(curandSetGeneratorOrdering, set_ordering)
 LOCKSTEP_EXPORT(curandSetQuasiRandomGeneratorDimensions, [](auto, auto) { demand(false, CURAND_STATUS_TYPE_ERROR); })
 LOCKSTEP_EXPORT(curandGenerateSeeds, generator_of)

@@ -1,0 +1,15 @@
+// expect: race
+#include <cublas_v2.h>
+int main() {
+  float *a, *c, one = 1, zero = 0;
+  cublasHandle_t handle;
+  cublasCreate(&handle);
+  cudaMalloc(&a, 64 * sizeof(float));
+  cudaMalloc(&c, 64 * sizeof(float));
+  cudaMemset(a, 0, 64 * sizeof(float));
+  cudaStream_t stream;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  cublasSetStream(handle, stream);
+  cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 8, 8, 8, &one, a, 8, a, 8, &zero, c, 8); // BUG
+  return cudaFree(a) || cudaFree(c);
+}

@@ -1,0 +1,59 @@
+"""Several devices in one process, and several processes under MPI."""
+
+import json
+
+from harness import HERE, LOCKSTEP, CommandTest
+
+PEERS = HERE / "devices" / "peers.cu"
+STENCIL = HERE.parent.parent / "examples" / "stencil_mpi.cu"
+
+
+class Devices(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.env["LOCKSTEP_DEVICES"] = "2"
+
+    def test_two_devices(self):
+        self.assertEqual(self.lockstep("run", PEERS).stdout, "")
+        self.lockstep("check", "--ignore", "api-error", PEERS)
+
+    def test_a_peer_must_be_enabled(self):
+        self.assertIn("another device's memory", self.lockstep("run", PEERS, "--", "no", status=3).stderr)
+        self.assertIn("device 0, without peer access", self.lockstep("check", PEERS, "--", "no", status=1).stderr)
+
+    def test_a_bad_count_is_refused(self):
+        self.env["LOCKSTEP_DEVICES"] = "two"
+        self.write("main.cu", "int main() { return cudaFree(0) != cudaSuccess; }")
+        self.assertIn("from 1 to 16", self.lockstep("run", "main.cu", status=1).stderr)
+
+
+class Mpi(CommandTest):
+    def mpirun(self, ranks, *command, **options):
+        local = ("--mca", "btl", "self,vader", "--mca", "plm", "isolated", "--mca", "oob_tcp_if_include", "lo")
+        return self.execute(
+            "mpirun", "--allow-run-as-root", "--oversubscribe", *local, "-n", str(ranks), *command, **options
+        )
+
+    def test_the_stencil_is_the_same_on_any_number_of_ranks(self):
+        self.lockstep("nvcc", "-ccbin", "mpicxx", STENCIL, "-o", "stencil")
+        results = {self.mpirun(ranks, "./stencil").stdout for ranks in (2, 1, 3)}
+        self.assertEqual(len(results), 1)
+        self.assertRegex(results.pop(), r"checksum [1-9]\d+")
+
+    def test_each_rank_has_its_report(self):
+        self.mpirun(2, LOCKSTEP, "profile", "--json", "counts.json", "-ccbin", "mpicxx", STENCIL)
+        done = self.mpirun(2, LOCKSTEP, "check", "--json", "found.json", "-ccbin", "mpicxx", STENCIL)
+        for rank in (0, 1):
+            self.assertIn(f"rank {rank}: no findings", done.stderr)
+            self.assertEqual(json.loads(self.read(f"found.rank{rank}.json"))["findings"], [])
+            self.assertEqual(len(json.loads(self.read(f"counts.rank{rank}.json"))["launches"]), 40)
+
+    def test_a_message_sent_before_its_kernel_has_ended_is_a_race(self):
+        self.write("early.cu", STENCIL.read_text().replace("CHECK(cudaDeviceSynchronize());", ""))
+        done = self.mpirun(1, LOCKSTEP, "check", "-ccbin", "mpicxx", f"-I{STENCIL.parent}", "early.cu", status=1)
+        self.assertIn("race:", done.stderr)
+
+    def test_ranks_share_the_cores(self):
+        self.env.pop("LOCKSTEP_THREADS", None)
+        self.env["OMPI_COMM_WORLD_LOCAL_SIZE"] = "4096"
+        self.assertRegex(self.lockstep("info").stdout, r"Threads: +1\n")
