@@ -15,5 +15,7 @@ foreach(folder support abi ir gpu ptx lift simd jit launch observe check profile
   add_subdirectory(src/${folder})
 endforeach()
 
+include(cmake/package.cmake)
+
 enable_testing()
 add_subdirectory(tests)

@@ -7,7 +7,7 @@ build=$root/build
 cccl=$build/lib/lockstep/include/cccl
 cccl_installer=$root/src/toolchain/install_cccl.sh
 
-build_packages=(ccache clang-22 cmake libboost-context-dev libcli11-dev libclc-22 libfmt-dev libgmock-dev libgtest-dev
+build_packages=(ccache clang-22 cmake libboost-context-dev libclc-22 libfmt-dev libgmock-dev libgtest-dev
   libkissfft-dev libmpfr-dev libomp-22-dev libopenblas-serial-dev libxxhash-dev lld-22 llvm-22-dev ninja-build
   nlohmann-json3-dev python3 python3-pip)
 test_packages=(chromium g++ gdb libopenmpi-dev libstdc++-12-dev-arm64-cross make openmpi-bin qemu-user)
@@ -20,6 +20,7 @@ Usage: ./do COMMAND
   build                          build build/bin/lockstep
   run [FLAGS] FILE.cu [-- ARGS]  build, then compile and run a CUDA program
   test [CTEST FLAGS]             build and run the tests
+  package                        make build/lockstep_*.deb
   lint                           check the format, and run the linters
   bench [FLAGS]                  run the benchmarks; see bench/README.md
 END
@@ -61,7 +62,7 @@ lint() {
   "$ruff" check
   "$ruff" format --check
   tracked '*.py' ':!tests' | xargs -0 mypy
-  tracked "do" .ci/run '*.sh' | xargs -0 shellcheck
+  tracked "do" .ci/run '*.sh' packaging | xargs -0 shellcheck
   run-clang-tidy-22 -quiet -p "$build" -j "$(nproc)"
 }
 
@@ -77,6 +78,11 @@ case $command in
     need "${build_packages[@]}" "${test_packages[@]}"
     make_target all
     ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+    ;;
+  package)
+    need "${build_packages[@]}" dpkg-dev file
+    make_target product
+    (cd "$build" && cpack)
     ;;
   lint) lint ;;
   bench)

@@ -13,6 +13,7 @@ struct Exit {
 };
 
 void check(const Arguments& arguments);
+void cache(const Arguments& arguments);
 void compare(const Arguments& arguments);
 void debug(const Arguments& arguments);
 void occupancy(const Arguments& arguments);

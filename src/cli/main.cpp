@@ -57,6 +57,7 @@ std::vector<Subcommand> subcommands() {
       {"debug", "step through its kernels in gdb", debug},
       {"occupancy", "work out how many blocks fit on a multiprocessor", occupancy},
       {"nvcc", "compile and link, with nvcc's flags", nvcc},
+      {"cache", "show or clear the compiled code that is kept", cache},
       plain("info", "show the device presented, and how the CPU stands in for it", info,
             fmt::format("Shows the GPU that programs see, the vectors that its warps run on, and how many threads run\n"
                         "its blocks.\n\n{}",

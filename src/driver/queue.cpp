@@ -4,6 +4,8 @@
 #include <chrono>
 #include <thread>
 
+#include "support/threads.h"
+
 namespace lockstep::driver {
 namespace {
 
@@ -36,7 +38,7 @@ void Point::wait() const {
 Point Queue::push(Work work, std::vector<Point> after, std::shared_ptr<observe::Submission> submission) {
   std::unique_lock lock(mutex_);
   if (!started_) {
-    std::thread([self = shared_from_this()] { self->serve(); }).detach();
+    start_background_thread([self = shared_from_this()] { self->serve(); }).detach();
     started_ = true;
   }
   dismissed_ = false;

@@ -44,7 +44,7 @@ Compiled unpack(std::string_view bytes) {
 Compiled compile_cached(const ptx::Program& program, const ptx::KernelInterface& kernel, const abi::Variant& variant,
                         const Settings& settings) {
   if (!settings.use_cache || !settings.dumps.empty()) return compile(program, kernel, variant, settings);
-  const DiskCache cache("kernels");
+  const DiskCache cache(DiskCache::kKernels);
   const std::string key = key_for(program, kernel, variant, settings);
   if (const auto bytes = cache.load(key)) return unpack(*bytes);
   Compiled compiled = compile(program, kernel, variant, settings);

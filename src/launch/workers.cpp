@@ -11,6 +11,7 @@
 
 #include "jit/cpu.h"
 #include "support/cores.h"
+#include "support/threads.h"
 
 namespace lockstep::launch {
 namespace {
@@ -28,7 +29,7 @@ class Pool {
  public:
   Pool() {
     for (unsigned i = 1; i < available_threads(); ++i) {
-      std::thread worker([this] { serve(); });
+      std::thread worker = start_background_thread([this] { serve(); });
       pthread_setname_np(worker.native_handle(), "lockstep-worker");
       worker.detach();
     }

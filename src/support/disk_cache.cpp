@@ -85,6 +85,17 @@ bool is_private_file(const FileDescriptor& file) {
          (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
 
+/// With the drafts of writers that were killed, and with nothing that the user may have put there.
+std::vector<fs::path> entries_in(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  std::error_code absent;
+  for (const fs::path& file : fs::recursive_directory_iterator(folder, absent)) {
+    const std::string name = file.stem();
+    if (name.size() == kDigestLength && name.substr(0, 1) == file.parent_path().filename()) entries.push_back(file);
+  }
+  return entries;
+}
+
 /// Removes the least recently used files until the rest fit.
 void evict(const fs::path& shard, uintmax_t capacity) {
   struct Entry {
@@ -155,6 +166,19 @@ void DiskCache::store(std::string_view key, std::string_view bytes) const {
   const bool written = file.write_all(bytes) && file.write_all(digest({key, bytes}));
   if (!written || rename(draft.c_str(), path.c_str()) != 0) unlink(draft.c_str());
   evict(path.parent_path(), shard_capacity);
+}
+
+uintmax_t DiskCache::size() const {
+  uintmax_t total = 0;
+  for (const fs::path& entry : entries_in(folder_.value_or(""))) {
+    std::error_code vanished;
+    if (const uintmax_t size = fs::file_size(entry, vanished); !vanished) total += size;
+  }
+  return total;
+}
+
+void DiskCache::clear() const {
+  for (const fs::path& entry : entries_in(folder_.value_or(""))) fs::remove(entry);
 }
 
 }  // namespace lockstep

@@ -19,6 +19,8 @@ std::string_view build_id();
 /// It lives in LOCKSTEP_CACHE_DIR, else in the XDG cache folder. LOCKSTEP_CACHE=off turns it off.
 class DiskCache {
  public:
+  static constexpr std::string_view kPrograms = "programs", kKernels = "kernels";
+
   /// Beyond the capacity, in bytes, the least recently used entries go. One entry may take a sixteenth of it.
   explicit DiskCache(std::string_view part, uintmax_t capacity = uintmax_t{512} << 20);
 
@@ -27,6 +29,11 @@ class DiskCache {
 
   /// Other processes see the whole entry or none of it.
   void store(std::string_view key, std::string_view bytes) const;
+
+  const std::optional<std::filesystem::path>& folder() const { return folder_; }
+  uintmax_t size() const;
+  /// Throws if an entry cannot be removed.
+  void clear() const;
 
  private:
   std::optional<std::filesystem::path> folder_;

@@ -26,4 +26,5 @@ sed -i -E 's/(bool ONESWEEP +=) [^;]*;/\1 false;/' cub/device/dispatch/tuning/tu
 rm -rf "$target"
 mkdir -p "$target.part"
 cp -r cub cuda nv thrust "$target.part"
+cp "$(find "$scratch" -path '*.dist-info/*' -name 'LICENSE*' -print -quit)" "$target.part/LICENSE"
 mv "$target.part" "$target"

@@ -101,7 +101,7 @@ bool changed_since(const std::string& file, const timespec& moment) {
 
 std::string cached_executable(const Options& options) {
   // One entry says which files a command read when it last ran; their contents then lead to the executable.
-  const DiskCache cache("programs");
+  const DiskCache cache(DiskCache::kPrograms);
   const std::string command = command_key(options);
   if (const auto files = cache.load(command)) {
     const auto contents = contents_key(split(*files), options);

@@ -1,0 +1,28 @@
+#include <fmt/core.h>
+
+#include "cli/program.h"
+#include "support/disk_cache.h"
+#include "support/error.h"
+
+namespace lockstep::cli {
+namespace {
+
+constexpr const char* kHelp = R"(Usage: lockstep cache [clear]
+
+Shows where compiled programs and kernels are kept and how much room they take, or removes them.
+)";
+
+}  // namespace
+
+void cache(const Arguments& arguments) {
+  if (asks_for_help(arguments)) return fmt::print("{}", kHelp);
+  if (!arguments.empty() && arguments != Arguments{"clear"}) fail(Blame::User, "`lockstep cache` takes only `clear`");
+  for (const std::string_view part : {DiskCache::kPrograms, DiskCache::kKernels}) {
+    const DiskCache cache(part);
+    if (!cache.folder()) return fmt::print("There is no cache.\n");
+    if (!arguments.empty()) cache.clear();
+    fmt::print("{}: {:.1f} MB\n", cache.folder()->native(), cache.size() / 1e6);
+  }
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,80 @@
+"""Long runs, exhausted resources, signals, and caches under strain."""
+
+import re
+
+from harness import HERE, LOCKSTEP, CommandTest, printing
+
+
+class Survival(CommandTest):
+    def test_memory_stays_flat(self):
+        launches, growth_kib = map(int, self.lockstep("run", HERE / "survival" / "soak.cu").stdout.split())
+        self.assertEqual(launches, 1_050_000)
+        self.assertLess(growth_kib, 1024)
+
+    def test_the_programs_signal_handling_still_works(self):
+        done = self.lockstep("run", HERE / "survival" / "signals.cu")
+        self.assertEqual(done.stdout, "cudaErrorIllegalAddress\nrecovered\n")
+
+    def test_endless_recursion_and_too_much_memory_are_errors(self):
+        self.write(
+            "main.cu",
+            """__device__ int depth(int* at) { int own[2] = {*at + 1}; return *at < 0 ? 0 : depth(own) + own[1]; }
+               __global__ void recurse(int* at) { *at = depth(at); }
+               int main() {
+                 int *huge, *at;
+                 puts(cudaGetErrorName(cudaMalloc(&huge, 1ull << 45)));
+                 cudaMallocManaged(&at, 4);
+                 recurse<<<1, 32>>>(at);
+                 puts(cudaGetErrorName(cudaDeviceSynchronize()));
+               }""",
+        )
+        self.assertEqual(self.lockstep("run", "main.cu").stdout, "cudaErrorMemoryAllocation\ncudaErrorHardwareStackError\n")
+
+
+class Caches(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.write("main.cu", printing("6 * 7"))
+
+    def entries(self):
+        return [path for path in (self.folder / "cache").rglob("*") if path.is_file()]
+
+    def test_sixteen_processes_at_once(self):
+        for process in [self.start("run", "main.cu") for _ in range(16)]:
+            self.assertEqual((process.communicate()[0], process.returncode), ("42\n", 0))
+
+    def test_no_home_folder(self):
+        for name in ("LOCKSTEP_CACHE_DIR", "XDG_CACHE_HOME", "HOME"):
+            self.env.pop(name, None)
+        self.assertEqual(self.lockstep("run", "main.cu").stdout, "42\n")
+        self.assertIn("no cache", self.lockstep("cache").stdout)
+
+    def test_a_write_that_is_cut_short_leaves_no_entry(self):
+        self.lockstep("nvcc", "main.cu", "-o", "main")
+        # The limit on a file's size first fails the write, as a full disk does, and then kills in the middle of it.
+        self.assertEqual(self.execute("bash", "-c", "trap '' XFSZ; ulimit -f 1; ./main").stdout, "42\n")
+        self.assertEqual(self.entries(), [])
+        self.execute("bash", "-c", "ulimit -c 0 -f 1; ! ./main")
+        self.assertEqual(self.execute("./main").stdout, "42\n")
+
+    def test_clearing_removes_only_what_is_lockstep_s(self):
+        self.lockstep("run", "main.cu")
+        self.write("cache/kernels/notes.txt", "mine")
+        self.assertGreater(len(self.entries()), 2)
+        self.assertEqual(re.findall(r"[\d.]+ MB", self.lockstep("cache", "clear").stdout), ["0.0 MB"] * 2)
+        self.assertEqual([path.name for path in self.entries()], ["notes.txt"])
+
+
+class Installed(CommandTest):
+    def test_an_installed_tree_can_be_moved_and_used(self):
+        self.execute("cmake", "--install", LOCKSTEP.parent.parent, "--prefix", "first")
+        tree = (self.folder / "first").rename(self.folder / "moved é")
+        for command in ("run", "check", "profile"):
+            self.execute(tree / "bin" / "lockstep", command, tree / "share/doc/lockstep/examples/matrix_add.cu")
+        self.assertEqual([path.name for path in (tree / "bin").iterdir()], ["lockstep"])
+
+    def test_completion(self):
+        script = HERE.parent.parent / "packaging" / "completion.bash"
+        complete = 'source "$1"; COMP_WORDS=("${@:2}"); COMP_CWORD=$(($# - 2)); _lockstep "$2"; echo "${COMPREPLY[*]}"'
+        for words, expected in ((["pro"], "profile"), (["check", "--sa"], "--sarif --same-value-writes")):
+            self.assertEqual(self.execute("bash", "-c", complete, "-", script, LOCKSTEP, *words).stdout.strip(), expected)
