@@ -44,8 +44,8 @@ def run(*command: str | Path, **variables: str) -> Run:
     return Run(output, time.monotonic() - start, usage.ru_maxrss / 1024)
 
 
-def build(source: Path, folder: Path, **variables: str) -> Path:
-    run("lockstep", "nvcc", "-O3", "-I", HERE / "common", source, "-o", folder / source.stem, **variables)
+def build(source: Path, folder: Path, *flags: str, **variables: str) -> Path:
+    run("lockstep", "nvcc", "-O3", "-I", HERE / "common", source, *flags, "-o", folder / source.stem, **variables)
     return folder / source.stem
 
 
@@ -102,8 +102,21 @@ def measure_check(folder: Path) -> None:
         print(f"check, {2 * mib} MB of data: {run('lockstep', 'check', streaming, '--', str(mib), '1').peak_mb:.0f} MB")
 
 
+def measure_products(folder: Path) -> None:
+    programs = [
+        build(HERE / "products" / "openblas.cpp", folder, "-lopenblas"),
+        build(HERE / "products" / "cublas.cu", folder, "-lcublas"),
+        build(HERE / "workloads" / "sgemm_tiled" / "sgemm_tiled.cu", folder),
+        build(HERE / "products" / "wmma.cu", folder),
+    ]
+    rounds = [[run(program).best_ms for program in programs] for _ in range(ROUNDS)]
+    openblas, cublas, tiled, wmma = map(min, *rounds)
+    print(f"cublasSgemm / OpenBLAS: {cublas:.2f} / {openblas:.2f} ms = {cublas / openblas:.2f}")
+    print(f"wmma / tiled: {wmma:.2f} / {tiled:.2f} ms = {wmma / tiled:.2f}")
+
+
 def main() -> None:
-    parts = {"engine": measure_engine, "profile": measure_profile, "check": measure_check}
+    parts = {"engine": measure_engine, "profile": measure_profile, "check": measure_check, "products": measure_products}
     parser = argparse.ArgumentParser(description=__doc__, epilog="It runs the `lockstep` that is in PATH.")
     parser.add_argument("part", choices=parts)
     with tempfile.TemporaryDirectory() as folder:

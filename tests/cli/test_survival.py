@@ -28,7 +28,9 @@ class Survival(CommandTest):
                  puts(cudaGetErrorName(cudaDeviceSynchronize()));
                }""",
         )
-        self.assertEqual(self.lockstep("run", "main.cu").stdout, "cudaErrorMemoryAllocation\ncudaErrorHardwareStackError\n")
+        self.assertEqual(
+            self.lockstep("run", "main.cu").stdout, "cudaErrorMemoryAllocation\ncudaErrorHardwareStackError\n"
+        )
 
 
 class Caches(CommandTest):
@@ -77,4 +79,6 @@ class Installed(CommandTest):
         script = HERE.parent.parent / "packaging" / "completion.bash"
         complete = 'source "$1"; COMP_WORDS=("${@:2}"); COMP_CWORD=$(($# - 2)); _lockstep "$2"; echo "${COMPREPLY[*]}"'
         for words, expected in ((["pro"], "profile"), (["check", "--sa"], "--sarif --same-value-writes")):
-            self.assertEqual(self.execute("bash", "-c", complete, "-", script, LOCKSTEP, *words).stdout.strip(), expected)
+            self.assertEqual(
+                self.execute("bash", "-c", complete, "-", script, LOCKSTEP, *words).stdout.strip(), expected
+            )
