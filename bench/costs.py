@@ -54,7 +54,11 @@ def build_workloads(folder: Path) -> dict[str, Path]:
 
 
 def measure_engine(folder: Path) -> None:
-    settings = {"default": {}, "avx2": {"LOCKSTEP_ISA": "avx2"}, "one": {"LOCKSTEP_THREADS": "1"}}
+    settings: dict[str, dict[str, str]] = {
+        "default": {},
+        "avx2": {"LOCKSTEP_ISA": "avx2"},
+        "one": {"LOCKSTEP_THREADS": "1"},
+    }
     best: dict[tuple[str, str], float] = {}
     first_launches: dict[str, list[float]] = {label: [] for label in settings}
     for name, program in build_workloads(folder).items():
@@ -110,7 +114,7 @@ def measure_products(folder: Path) -> None:
         build(HERE / "products" / "wmma.cu", folder),
     ]
     rounds = [[run(program).best_ms for program in programs] for _ in range(ROUNDS)]
-    openblas, cublas, tiled, wmma = map(min, *rounds)
+    openblas, cublas, tiled, wmma = (min(times) for times in zip(*rounds, strict=True))
     print(f"cublasSgemm / OpenBLAS: {cublas:.2f} / {openblas:.2f} ms = {cublas / openblas:.2f}")
     print(f"wmma / tiled: {wmma:.2f} / {tiled:.2f} ms = {wmma / tiled:.2f}")
 

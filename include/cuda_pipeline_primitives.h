@@ -27,8 +27,9 @@ __LOCKSTEP_DEVICE void __pipeline_wait_prior(size_t __groups) {
   if (__groups == count) asm volatile("cp.async.wait_group " #count ";" ::: "memory");
   __groups = __groups < 8 ? __groups : 8;
   __LOCKSTEP_WAIT(0)
-  __LOCKSTEP_WAIT(1) __LOCKSTEP_WAIT(2) __LOCKSTEP_WAIT(3) __LOCKSTEP_WAIT(4) __LOCKSTEP_WAIT(5) __LOCKSTEP_WAIT(6)
-      __LOCKSTEP_WAIT(7) __LOCKSTEP_WAIT(8)
+  __LOCKSTEP_WAIT(1)
+  __LOCKSTEP_WAIT(2)
+  __LOCKSTEP_WAIT(3) __LOCKSTEP_WAIT(4) __LOCKSTEP_WAIT(5) __LOCKSTEP_WAIT(6) __LOCKSTEP_WAIT(7) __LOCKSTEP_WAIT(8)
 }
 
 __LOCKSTEP_DEVICE void __pipeline_arrive_on(__mbarrier_t* __barrier) {

@@ -44,14 +44,13 @@ struct __align__(2) __H {
   __LOCKSTEP_INTEGER_TYPES(__FROM)
   __LOCKSTEP_INTEGER_TYPES(__TO)
   __TO(char)
-  __TO(signed char) __TO(unsigned char)
+  __TO(signed char)
+  __TO(unsigned char)
 #undef __FROM
 #undef __TO
 #endif
 
-      static __LOCKSTEP_HOST_DEVICE __H __with_bits(unsigned short __bits) {
-    return __H_RAW{__bits};
-  }
+  static __LOCKSTEP_HOST_DEVICE __H __with_bits(unsigned short __bits) { return __H_RAW{__bits}; }
 
   static __LOCKSTEP_HOST_DEVICE float __widen(__H __a) {
 #ifdef __CUDA_ARCH__

@@ -41,9 +41,8 @@ bool BlockOrder::follows(Epoch epoch, uint32_t thread, Record access) {
   const Stint& stint = order_.stint_at(epoch);
   if (stint.task == actor_.task && stint.block == block_) {
     if (follows_in_block({.thread = thread, .epoch = epoch}, access.thread)) return true;
-  } else if (order_.precedes(stint.task, actor_.task, *actor_.clock)) {
-    return true;
-  } else if (stint.task == actor_.task && stint.block == Stint::kUnknownBlock && epoch >= first_epoch_) {
+  } else if (order_.precedes(stint.task, actor_.task, *actor_.clock) ||
+             (stint.task == actor_.task && stint.block == Stint::kUnknownBlock && epoch >= first_epoch_)) {
     return true;
   }
   if (threads_.empty()) return false;

@@ -3,6 +3,7 @@ add_executable(lockstep ${sources})
 set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_compile_definitions(lockstep PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lockstep PRIVATE lockstep_compare lockstep_gpu lockstep_report lockstep_settings lockstep_toolchain)
+lockstep_use_headers(lockstep json)
 add_dependencies(lockstep cudart cublas cufft curand nvrtc lockstep_headers lockstep_devicelib lockstep_plugin)
 
 get_target_property(headers lockstep_headers SOURCES)

@@ -1,1 +1,1 @@
-lockstep_layer(compare PUBLIC lockstep_support PRIVATE nlohmann_json::nlohmann_json)
+lockstep_layer(compare HEADERS json PUBLIC lockstep_support PRIVATE nlohmann_json::nlohmann_json)

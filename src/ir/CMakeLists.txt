@@ -1,1 +1,1 @@
-lockstep_layer(ir PUBLIC lockstep_abi lockstep_support llvm)
+lockstep_layer(ir HEADERS llvm PUBLIC lockstep_abi lockstep_support llvm)

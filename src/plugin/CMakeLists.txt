@@ -3,5 +3,6 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(lockstep_plugin MODULE ${sources})
 target_include_directories(lockstep_plugin PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(lockstep_plugin PRIVATE llvm)
+lockstep_use_headers(lockstep_plugin llvm)
 set_target_properties(lockstep_plugin PROPERTIES PREFIX "" OUTPUT_NAME clang-plugin
                                                  LIBRARY_OUTPUT_DIRECTORY ${LOCKSTEP_TOOLKIT})

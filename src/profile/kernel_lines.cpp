@@ -63,7 +63,8 @@ const std::vector<KernelLines::Work>& KernelLines::work_from(uint32_t site) {
     if (opcode.ends_with(".f64")) works.back().double_operations += operations;
     if (opcode.ends_with(".f32") || opcode.ends_with("f16")) works.back().float_operations += operations;
     if (opcode.ends_with("f16x2")) works.back().float_operations += 2 * operations;
-  } while (++position < function->instructions.size() && !starts[position]);
+    ++position;
+  } while (position < function->instructions.size() && !starts[position]);
   return works;
 }
 

@@ -132,8 +132,10 @@ void Recorder::copied_from(const void* pointer, CUstream stream) {
 }
 
 std::pair<const CUdeviceptr, Recorder::Tracked>* Recorder::find(CUdeviceptr address) {
-  auto after = buffers_.upper_bound(address);
-  return after != buffers_.begin() && (--after, address - after->first <= after->second.size) ? &*after : nullptr;
+  const auto after = buffers_.upper_bound(address);
+  if (after == buffers_.begin()) return nullptr;
+  auto& buffer = *std::prev(after);
+  return address - buffer.first <= buffer.second.size ? &buffer : nullptr;
 }
 
 std::vector<uint8_t> Recorder::contents_of(CUdeviceptr start, size_t size, std::vector<Root>& roots) {

@@ -1,2 +1,1 @@
-lockstep_layer(simd PUBLIC lockstep_ir)
-lockstep_precompile_llvm(simd)
+lockstep_layer(simd HEADERS llvm PUBLIC lockstep_ir)

@@ -95,7 +95,8 @@ class Occupancy(CommandTest):
             """__global__ void k() {}
                int main() {
                  cudaDeviceProp p; cudaGetDeviceProperties(&p, 0);
-                 printf("%d.%d %d", p.major, p.minor, cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 70000));
+                 printf("%d.%d %d", p.major, p.minor,
+                        cudaFuncSetAttribute(k, cudaFuncAttributeMaxDynamicSharedMemorySize, 70000));
                }""",
         )
         self.assertEqual(self.lockstep("run", "--gpu", "t4", "main.cu").stdout, "7.5 1")

@@ -6,6 +6,8 @@ target_link_libraries(generator_kernels PUBLIC lockstep_support)
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
 add_library(generator_harness STATIC ${harness_sources})
 target_link_libraries(generator_harness PUBLIC generator_kernels lockstep_jit PRIVATE lockstep_launch xxhash ${CMAKE_DL_LIBS})
+lockstep_use_headers(generator_kernels standard)
+lockstep_use_headers(generator_harness standard)
 
 add_executable(kernel_fuzz main.cpp)
 target_link_libraries(kernel_fuzz PRIVATE generator_harness)

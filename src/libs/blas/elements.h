@@ -29,6 +29,7 @@ inline constexpr cudaDataType kTypeOf = std::is_same_v<T, float>       ? CUDA_R_
 /// Calls the function with a value of the type.
 template <class Function>
 auto with_element(cudaDataType type, const Function& function) {
+  // NOLINTBEGIN(bugprone-branch-clone): the branches differ in type.
   switch (type) {
     case CUDA_R_32F: return function(float());
     case CUDA_R_64F: return function(double());
@@ -40,6 +41,7 @@ auto with_element(cudaDataType type, const Function& function) {
     case CUDA_R_32I: return function(int32_t());
     default: refuse_unsupported("cuBLAS on this type of element");
   }
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 inline size_t bytes_of(cudaDataType type) {

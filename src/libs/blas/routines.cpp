@@ -11,10 +11,12 @@ using namespace lockstep::libs::blas;
 #define EXPORT(name, routine, ...) LOCKSTEP_EXPORT(cublas##name, ROUTINE(routine))
 #define EXPORT_64(name, routine, ...) LOCKSTEP_EXPORT(cublas##name##_64, ROUTINE(routine))
 
+// NOLINTBEGIN(bugprone-multi-level-implicit-pointer-conversion): an operand is a matrix or an array of their addresses.
 __LOCKSTEP_BLAS_FUNCTIONS(EXPORT, int)
 __LOCKSTEP_BLAS_FUNCTIONS(EXPORT_64, int64_t)
 __LOCKSTEP_BLAS_PRODUCTS(EXPORT, int, H, __half)
 __LOCKSTEP_BLAS_PRODUCTS(EXPORT_64, int64_t, H, __half)
+// NOLINTEND(bugprone-multi-level-implicit-pointer-conversion)
 
 struct cublasXtContext : Handle {};
 

@@ -23,7 +23,7 @@ struct Plan {
   cudaStream_t stream = nullptr;
   /// Null until the plan is made.
   std::shared_ptr<const Transform> transform;
-  cufftType type{};
+  cufftType type = CUFFT_C2C;
   size_t batch = 0;
   /// Without their data. None where the arrays are packed.
   std::optional<Array> input, output;

@@ -46,8 +46,8 @@ class Sampler {
     return channels;
   }
 
-  Values sample(Coordinates coordinates) {
-    const Values positions = locate(std::move(coordinates));
+  Values sample(const Coordinates& coordinates) {
+    const Values positions = locate(coordinates);
     const auto nearest = [&] {
       Tap tap = origin_;
       for (unsigned axis = 0; axis < positions.size(); ++axis) tap = along(tap, axis, positions[axis] >> kPositionBits);
@@ -58,8 +58,8 @@ class Sampler {
   }
 
   /// One channel of the four elements that filtering would use.
-  Values gather(Coordinates coordinates, unsigned channel) {
-    const std::vector<Tap> taps = surround(locate(std::move(coordinates)), /*clamps_position=*/false);
+  Values gather(const Coordinates& coordinates, unsigned channel) {
+    const std::vector<Tap> taps = surround(locate(coordinates), /*clamps_position=*/false);
     Values corners;
     for (const unsigned corner : {2, 3, 1, 0}) corners.push_back(texel(taps[corner])[channel]);
     return decode(corners);
