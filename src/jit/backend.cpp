@@ -64,6 +64,16 @@ void pin_arithmetic(Function& entry) {
   }
 }
 
+/// LLVM's code generator would make a masked store of a load, a blend and a store. AVX2's is many times slower than
+/// those three on AMD's CPUs.
+void keep_blended_stores(Function& entry) {
+  for (Instruction& instruction : instructions(entry)) {
+    auto* store = dyn_cast<StoreInst>(&instruction);
+    auto* blend = store ? dyn_cast<SelectInst>(store->getValueOperand()) : nullptr;
+    if (blend && blend->getCondition()->getType()->isVectorTy()) store->setVolatile(true);
+  }
+}
+
 std::string emit(TargetMachine& machine, Module& module, CodeGenFileType type) {
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);
@@ -143,6 +153,7 @@ void Backend::optimize(Module& module, uint32_t argument_bytes) const {
   flatten(module, entry);
   ir::run_passes(entry, kPasses, machine_.get());
   pin_arithmetic(entry);
+  if (!facts_of(isa_).unit.mask_registers) keep_blended_stores(entry);
 }
 
 std::string Backend::object(Module& module) const { return emit(*machine_, module, CodeGenFileType::ObjectFile); }
