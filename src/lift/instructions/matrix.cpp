@@ -34,17 +34,18 @@ class Exchange {
   void meet() const { step_.call(Primitive::SyncWarp, {step_.u32(~0U)}); }
   Address at(Value offset) const { return {scratch.space, scratch.location + offset}; }
 
-  /// Lets other lanes fetch these. They have one type.
-  void publish(Values values) {
-    published_ = std::move(values);
-    if (is_checked(lane.builder())) return;
-    for (unsigned row = 0; row < published_.size(); ++row) store(cell(row, lane), std::span(&published_[row], 1));
-    meet();
+  /// Lets other lanes fetch these, after meet(). All have one type. The lane's values go to that place in their rows.
+  void publish(const Values& values, Value place) {
+    for (const Value& value : values) {
+      published_.push_back(value);
+      if (!is_checked(lane.builder())) store(cell(published_.size() - 1, place), std::span(&value, 1));
+    }
   }
 
-  Value fetch(unsigned row, Value source) const {
+  /// What the lane `source` put in that place.
+  Value fetch(unsigned row, Value source, Value place) const {
     if (is_checked(lane.builder())) return shuffle(published_[row], source);
-    return load(cell(row, source), published_[row].type(), 1).front();
+    return load(cell(row, place), published_[row].type(), 1).front();
   }
 
   /// For a checker, which follows undefined bits through a shuffle but not through the scratch memory.
@@ -58,9 +59,9 @@ class Exchange {
   const Address scratch;
 
  private:
-  Address cell(unsigned row, Value owner) const {
+  Address cell(unsigned row, Value place) const {
     const unsigned bytes = bytes_of(published_[row].type());
-    return at(owner * bytes) + row * bytes * kWarpSize;
+    return at(place * bytes) + row * bytes * kWarpSize;
   }
 
   const Step& step_;
@@ -116,29 +117,35 @@ class Product {
     Values sums = read_sums();
     Exchange exchange(step_);
 
-    // B's units, and then those of each tile of A.
+    // B's units come first, transposed so that the columns that a quad needs are neighbours. Then those of A's tiles.
     Values units;
     for (const Value& word : b) unpack(b_, word, units);
     const unsigned units_per_line = units.size();
+    const Value lane = exchange.lane, member = lane & (kQuad - 1);
+    exchange.publish(units, member * (2 * kQuad) + (lane & kQuad) + (lane >> 3));
     for (unsigned tile = 0; tile < row_tiles_; ++tile) {
+      units.clear();
       for (unsigned index = 0; index < registers; ++index) unpack(a_, a[index * row_tiles_ + tile], units);
+      exchange.publish(units, lane);
     }
-    exchange.publish(units);
+    exchange.meet();
 
-    // The quad's lanes hold one stretch of k each.
-    sums = repeat(step_.u32(kQuad), sums, [&](Value holder, Values partial) {
-      const Value left = (exchange.lane & ~(kQuad - 1)) + holder;
-      const Value right = (exchange.lane & (kQuad - 1)) * (2 * kQuad) + holder;
-      for (unsigned unit = 0; unit < units_per_line; ++unit) {
-        const std::array columns = {exchange.fetch(unit, right), exchange.fetch(unit, right + kQuad)};
-        for (unsigned tile = 0; tile < row_tiles_; ++tile) {
-          const Value row = exchange.fetch((tile + 1) * units_per_line + unit, left);
-          for (const unsigned which : {0, 1})
-            partial[2 * tile + which] = accumulate(partial[2 * tile + which], row, columns[which]);
+    // One tile's sums fit in a CPU's registers. The quad's lanes hold one stretch of k each.
+    for (unsigned tile = 0; tile < row_tiles_; ++tile) {
+      const auto add_stretch = [&](Value holder, Values pair) {
+        const Value left = (lane & ~(kQuad - 1)) + holder;
+        for (unsigned unit = 0; unit < units_per_line; ++unit) {
+          const Value row = exchange.fetch((tile + 1) * units_per_line + unit, left, left);
+          for (const unsigned which : {0, 1}) {
+            const Value column = exchange.fetch(unit, member * (2 * kQuad) + holder + which * kQuad,
+                                                holder * (2 * kQuad) + member + which * kQuad);
+            pair[which] = accumulate(pair[which], row, column);
+          }
         }
-      }
-      return partial;
-    });
+        return pair;
+      };
+      std::ranges::copy(repeat(step_.u32(kQuad), {sums[2 * tile], sums[2 * tile + 1]}, add_stretch), &sums[2 * tile]);
+    }
     write_sums(sums);
   }
 
