@@ -297,6 +297,7 @@ class coalesced_group : public detail::lane_group<coalesced_group> {
   }
 
   __LOCKSTEP_DEVICE unsigned by_rank(unsigned lanes) const {
+    if ((mask_ & (mask_ + 1)) == 0) return lanes;
     unsigned ranks = 0;
     for (; lanes != 0; lanes &= lanes - 1) ranks |= 1u << __popc(mask_ & ((lanes & -lanes) - 1));
     return ranks;

@@ -103,6 +103,9 @@ Command device_command(const Options& options) {
   append(command, {"--cuda-device-only", "-w", "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=__LOCKSTEP_ARCH"});
   append(command, leniency_flags(Language::Cuda));
   append(command, {"-fno-finite-loops", "-gline-directives-only"});
+  // Lanes may pass a variable that only one of them has set, as to a shuffle. clang would conclude that all have set
+  // it.
+  append(command, {"-Xclang", "-no-enable-noundef-analysis"});
   append(command, plugin_flags());
   if (options.purpose == Purpose::Check) {
     // The last flag has clang say where each variable is declared, as it otherwise does only when it optimises.

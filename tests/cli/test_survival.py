@@ -11,6 +11,10 @@ class Survival(CommandTest):
         self.assertEqual(launches, 1_050_000)
         self.assertLess(growth_kib, 1024)
 
+    def test_eight_host_threads(self):
+        done = self.lockstep("run", HERE / "survival" / "threads.cu", "-lcublas")
+        self.assertEqual(done.stdout, "0 wrong, 800 callbacks\n")
+
     def test_cores_do_not_share_a_librarys_work_buffer(self):
         self.env["LOCKSTEP_THREADS"] = "4"
         self.assertEqual(self.lockstep("run", HERE / "survival" / "products.cu", "-lcublas").stdout, "0 wrong\n")
