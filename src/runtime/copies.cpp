@@ -24,7 +24,11 @@ CopyEnd end_of(const cudaPitchedPtr& pitched, cudaArray_const_t array, cudaPos p
 }  // namespace
 
 CUDA_MEMCPY3D describe_copy(const CopyEnd& to, const CopyEnd& from, const cudaExtent& extent, cudaMemcpyKind kind) {
-  for (const CopyEnd* end : {&to, &from}) require(end->array || extent.width <= end->pitch, cudaErrorInvalidPitchValue);
+  const bool is_one_row = extent.height == 1 && extent.depth == 1;
+  for (const CopyEnd* end : {&to, &from}) {
+    require(end->array || extent.width <= end->pitch || (is_one_row && end->pitch == 0),
+            is_one_row ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue);
+  }
   return {
       .srcXInBytes = from.position.x,
       .srcY = from.position.y,

@@ -74,7 +74,7 @@ void* open_vendor_library(std::initializer_list<std::string_view> names) {
     for (const fs::path& folder : folders) {
       std::error_code absent;
       const fs::path file = fs::canonical(folder / name, absent);
-      if (absent || fs::exists(file.parent_path() / kCpuDriver, absent)) continue;
+      if (absent || file.parent_path() == own_folder() || fs::exists(file.parent_path() / kCpuDriver, absent)) continue;
       // Its calls of its own functions must not reach ours.
       if (void* const library = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL | RTLD_DEEPBIND)) return library;
     }

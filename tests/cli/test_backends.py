@@ -46,6 +46,14 @@ class Backends(CommandTest):
         self.lockstep("nvcc", "api.c", "-lcuda", "-o", "api")
         self.run_on("gpu", "./api")
 
+    def test_a_copy_of_only_the_libraries_that_a_gpu_needs(self):
+        self.install("libcuda.so.1", DRIVER, "-DSTATUS=0")
+        self.write("api.c", "#include <cuda.h>\nint main() { int n; cuInit(0); cuDeviceGetCount(&n); return n != 7; }")
+        self.execute("install", "-D", LOCKSTEP.parent.parent / "lib/lockstep/lib64/libcuda.so.1", "copy/libcuda.so.1")
+        self.execute("clang-22", "api.c", f"-I{LOCKSTEP.parent.parent}/lib/lockstep/include", "copy/libcuda.so.1")
+        self.env["LD_LIBRARY_PATH"] = f"{self.folder}/copy:{self.folder}"
+        self.run_on("gpu", "./a.out")
+
     def test_a_driver_without_a_gpu(self):
         self.install("libcuda.so.1", DRIVER, "-DSTATUS=100")
         self.assertEqual(self.run_on("auto").stdout, ON_THE_CPU)

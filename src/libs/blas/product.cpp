@@ -16,6 +16,8 @@ using Sum = Epilogue::Sum;
 /// A cut through a result falls on a multiple of this, to keep OpenBLAS's kernels full.
 constexpr Index kCutUnit = 32;
 
+constexpr Index kLongSum = 1024, kStripColumns = 512;
+
 /// Part of one matrix of a batch, as it is stored.
 struct View {
   std::byte* data;
@@ -133,8 +135,7 @@ class Computation {
     const View result = view_of(product_.d, item, window);
     const Working<T> d(result, false);
     if (!is_zero(beta_)) copy(d, view_of(product_.c, item, window));
-    call(FOR_T(gemm), product_.a.operation, product_.b.operation, window.rows, window.columns, product_.k, alpha_,
-         a.data, a.stride, b.data, b.stride, beta_, d.data, d.stride);
+    multiply(a, b, d);
     if constexpr (!kIsComplex<T>) {
       finish(item, window, d);
       if (epilogue_.sum == Sum::OfD) sum_lines(item, d, true, window.top);
@@ -144,6 +145,24 @@ class Computation {
         sum_lines(item, b, product_.b.operation != CUBLAS_OP_N, window.left);
     }
     copy(result, d);
+  }
+
+  void multiply(const Working<T>& a, const Working<T>& b, const Working<T>& d) const {
+    const auto product = [&](Index left, Index columns, T beta, T* result, Index stride) {
+      call(FOR_T(gemm), product_.a.operation, product_.b.operation, d.rows, columns, product_.k, alpha_, a.data,
+           a.stride, product_.b.operation == CUBLAS_OP_N ? &b(0, left) : &b(left, 0), b.stride, beta, result, stride);
+    };
+    if (is_zero(beta_) || product_.k <= kLongSum) return product(0, d.columns, beta_, &d(0, 0), d.stride);
+    // OpenBLAS would add each stretch of k to C, and so round at C's size many times, where a GPU does once.
+    const auto sums = std::make_unique_for_overwrite<T[]>(d.rows * std::min(kStripColumns, d.columns));
+    for (Index left = 0; left < d.columns; left += kStripColumns) {
+      const Index columns = std::min(kStripColumns, d.columns - left);
+      product(left, columns, T(), sums.get(), d.rows);
+      for (Index column = 0; column < columns; ++column) {
+        call(FOR_T(scal), d.rows, beta_, &d(0, left + column), 1);
+        call(FOR_T(axpy), d.rows, convert<T>(1.0F), &sums[column * d.rows], 1, &d(0, left + column), 1);
+      }
+    }
   }
 
   void finish(Index item, const Window& window, const Working<T>& d) const {
