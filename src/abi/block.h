@@ -42,6 +42,8 @@ struct KernelTraits {
   uint32_t block_step = 1;
   /// It may wait for another block, or for the host.
   bool may_wait = false;
+  /// It must run with the CPU set to flush subnormal numbers.
+  bool flushes = false;
   /// A bound on the instructions that one thread runs, or 0 if there is none.
   uint32_t max_instructions = 0;
   /// A bit for each of the arguments' first 8-byte words that is used only to address global memory.

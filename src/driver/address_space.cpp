@@ -24,6 +24,9 @@ constexpr uint64_t kLargeBlock = uint64_t{1} << 20;
 constexpr uint64_t kChunk = 2 * kHugePage;
 constexpr uint64_t kChunkInterior = kChunk - 2 * kReadablePadding;
 
+/// Stencils often read a row beyond a large array and discard it, which a GPU lets pass.
+constexpr uint64_t kLargePadding = 16 * kReadablePadding;
+
 /// Successive large blocks start this much further into their first huge page, so that equal indices into
 /// different arrays fall in different sets of each cache.
 constexpr uint64_t kStagger = 4096 + AddressSpace::kAlignment;
@@ -93,8 +96,8 @@ void AddressSpace::release_small(uintptr_t start, uint64_t size) {
 
 Block AddressSpace::allocate_large(uint64_t size) {
   std::unique_lock lock(mutex_);
-  const uint64_t offset = kReadablePadding + large_blocks_made_++ % kStaggerPositions * kStagger;
-  const uint64_t padded = offset + size + kReadablePadding;
+  const uint64_t offset = kLargePadding + large_blocks_made_++ % kStaggerPositions * kStagger;
+  const uint64_t padded = offset + size + kLargePadding;
   const std::optional<uintptr_t> start = map(padded);
   if (!start) return nullptr;
   lock.unlock();

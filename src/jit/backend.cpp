@@ -137,6 +137,7 @@ void Backend::adopt(Module& module) const {
     function.addFnAttr("tune-cpu", model);
     function.addFnAttr("prefer-vector-width", std::to_string(vector_bits(isa_)));
     function.addFnAttr("no-builtins");
+    if (flushes_) function.addFnAttr("denormal-fp-math", "dynamic");
   }
 }
 

@@ -34,8 +34,12 @@ class Backend {
   /// The model of CPU that the code is tuned for.
   static std::string tuning(Isa isa);
 
+  /// The code will run with the CPU set to flush subnormal numbers.
+  void expect_flushing() { flushes_ = true; }
+
  private:
   Isa isa_;
+  bool flushes_ = false;
   std::unique_ptr<llvm::TargetMachine> machine_;
 };
 

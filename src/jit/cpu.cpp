@@ -22,23 +22,25 @@ constexpr auto kIsas = std::to_array<IsaFacts>({
       .registers = 32,
       .mask_registers = true,
       .gathers = true,
-      .permute = "llvm.x86.avx512.permvar.si.512"}},
+      .permute = "llvm.x86.avx512.permvar.si.512"},
+     /*can_flush=*/true},
     {Isa::Avx2,
      "avx2",
      kX86,
      "x86-64-v3",
      "+fast-gather,+slow-incdec",
-     {.bits = 256, .gathers = true, .permute = "llvm.x86.avx2.permd"}},
+     {.bits = 256, .gathers = true, .permute = "llvm.x86.avx2.permd"},
+     /*can_flush=*/true},
     {Isa::Baseline, "x86-64", kX86, "x86-64", "", {}},
     {Isa::Neon, "neon", "aarch64-unknown-linux-gnu", "generic", "+neon", {.registers = 32}},
 });
 
 #if defined(__x86_64__)
-constexpr uint64_t kDefaultMode = 0x1f80;
+constexpr uint64_t kDefaultMode = 0x1f80, kFlushing = 0x8040;
 uint64_t floating_point_mode() { return __builtin_ia32_stmxcsr(); }
 void set_floating_point_mode(uint64_t mode) { __builtin_ia32_ldmxcsr(mode); }
 #elif defined(__aarch64__)
-constexpr uint64_t kDefaultMode = 0;
+constexpr uint64_t kDefaultMode = 0, kFlushing = 1 << 24;
 uint64_t floating_point_mode() { return __builtin_arm_rsr64("fpcr"); }
 void set_floating_point_mode(uint64_t mode) { __builtin_arm_wsr64("fpcr", mode); }
 #else
@@ -76,7 +78,9 @@ uintptr_t interrupted_at(const void* signal_context) {
 void spin_pause() { __builtin_arm_yield(); }
 #endif
 
-DefaultFloatingPoint::DefaultFloatingPoint() : saved_(floating_point_mode()) { set_floating_point_mode(kDefaultMode); }
+DefaultFloatingPoint::DefaultFloatingPoint(bool flushes) : saved_(floating_point_mode()) {
+  set_floating_point_mode(kDefaultMode | (flushes ? kFlushing : 0));
+}
 
 DefaultFloatingPoint::~DefaultFloatingPoint() { set_floating_point_mode(saved_); }
 

@@ -22,6 +22,8 @@ struct IsaFacts {
   const char* cpu;
   const char* features;
   simd::VectorUnit unit;
+  /// It has a fused multiply-add, and a mode that flushes subnormal numbers just as `.ftz` does.
+  bool can_flush = false;
 };
 
 std::span<const IsaFacts> all_isas();
@@ -38,10 +40,10 @@ uintptr_t interrupted_at(const void* signal_context);
 /// Tells the core that the thread is spinning.
 void spin_pause();
 
-/// Rounds to nearest and keeps subnormals while it lasts, whatever the program has chosen for itself.
+/// Rounds to nearest and keeps subnormals, or flushes them, while it lasts, whatever the program has chosen for itself.
 class DefaultFloatingPoint {
  public:
-  DefaultFloatingPoint();
+  explicit DefaultFloatingPoint(bool flushes = false);
   DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
   ~DefaultFloatingPoint();
 

@@ -5,6 +5,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "jit/backend.h"
+#include "lift/flushing.h"
 #include "lift/lift.h"
 #include "simd/axes.h"
 #include "simd/calls.h"
@@ -49,7 +50,12 @@ class Pipeline {
   }
 
   Compiled run(const ptx::Program& program) {
-    llvm::Function& kernel = *lift::lift_kernel(program, interface_.name, module_, settings_.observation);
+    const bool flushes = settings_.schedule != Schedule::Single && settings_.observation == abi::Observation::None &&
+                         facts_of(settings_.isa).can_flush && options_.enabled(simd::Optimization::CpuFlush) &&
+                         lift::suits_flushing_cpu(program, interface_.name);
+    result_.traits.flushes = flushes;
+    if (flushes) backend_.expect_flushing();
+    llvm::Function& kernel = *lift::lift_kernel(program, interface_.name, module_, settings_.observation, flushes);
     backend_.adopt(module_);
     finish_stage("lift");
     if (settings_.schedule == Schedule::Single) {
@@ -57,6 +63,7 @@ class Pipeline {
     } else {
       run_in_gangs(kernel);
     }
+    if (flushes) result_.explanation += "\n  the CPU flushes subnormal numbers";
     finish_stage("widen");
     backend_.optimize(module_, interface_.parameter_bytes);
     finish_stage("optimize");

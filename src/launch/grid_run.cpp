@@ -47,7 +47,7 @@ class GridRun::Share {
   explicit Share(GridRun& run) : run_(run) { guard_.runtime = run.runtime_; }
 
   std::optional<Fault> work() {
-    const jit::DefaultFloatingPoint mode;
+    const jit::DefaultFloatingPoint mode(run_.code_.traits().flushes);
     if (guard_.run([](void* self) { static_cast<Share*>(self)->run_blocks(); }, this)) return std::nullopt;
     const Mishap& mishap = guard_.mishap;
     if (!mishap.text.empty()) return Fault{mishap.kind, mishap.text};

@@ -24,12 +24,14 @@ inline constexpr uint64_t kMaxExpansion = uint64_t{1} << 20;
 /// What the functions of one kernel share while they are lifted.
 class KernelLifter {
  public:
-  KernelLifter(const ptx::Module& syntax, uint32_t kernel, llvm::Module& module, abi::Observation observation);
+  KernelLifter(const ptx::Module& syntax, uint32_t kernel, llvm::Module& module, abi::Observation observation,
+               bool cpu_flushes);
 
   llvm::Function* lift();
 
   const ptx::Module& syntax() const { return syntax_; }
   abi::Observation observation() const { return observation_; }
+  bool cpu_flushes() const { return cpu_flushes_; }
   uint32_t shared_offset(uint32_t variable) const { return shared_.offsets.at(variable); }
   uint32_t dynamic_shared_offset() const { return shared_.dynamic_offset; }
   uint32_t parameter_bytes() const { return syntax_.functions[kernel_].parameter_bytes; }
@@ -47,6 +49,7 @@ class KernelLifter {
   uint32_t kernel_;
   llvm::Module& module_;
   abi::Observation observation_;
+  bool cpu_flushes_;
   ptx::SharedLayout shared_;
   std::unordered_map<uint32_t, llvm::Function*> functions_;
   std::vector<uint32_t> waiting_;

@@ -46,11 +46,12 @@ std::string describe_place(const ptx::Module& syntax, std::string_view kernel, c
 }  // namespace
 
 KernelLifter::KernelLifter(const ptx::Module& syntax, uint32_t kernel, llvm::Module& module,
-                           abi::Observation observation)
+                           abi::Observation observation, bool cpu_flushes)
     : syntax_(syntax),
       kernel_(kernel),
       module_(module),
       observation_(observation),
+      cpu_flushes_(cpu_flushes),
       shared_(ptx::SharedPlanner(syntax).lay_out(kernel)) {}
 
 llvm::Function* KernelLifter::lift() {
@@ -103,13 +104,13 @@ void KernelLifter::expand_by(uint64_t amount) {
 }
 
 llvm::Function* lift_kernel(const ptx::Program& program, std::string_view kernel, llvm::Module& module,
-                            abi::Observation observation) {
+                            abi::Observation observation, bool cpu_flushes) {
   const std::vector<ptx::Function>& functions = program.syntax().functions;
   const auto found = std::ranges::find(functions, kernel, &ptx::Function::name);
   if (found == functions.end() || !found->is_kernel || !found->defined) {
     fail(Blame::User, "the module has no kernel named '{}'", kernel);
   }
-  return KernelLifter(program.syntax(), found - functions.begin(), module, observation).lift();
+  return KernelLifter(program.syntax(), found - functions.begin(), module, observation, cpu_flushes).lift();
 }
 
 }  // namespace lockstep::lift

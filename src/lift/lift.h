@@ -29,9 +29,10 @@ namespace lockstep::lift {
 /// - One PTX access is one `load`, `store`, `atomicrmw` (integer operations only) or atomic primitive. A volatile,
 ///   ordered, `.cg` or `.cv` access is `volatile`, never `atomic`; ordering is a separate `fence`, whose scope is
 ///   "singlethread" within a block.
-/// - Nothing traps, is undefined or yields poison, and the floating-point mode is the default one.
+/// - Nothing traps, is undefined or yields poison, and the floating-point mode is the default one, unless
+///   `cpu_flushes`: see suits_flushing_cpu().
 /// - Each instruction has a debug location: the source's file and line, or the PTX line where there is none.
 llvm::Function* lift_kernel(const ptx::Program& program, std::string_view kernel, llvm::Module& module,
-                            abi::Observation observation = abi::Observation::None);
+                            abi::Observation observation = abi::Observation::None, bool cpu_flushes = false);
 
 }  // namespace lockstep::lift

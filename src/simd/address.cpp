@@ -121,10 +121,18 @@ Value* Address::pointer(const Indexed& indexed, Value* index) const {
   return builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), indexed.scale), indexed.base, index);
 }
 
+Value* Address::first_index(const Indexed& indexed, int64_t step) const {
+  GangBuilder& builder = widener_.builder;
+  Value* lane = builder.first_lane(widener_.mask);
+  Value* index = builder.CreateFreeze(builder.CreateExtractElement(indexed.index, lane));
+  return builder.CreateSub(index, builder.CreateMul(builder.CreateZExtOrTrunc(lane, index->getType()),
+                                                    ConstantInt::get(index->getType(), step)));
+}
+
 Value* Address::steps_by(const Indexed& indexed, int64_t step) const {
   GangBuilder& builder = widener_.builder;
   Type* type = indexed.index->getType()->getScalarType();
-  Value* first = builder.CreateFreeze(builder.CreateExtractElement(indexed.index, uint64_t{0}));
+  Value* first = first_index(indexed, step);
   Value* expected =
       builder.CreateAdd(builder.splat(first), builder.per_lane(type, [&](unsigned lane) { return lane * step; }));
   Value* strays = builder.CreateAnd(builder.to_mask(builder.CreateICmpNE(indexed.index, expected)), widener_.mask);

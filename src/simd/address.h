@@ -31,7 +31,9 @@ class Address {
   };
   Indexed indexed() const;
   llvm::Value* pointer(const Indexed& indexed, llvm::Value* index) const;
-  /// Emits the test that active lane `l` has lane 0's index plus `l * step`.
+  /// The index that lane 0 would have, were each lane's `step` more than the one before.
+  llvm::Value* first_index(const Indexed& indexed, int64_t step) const;
+  /// Emits the test that active lane `l` has that index plus `l * step`.
   llvm::Value* steps_by(const Indexed& indexed, int64_t step) const;
 
   /// Loops over the active lanes, with no use of the layout.

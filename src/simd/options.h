@@ -25,13 +25,14 @@ enum class Optimization {
   RegisterTiles,
   DeferAtomics,
   SwapAxes,
+  CpuFlush,
 };
 
 /// As LOCKSTEP_DISABLE spells them, in the order of the enumeration.
 inline constexpr auto kOptimizationNames = std::to_array<std::string_view>(
     {"patterns", "layouts", "run-time-tests", "scalar-compares", "transposes", "gang-width", "merge-blocks",
      "interleave-locals", "interleave-loops", "combine-atomics", "share-slots", "split-regions", "prefetch",
-     "skip-rare", "register-tiles", "defer-atomics", "swap-axes"});
+     "skip-rare", "register-tiles", "defer-atomics", "swap-axes", "cpu-flush"});
 
 /// What widening needs to know of a CPU.
 struct VectorUnit {

@@ -1,5 +1,6 @@
 // Loads are not masked where an active lane shows that the memory around it can be read.
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 #include "simd/address.h"
 
@@ -24,9 +25,11 @@ class Loader {
   Value* emit() {
     if (!address_.layout()) return gather();
     const Layout& layout = *address_.layout();
+    // A clamp to the edge of a small tile spoils the layout of most gangs.
+    const bool often_fails = address_.is_private() && any_of(layout.assumptions, IsaPred<MinMaxIntrinsic>);
     return builder_.choose(
         builder_.CreateAnd(address_.layout_holds(), is_readable(layout)), Likely, [&] { return assemble(layout); },
-        [&] { return lane_by_lane(); });
+        [&] { return often_fails ? gather() : lane_by_lane(); });
   }
 
  private:
@@ -119,17 +122,15 @@ class Loader {
     if (indexed.from_data || widener_.exact_loads || !builder_.options().enabled(Optimization::RunTimeTests))
       return each();
 
-    const auto start = [&] {
-      return address_.pointer(indexed, builder_.CreateExtractElement(indexed.index, uint64_t{0}));
-    };
+    const auto start = [&](int64_t step) { return address_.pointer(indexed, address_.first_index(indexed, step)); };
     const auto same_or_each = [&] {
       return builder_.choose(
-          address_.steps_by(indexed, 0), Even, [&] { return builder_.splat(address_.load(element_, start())); }, each);
+          address_.steps_by(indexed, 0), Even, [&] { return builder_.splat(address_.load(element_, start(0))); }, each);
     };
     if (bytes_ % indexed.scale != 0) return same_or_each();
+    const int64_t step = bytes_ / indexed.scale;
     return builder_.choose(
-        address_.steps_by(indexed, bytes_ / indexed.scale), Even, [&] { return load_run(builder_.width(), start()); },
-        same_or_each);
+        address_.steps_by(indexed, step), Even, [&] { return load_run(builder_.width(), start(step)); }, same_or_each);
   }
 
   Value* gather_each(const Address::Indexed& indexed) {

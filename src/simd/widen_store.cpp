@@ -119,7 +119,7 @@ class Storer {
     if (!can_mask() && !address_.is_private()) contiguous = builder_.CreateAnd(contiguous, full);
     const auto as_one = [&] {
       Value* vector = widener_.values.vector(value_);
-      Value* start = address_.pointer(indexed, builder_.CreateExtractElement(indexed.index, uint64_t{0}));
+      Value* start = address_.pointer(indexed, address_.first_index(indexed, bytes_ / indexed.scale));
       if (!can_mask() && !address_.is_private()) return address_.store(vector, start);
       builder_.branch(
           full, Likely, [&] { address_.store(vector, start); },

@@ -44,6 +44,13 @@ class Engine(CommandTest):
         report = self.run_program("accesses.cu", explain="1")
         self.assertEqual(set(re.findall(r"(gather|scatter) at .*:(\d+)", report)), {("gather", str(line))})
 
+    def test_the_cpu_flushes_only_for_a_kernel_that_keeps_no_subnormal_number(self):
+        report = self.run_program("flushing.cu", explain="1")
+        keeps_none, _, keeps_some = report.partition("compute<true>")
+        self.assertIn("the CPU flushes", keeps_none)
+        self.assertIn("schedule", keeps_some)
+        self.assertNotIn("the CPU flushes", keeps_some)
+
     def test_many_block_shapes_share_one_version(self):
         report = self.run_program("accesses.cu", explain="1")
         self.assertEqual(report.count("blocks of any size"), 1)

@@ -6,7 +6,7 @@ target_link_libraries(math_accuracy PRIVATE cuda fmt::fmt ${MPFR_LIBRARY})
 add_custom_command(
   OUTPUT kernels.ptx
   COMMAND lockstep nvcc -arch=sm_90 --ptx ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu -o kernels.ptx
-  DEPENDS lockstep kernels.cu ${LOCKSTEP_TOOLKIT}/libdevice.bc)
+  DEPENDS lockstep product kernels.cu ${LOCKSTEP_TOOLKIT}/libdevice.bc)
 add_custom_target(math_kernels DEPENDS kernels.ptx)
 add_dependencies(math_accuracy math_kernels)
 add_test(NAME math.accuracy COMMAND math_accuracy kernels.ptx 50000)

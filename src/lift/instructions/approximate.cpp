@@ -4,6 +4,8 @@
 #include <numbers>
 
 #include "lift/float_math.h"
+#include "lift/function_lifter.h"
+#include "lift/kernel_lifter.h"
 #include "lift/step.h"
 
 namespace lockstep::lift {
@@ -121,7 +123,8 @@ void lift_div(Step& step) {
   Value b = flush_if_asked(step, step.read(2));
   // The GPU multiplies by a reciprocal, which is zero for such divisors.
   if (step.has("approx")) b = replace_if(abs(b) > 0x1p126, copysign(kInfinity, b), b);
-  step.write(flush_if_asked(step, a / b));
+  const bool flushes_by_hand = step.has("ftz") && !step.function().kernel().cpu_flushes();
+  step.write(flushes_by_hand ? flush_underflow(a / b, a * 2 / b) : flush_if_asked(step, a / b));
 }
 
 constexpr auto kForms = std::to_array<Form>({

@@ -3,6 +3,8 @@
 #include <array>
 
 #include "lift/float_math.h"
+#include "lift/function_lifter.h"
+#include "lift/kernel_lifter.h"
 #include "lift/step.h"
 #include "support/error.h"
 
@@ -35,7 +37,20 @@ void map_scalable(Step& step, size_t sources, const std::function<Value(const Va
   });
 }
 
+bool cpu_flushes(const Step& step) { return step.function().kernel().cpu_flushes(); }
+
+/// LLVM may drop a sum with 0 or a product with 1, so their results are flushed by hand all the same.
+void map_on_flushing_cpu(Step& step, size_t sources, const RealOperation& operation) {
+  step.map_elements(sources, [&](const Values& in) {
+    const Value result = finish(step, operation(in));
+    return sources == 2 ? flush_subnormal(result) : result;
+  });
+}
+
 void lift_add(Step& step) {
+  if (cpu_flushes(step))
+    return map_on_flushing_cpu(step, 2,
+                               [&](const Values& in) { return step.is("sub") ? in[0] - in[1] : in[0] + in[1]; });
   map_reals(step, 2, [&](const Values& in) {
     const bool subtracts = step.is("sub");
     const Value sum = subtracts && step.rounding() == Rounding::Nearest
@@ -46,11 +61,13 @@ void lift_add(Step& step) {
 }
 
 void lift_mul(Step& step) {
+  if (cpu_flushes(step)) return map_on_flushing_cpu(step, 2, [](const Values& in) { return in[0] * in[1]; });
   map_scalable(step, 2,
                [&](const Values& in, double factor) { return multiply(in[0] * factor, in[1], step.rounding()); });
 }
 
 void lift_fma(Step& step) {
+  if (cpu_flushes(step)) return map_on_flushing_cpu(step, 3, [](const Values& in) { return fma(in[0], in[1], in[2]); });
   map_scalable(step, 3, [&](const Values& in, double factor) {
     const Value a = in[0] * factor, c = in[2] * factor;
     switch (element_of(step.type())) {
