@@ -52,6 +52,11 @@ bool BlockOrder::follows(Epoch epoch, uint32_t thread, Record access) {
   return releases_.covers(needs_fence ? own.known : own.seen, epoch, stint, thread);
 }
 
+bool BlockOrder::has_observed(Record atomic, uintptr_t address, uint32_t thread) {
+  if (threads_.empty() || is_own(atomic.epoch) || !releases_.find_mailbox(address)) return false;
+  return releases_.covers(threads_[thread].seen, 0, order_.stint_at(atomic.epoch), atomic.thread);
+}
+
 void BlockOrder::pool_releases(uint32_t first_warp, std::span<const uint32_t> lanes) {
   for (Outgoing Thread::* const field : {&Thread::to_all, &Thread::to_block}) {
     Knowledge pooled = 0;

@@ -43,6 +43,8 @@ class BlockOrder {
   }
   /// Whether `access` happens after an access by `thread` at `epoch`.
   bool follows(Epoch epoch, uint32_t thread, Record access);
+  /// Whether `thread` has heard from the block of an atomic, and the atomic's word carries such news.
+  bool has_observed(Record atomic, uintptr_t address, uint32_t thread);
   bool is_own(Epoch epoch) const;
 
   void sync_warp(uint32_t warp, uint32_t lanes);

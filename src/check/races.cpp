@@ -91,6 +91,11 @@ bool judge_conflict(State& state, BlockOrder& order, const Access& access, Recor
   if (are_both_atomic(order, earlier, access.record)) return false;
   if (earlier.writes && access.changes_nothing && !state.reports_same_values) return false;
   if (order.follows(earlier.epoch, earlier.thread, access.record)) return true;
+  // A release does not cover the atomic that carries it. But the last block has seen every ticket, and may reset them.
+  if (earlier.writes && earlier.is(Strength::Device) &&
+      order.has_observed(earlier, access.object.start + access.offset, access.record.thread)) {
+    return false;
+  }
   const Party first(state, earlier), second(state, access.record);
   // CUDA's own guide starts a compare-and-swap loop with a plain read, which is only a guess.
   if ((first.compares_and_swaps() && !access.record.writes) || (second.compares_and_swaps() && !earlier.writes))

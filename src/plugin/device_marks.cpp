@@ -70,6 +70,8 @@ void mark_variable(AllocaInst& variable) {
   if (declarations.size() == 1 && size) {
     IRBuilder<> builder(declarations.front());
     if (holds_array(variable.getAllocatedType())) {
+      // Programs cast local arrays to vector types, as CUB does, and nvcc then keeps them in registers.
+      variable.setAlignment(std::max(variable.getAlign(), Align(kMaxAlignment)));
       IRBuilder<> entry(variable.getNextNode());
       entry.SetCurrentDebugLocation(builder.getCurrentDebugLocation());
       CallInst* marked = mark(entry, abi::kLocalArrayMark, {&variable, entry.getInt64(*size)});

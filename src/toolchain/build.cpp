@@ -161,7 +161,7 @@ class Build {
     Rewritten rewritten = rewrite_for_clang(source, options_.include_folders);
     bool calls_runtime = false;
     const auto completed = [&](Command pass) {
-      if (calls_runtime) append(pass, device_runtime_flags(source));
+      if (calls_runtime) add_device_runtime(pass, source);
       return with_precompiled_prelude(std::move(pass));
     };
     for (int attempt = 0;; ++attempt) {

@@ -142,13 +142,12 @@ Command host_command(const Options& options, Language language) {
   return command;
 }
 
-Command device_runtime_flags(const std::string& source) {
+void add_device_runtime(Command& pass, const std::string& source) {
   // The identifier makes the names of the file's static kernels and variables unique.
-  Command flags = {"-Xclang",  "-fgpu-rdc",
-                   "-Xclang",  "-cuid=" + digest({std::filesystem::absolute(source).native()}),
-                   "-include", "cuda_device_runtime_api.h"};
-  append(flags, plugin_flags());
-  return flags;
+  append(pass, {"-Xclang", "-fgpu-rdc", "-Xclang", "-cuid=" + digest({std::filesystem::absolute(source).native()})});
+  append(pass, {"-include", "cuda_device_runtime_api.h"});
+  // A plugin that is named twice runs its passes twice.
+  if (std::ranges::count(pass, plugin_flags().back()) == 0) append(pass, plugin_flags());
 }
 
 Command link_command(const Options& options, const Command& inputs) {

@@ -12,8 +12,8 @@ Command device_command(const Options& options);
 /// Compiles a C or C++ source, or a CUDA source's host code.
 Command host_command(const Options& options, Language language);
 
-/// What both passes need besides, if the source's kernels call the runtime API.
-Command device_runtime_flags(const std::string& source);
+/// Adds what either pass needs besides, if the source's kernels call the runtime API.
+void add_device_runtime(Command& pass, const std::string& source);
 
 Command link_command(const Options& options, const Command& inputs);
 
