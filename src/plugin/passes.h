@@ -8,6 +8,39 @@ class Module;
 
 namespace lockstep::plugin {
 
+// What C++ leaves undefined, and a GPU answers. These three must see the code as clang wrote it.
+
+/// Gives PTX's results to shifts by any count and to divisions by 0 and -1. Until they are revealed, the divisors are
+/// hidden from the optimiser, which would conclude that none is 0.
+void define_integer_operations(llvm::Function& function);
+
+/// Gives casts from floats to integers nvcc's results beyond their range, and spells out those of 128-bit integers,
+/// for which the back end would call a library. It needs -fno-strict-float-cast-overflow.
+void define_conversions(llvm::Function& function);
+
+/// Gives a bool whose byte is neither 0 nor 1 the meaning that it has under nvcc.
+void read_bools_as_bytes(llvm::Function& function);
+
+/// Reads zero from the variables that SROA has found to be unset, and says whether there were any. A branch on one, or
+/// an access through one, would delete the code around it.
+bool settle_undefined_operands(llvm::Function& function);
+
+/// Reveals the divisors that are constant or cannot be 0, and says whether there were any.
+bool reveal_known_divisors(llvm::Function& function);
+void reveal_divisors(llvm::Function& function);
+
+/// Lets signed arithmetic overflow in hashes and random number generators. nvcc too assumes that it does not, but
+/// knows less of the operands, such as that `threadIdx.x` is small, and so concludes less.
+void let_hashes_wrap(llvm::Function& function);
+
+/// Stops a kernel that comes to code which the optimiser has deleted as undefined, as nvcc does.
+void trap_where_unreachable(llvm::Function& function);
+
+/// `__restrict__` speaks of one thread, whereas LLVM's `noalias` also says that no barrier, fence or atomic lets
+/// another thread touch the memory. In each function that may reach one of those, this keeps only what the qualifier
+/// says of the function's own loads and stores. It must come after SROA, and before any use of alias analysis.
+void confine_restrict(llvm::Module& module);
+
 /// Says in device code, with the marks of abi/marks.h, what only the source knows: each local array's bounds, which
 /// variables start undefined, and how types are aligned. It must come before any optimisation.
 void mark_device_code(llvm::Function& function);

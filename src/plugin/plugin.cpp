@@ -2,6 +2,7 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Transforms/Scalar/SROA.h>
 
 #include "abi/marks.h"
 #include "abi/memory.h"
@@ -35,6 +36,18 @@ struct ForWholeModule : PassInfoMixin<ForWholeModule> {
   void (*action)(Module&);
 };
 
+/// The action leaves the control flow alone, and says whether it changed anything.
+struct ForDeviceFunction : PassInfoMixin<ForDeviceFunction> {
+  explicit ForDeviceFunction(bool (*action)(Function&)) : action(action) {}
+
+  PreservedAnalyses run(Function& function, FunctionAnalysisManager&) const {
+    const bool changed = function.getParent()->getTargetTriple().isNVPTX() && action(function);
+    return changed ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
+  }
+
+  bool (*action)(Function&);
+};
+
 /// clang takes a static `__constant__` variable that this file's host code never names to keep its first value, but
 /// a program that loads the module may look it up and write it.
 void expose_constants(Module& module) {
@@ -42,6 +55,24 @@ void expose_constants(Module& module) {
   for (GlobalVariable& variable : module.globals()) {
     const bool is_in_bank = variable.getAddressSpace() == static_cast<unsigned>(abi::Space::Constant);
     if (is_in_bank && variable.hasInternalLinkage()) variable.setExternallyInitialized(true);
+  }
+}
+
+void define_device_module(Module& module) {
+  if (!module.getTargetTriple().isNVPTX()) return;
+  for (Function& function : module) {
+    define_integer_operations(function);
+    define_conversions(function);
+    read_bools_as_bytes(function);
+  }
+}
+
+void limit_assumptions(Module& module) {
+  if (!module.getTargetTriple().isNVPTX()) return;
+  confine_restrict(module);
+  for (Function& function : module) {
+    let_hashes_wrap(function);
+    settle_undefined_operands(function);
   }
 }
 
@@ -61,7 +92,11 @@ void mark_device_module(Module& module) {
 
 void finish_module(Module& module) {
   for (Function& function : module) {
-    if (module.getTargetTriple().isNVPTX()) widen_copies(function);
+    if (module.getTargetTriple().isNVPTX()) {
+      reveal_divisors(function);
+      trap_where_unreachable(function);
+      widen_copies(function);
+    }
     if (checks_host) watch_host_accesses(function);
     if (function.getName().starts_with(abi::kRegisterLinkedSymbol)) function.setName(abi::kRegisterLinkedSymbol);
   }
@@ -70,11 +105,24 @@ void finish_module(Module& module) {
 void add_passes(PassBuilder& builder) {
   builder.registerPipelineStartEPCallback([&builder](ModulePassManager& passes, OptimizationLevel) {
     passes.addPass(ForWholeModule(expose_constants));
+    passes.addPass(ForWholeModule(define_device_module));
     if (debugs) passes.addPass(ForWholeModule(embed_debug_info));
     if (!checks_device) return;
     passes.addPass(ForWholeModule(mark_device_module));
     cantFail(builder.parsePassPipeline(passes, kGentlePasses));
   });
+  builder.registerPipelineEarlySimplificationEPCallback(
+      [](ModulePassManager& passes, OptimizationLevel, ThinOrFullLTOPhase) {
+        passes.addPass(ForWholeModule(limit_assumptions));
+      });
+  // Inlining has just shown which variables a callee leaves unset.
+  builder.registerCGSCCOptimizerLateEPCallback([](CGSCCPassManager& passes, OptimizationLevel level) {
+    if (level == OptimizationLevel::O0) return;
+    passes.addPass(createCGSCCToFunctionPassAdaptor(SROAPass(SROAOptions::ModifyCFG)));
+    passes.addPass(createCGSCCToFunctionPassAdaptor(ForDeviceFunction(settle_undefined_operands)));
+  });
+  builder.registerPeepholeEPCallback(
+      [](FunctionPassManager& passes, OptimizationLevel) { passes.addPass(ForDeviceFunction(reveal_known_divisors)); });
   builder.registerOptimizerLastEPCallback([](ModulePassManager& passes, OptimizationLevel, ThinOrFullLTOPhase) {
     passes.addPass(ForWholeModule(finish_module));
   });

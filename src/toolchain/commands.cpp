@@ -106,6 +106,8 @@ Command device_command(const Options& options) {
   // Lanes may pass a variable that only one of them has set, as to a shuffle. clang would conclude that all have set
   // it.
   append(command, {"-Xclang", "-no-enable-noundef-analysis"});
+  // With the plugin's passes, these keep clang from deleting what nvcc gives a value or a fault.
+  append(command, {"-fno-strict-float-cast-overflow", "-fno-delete-null-pointer-checks", "-fcheck-new"});
   append(command, plugin_flags());
   if (options.purpose == Purpose::Check) {
     // The last flag has clang say where each variable is declared, as it otherwise does only when it optimises.
