@@ -11,7 +11,7 @@ include(cmake/settings.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
-foreach(folder support abi ir gpu ptx lift simd jit launch observe check profile compare driver libcuda runtime libs devicelib plugin toolchain nvrtc report cli)
+foreach(folder support abi ir gpu ptx lift simd jit launch observe check profile compare driver interpose libcuda runtime libs devicelib plugin toolchain nvrtc report cli)
   add_subdirectory(src/${folder})
 endforeach()
 

@@ -10,7 +10,7 @@ function(lockstep_api_library name version)
   add_library(${name} SHARED ${sources})
   target_link_libraries(${name} PUBLIC lockstep_api PRIVATE lockstep_support ${ARGN})
   lockstep_use_headers(${name} standard)
-  target_link_options(${name} PRIVATE LINKER:--version-script=${exports},-Bsymbolic,--as-needed,-z,nodelete)
+  target_link_options(${name} PRIVATE LINKER:--version-script=${exports},--undefined-version,-Bsymbolic,--as-needed,-z,nodelete)
   set_target_properties(${name} PROPERTIES SOVERSION ${version} LIBRARY_OUTPUT_DIRECTORY ${LOCKSTEP_TOOLKIT}/lib64
                                            LINK_DEPENDS ${exports})
 endfunction()

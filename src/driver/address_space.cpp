@@ -1,17 +1,15 @@
 #include "driver/address_space.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
-#include <charconv>
 #include <cstring>
 
 #include "abi/memory.h"
 #include "abi/rounding.h"
 #include "support/error.h"
-#include "support/files.h"
+#include "support/host_memory.h"
 
 namespace lockstep::driver {
 namespace {
@@ -34,6 +32,8 @@ constexpr unsigned kStaggerPositions = 29;
 
 /// A mapping is whole huge pages, as on a GPU, and an inaccessible one follows it.
 constexpr uint64_t footprint(uint64_t size) { return round_up(size, kHugePage) + kHugePage; }
+/// Outside a reserved range, this much of that page goes in front.
+constexpr uint64_t kFrontGuard = kHugePage / 2;
 
 void* as_pointer(uintptr_t address) { return reinterpret_cast<void*>(address); }
 
@@ -45,24 +45,25 @@ void* map_inaccessible(void* where, uint64_t size, int flags) {
 
 AddressSpace::AddressSpace(uint64_t capacity, SparseRange* sparse)
     : capacity_(capacity),
-      reserved_(footprint(kLargeBlock) / kLargeBlock * round_up(capacity, kHugePage)),
+      reserved_(address_space_limit() ? 0 : footprint(kLargeBlock) / kLargeBlock * round_up(capacity, kHugePage)),
       sparse_(sparse) {
+  if (reserved_ == 0) return;
   const void* const range = map_inaccessible(nullptr, reserved_, 0);
   if (range == MAP_FAILED) {
-    fail(Blame::User, "cannot reserve {} GiB of address space for device memory ({}); is `ulimit -v` set?",
-         reserved_ >> 30, std::strerror(errno));
+    fail(Blame::User, "cannot reserve {} GiB of address space for device memory ({})", reserved_ >> 30,
+         std::strerror(errno));
   }
   start_ = reinterpret_cast<uintptr_t>(range);
   unmapped_.give(round_up(start_, kHugePage) + kHugePage, reserved_ - 2 * kHugePage);
 }
 
-Block AddressSpace::allocate(uint64_t size, Contents contents) {
+Block AddressSpace::allocate(uint64_t size, Use use) {
   if (size > capacity_) return nullptr;
   size = round_up(std::max<uint64_t>(size, 1), kAlignment);
   if (sparse_) return allocate_sparsely(size);
   if (size >= kLargeBlock) return allocate_large(size);
-  Block block = allocate_small(size);
-  if (block && contents == Contents::Zeros) std::memset(block.get(), 0, size);
+  Block block = allocate_small(size, use);
+  if (block && (use == Use::Managed || use == Use::Variables)) std::memset(block.get(), 0, size);
   return block;
 }
 
@@ -71,26 +72,36 @@ uint64_t AddressSpace::free_bytes() const {
   return capacity_ - mapped_;
 }
 
-Block AddressSpace::allocate_small(uint64_t size) {
+bool AddressSpace::contains(uintptr_t address) const {
+  if (sparse_) return sparse_->contains(address);
+  if (reserved_ != 0) return address - start_ < reserved_;
+  const std::scoped_lock lock(mutex_);
+  const auto mapping = scattered_.upper_bound(address);
+  return mapping != scattered_.end() && mapping->second <= address;
+}
+
+Block AddressSpace::allocate_small(uint64_t size, Use use) {
   std::unique_lock lock(mutex_);
-  std::optional<uintptr_t> start = in_chunks_.take(size);
+  Chunks& chunks = chunks_[use];
+  std::optional<uintptr_t> start = chunks.unused.take(size);
   if (!start) {
     const std::optional<uintptr_t> chunk = map(kChunk);
     if (!chunk) return nullptr;
-    ++chunks_;
-    in_chunks_.give(*chunk + kReadablePadding, kChunkInterior);
-    start = in_chunks_.take(size);
+    ++chunks.count;
+    chunks.unused.give(*chunk + kReadablePadding, kChunkInterior);
+    start = chunks.unused.take(size);
   }
   lock.unlock();
-  return {static_cast<std::byte*>(as_pointer(*start)), [=, this](std::byte*) { release_small(*start, size); }};
+  return {static_cast<std::byte*>(as_pointer(*start)),
+          [=, this, &chunks](std::byte*) { release_small(*start, size, chunks); }};
 }
 
-void AddressSpace::release_small(uintptr_t start, uint64_t size) {
+void AddressSpace::release_small(uintptr_t start, uint64_t size, Chunks& chunks) {
   const std::scoped_lock lock(mutex_);
   // The last chunk stays, or a loop that allocates and frees would map it each time.
-  if (in_chunks_.give(start, size) == kChunkInterior && chunks_ > 1) {
-    unmap(in_chunks_.remove(start) - kReadablePadding, kChunk);
-    --chunks_;
+  if (chunks.unused.give(start, size) == kChunkInterior && chunks.count > 1) {
+    unmap(chunks.unused.remove(start) - kReadablePadding, kChunk);
+    --chunks.count;
   }
 }
 
@@ -122,7 +133,7 @@ Block AddressSpace::allocate_sparsely(uint64_t size) {
 
 std::optional<uintptr_t> AddressSpace::map(uint64_t size) {
   if (size > capacity_ - mapped_) return std::nullopt;
-  const std::optional<uintptr_t> start = unmapped_.take(footprint(size));
+  const std::optional<uintptr_t> start = take_addresses(footprint(size));
   if (!start) return std::nullopt;
   mapped_ += size;
   if (mprotect(as_pointer(*start), round_up(size, kHugePage), PROT_READ | PROT_WRITE) != 0) {
@@ -135,22 +146,27 @@ std::optional<uintptr_t> AddressSpace::map(uint64_t size) {
 }
 
 void AddressSpace::unmap(uintptr_t start, uint64_t size) {
-  // If the old pages cannot be dropped, the range is not fit to give out again.
-  if (map_inaccessible(as_pointer(start), footprint(size), MAP_FIXED) == MAP_FAILED) return;
-  unmapped_.give(start, footprint(size));
-  mapped_ -= size;
+  if (give_addresses(start, footprint(size))) mapped_ -= size;
 }
 
-uint64_t spare_host_memory() {
-  uint64_t bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  for (const char* file : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    const std::string text = try_read_file(file).value_or("");
-    uint64_t limit = bytes;
-    std::from_chars(text.data(), text.data() + text.size(), limit);
-    bytes = std::min(bytes, limit);
+std::optional<uintptr_t> AddressSpace::take_addresses(uint64_t bytes) {
+  if (reserved_ != 0) return unmapped_.take(bytes);
+  const void* const mapping = map_inaccessible(nullptr, bytes, 0);
+  if (mapping == MAP_FAILED) return std::nullopt;
+  const auto start = reinterpret_cast<uintptr_t>(mapping);
+  scattered_.emplace(start + bytes, start);
+  return start + kFrontGuard;
+}
+
+bool AddressSpace::give_addresses(uintptr_t start, uint64_t bytes) {
+  if (reserved_ == 0) {
+    scattered_.erase(start - kFrontGuard + bytes);
+    return munmap(as_pointer(start - kFrontGuard), bytes) == 0;
   }
-  // The rest is for the program's host side and for the system.
-  return bytes / 8 * 7;
+  // If the old pages cannot be dropped, the range is not fit to give out again.
+  if (map_inaccessible(as_pointer(start), bytes, MAP_FIXED) == MAP_FAILED) return false;
+  unmapped_.give(start, bytes);
+  return true;
 }
 
 }  // namespace lockstep::driver

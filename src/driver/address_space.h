@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -14,49 +15,59 @@ namespace lockstep::driver {
 /// Memory that goes back to its address space when the last copy of this pointer does.
 using Block = std::shared_ptr<std::byte>;
 
-/// The reserved range that all memory for kernels comes from. Blocks are aligned as on a GPU and have
-/// abi::kReadablePadding on each side; what lies between their mappings faults.
+/// Where all memory for kernels comes from: one reserved range, or under `ulimit -v` mappings made as they are needed.
+/// Blocks are aligned as on a GPU and have abi::kReadablePadding on each side; what lies between their mappings faults.
 class AddressSpace {
  public:
   static constexpr uint64_t kAlignment = 512;
 
-  enum class Contents { Any, Zeros };
+  /// Only blocks of one use are neighbours, so that an overrun harms no more than it can on a GPU. Those for
+  /// variables and for managed memory start as zeros.
+  enum class Use { Buffer, Pool, Array, Pinned, Managed, Variables, Descriptor };
 
   /// Gives out at most `capacity` bytes at a time. Throws an Error if the range cannot be reserved. A checker
   /// has its own range, which blocks then come from.
   explicit AddressSpace(uint64_t capacity, SparseRange* sparse = nullptr);
 
   /// Null when there is no room.
-  Block allocate(uint64_t size, Contents contents = Contents::Any);
+  Block allocate(uint64_t size, Use use);
 
   uint64_t free_bytes() const;
-  bool contains(uintptr_t address) const { return sparse_ ? sparse_->contains(address) : address - start_ < reserved_; }
+  bool contains(uintptr_t address) const;
 
  private:
-  Block allocate_small(uint64_t size);
+  /// The mappings that small blocks of one use share.
+  struct Chunks {
+    FreeRanges unused;
+    unsigned count = 0;
+  };
+
+  Block allocate_small(uint64_t size, Use use);
   Block allocate_large(uint64_t size);
   Block allocate_sparsely(uint64_t size);
-  void release_small(uintptr_t start, uint64_t size);
+  void release_small(uintptr_t start, uint64_t size, Chunks& chunks);
 
   /// Makes `size` bytes accessible, from the start of a huge page.
   std::optional<uintptr_t> map(uint64_t size);
   void unmap(uintptr_t start, uint64_t size);
 
+  /// Inaccessible addresses for a mapping and its guard.
+  std::optional<uintptr_t> take_addresses(uint64_t bytes);
+  bool give_addresses(uintptr_t start, uint64_t bytes);
+
   const uint64_t capacity_;
+  /// 0 if there is no range.
   const uint64_t reserved_;
   SparseRange* const sparse_;
-  uintptr_t start_;
+  uintptr_t start_ = 0;
 
   mutable std::mutex mutex_;
   uint64_t mapped_ = 0;
   FreeRanges unmapped_;
-  /// The unused parts of the chunks that small blocks share.
-  FreeRanges in_chunks_;
-  unsigned chunks_ = 0;
+  /// The start of each mapping by its end, guards included, if there is no range.
+  std::map<uintptr_t, uintptr_t> scattered_;
+  std::map<Use, Chunks> chunks_;
   unsigned large_blocks_made_ = 0;
 };
-
-/// How much memory the machine, or the container, can spare for allocations.
-uint64_t spare_host_memory();
 
 }  // namespace lockstep::driver

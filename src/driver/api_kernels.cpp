@@ -4,6 +4,7 @@
 
 #include "driver/entry.h"
 #include "launch/device_printf.h"
+#include "launch/stacks.h"
 #include "ptx/linker.h"
 #include "support/files.h"
 
@@ -65,7 +66,9 @@ CUmodule load(Context& context, std::string image, const JitLogs& logs = {}) {
   launch::flush_device_output();
   try {
     require_ptx(image);
-    return device().modules.add(std::make_shared<Module>(context, std::move(image)), &context);
+    std::shared_ptr<Module> module;
+    launch::with_ample_stack([&] { module = std::make_shared<Module>(context, std::move(image)); });
+    return device().modules.add(std::move(module), &context);
   } catch (const Error& error) {
     logs.write_error(error.what());
     refuse(report(error));

@@ -21,7 +21,8 @@ uintptr_t publish(Context& context, Block block, size_t bytes, MemoryKind kind, 
 
 uintptr_t allocate(Context& context, size_t bytes, MemoryKind kind, unsigned flags = 0) {
   require(bytes != 0);
-  return publish(context, device().memory.allocate(bytes), bytes, kind, flags);
+  const auto use = kind == MemoryKind::Pinned ? AddressSpace::Use::Pinned : AddressSpace::Use::Buffer;
+  return publish(context, device().memory.allocate(bytes, use), bytes, kind, flags);
 }
 
 /// Work that is under way may still use the memory, so this waits for it.
@@ -114,7 +115,7 @@ CUresult cuMemAllocManaged(CUdeviceptr* address, size_t bytes, unsigned int flag
     require(address != nullptr && bytes != 0 && (flags == CU_MEM_ATTACH_GLOBAL || flags == CU_MEM_ATTACH_HOST));
     // Programs come to rely on the zeros that a GPU's fresh pages give them.
     *address =
-        publish(context, device().memory.allocate(bytes, AddressSpace::Contents::Zeros), bytes, MemoryKind::Managed);
+        publish(context, device().memory.allocate(bytes, AddressSpace::Use::Managed), bytes, MemoryKind::Managed);
   });
 }
 
@@ -218,7 +219,8 @@ CUresult cuArray3DCreate(CUarray* handle, const CUDA_ARRAY3D_DESCRIPTOR* descrip
     require(handle != nullptr && width != 0 && (channels == 1 || channels == 2 || channels == 4));
     const Extent extent{product(width, channel_bytes(format) * channels), std::max<size_t>(height, 1),
                         std::max<size_t>(depth, 1)};
-    Block block = device().memory.allocate(product(extent.width, product(extent.height, extent.depth)));
+    Block block =
+        device().memory.allocate(product(extent.width, product(extent.height, extent.depth)), AddressSpace::Use::Array);
     require(block != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
     *handle = device().arrays.add(std::make_shared<Array>(*descriptor, extent, std::move(block)), &context);
   });

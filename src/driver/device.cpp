@@ -8,6 +8,7 @@
 #include "launch/device_heap.h"
 #include "launch/device_printf.h"
 #include "support/cores.h"
+#include "support/host_memory.h"
 
 namespace lockstep::driver {
 namespace {

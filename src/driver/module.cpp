@@ -229,7 +229,7 @@ Module::Module(Context& context, std::string text) : context_(context) {
 
   const uint64_t alignment = std::max(program.data_alignment(), AddressSpace::kAlignment);
   loaded_->block = device().memory.allocate(program.data_bytes() + alignment - AddressSpace::kAlignment,
-                                            AddressSpace::Contents::Zeros);
+                                            AddressSpace::Use::Variables);
   require(loaded_->block != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
   const uintptr_t start = abi::round_up(reinterpret_cast<uintptr_t>(loaded_->block.get()), alignment);
   loaded_->data = reinterpret_cast<std::byte*>(start);

@@ -9,7 +9,7 @@ namespace lockstep::driver {
 
 Block Pool::allocate(uint64_t size) {
   std::unique_lock lock(mutex_);
-  Block block = size <= limit_ - used_ ? memory_.allocate(size) : nullptr;
+  Block block = size <= limit_ - used_ ? memory_.allocate(size, AddressSpace::Use::Pool) : nullptr;
   if (!block) return nullptr;
   used_ += size;
   most_used_ = std::max(most_used_, used_);

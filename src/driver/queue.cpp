@@ -38,7 +38,7 @@ void Point::wait() const {
 Point Queue::push(Work work, std::vector<Point> after, std::shared_ptr<observe::Submission> submission) {
   std::unique_lock lock(mutex_);
   if (!started_) {
-    start_background_thread([self = shared_from_this()] { self->serve(); }).detach();
+    start_background_thread("lockstep-stream", [self = shared_from_this()] { self->serve(); });
     started_ = true;
   }
   dismissed_ = false;

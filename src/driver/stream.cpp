@@ -4,6 +4,7 @@
 
 #include "driver/observation.h"
 #include "launch/device_printf.h"
+#include "launch/stacks.h"
 
 namespace lockstep::driver {
 namespace {
@@ -102,7 +103,7 @@ bool Stream::try_at_once(const Work& work) {
   // The lock is held throughout, so that no other thread's work can overtake this.
   const std::scoped_lock lock(timeline.mutex_);
   if (is_capturing() || !queue_->idle() || !implicit_dependencies().empty()) return false;
-  perform(work, timeline.error);
+  launch::with_ample_stack([&] { perform(work, timeline.error); });
   return true;
 }
 

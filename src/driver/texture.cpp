@@ -121,7 +121,7 @@ Texture::Texture(const CUDA_RESOURCE_DESC& resource, const CUDA_TEXTURE_DESC* sa
   }
   set_sampling(texture, this->sampling, array && (array->descriptor.Flags & CUDA_ARRAY3D_CUBEMAP));
 
-  block = device().memory.allocate(sizeof texture);
+  block = device().memory.allocate(sizeof texture, AddressSpace::Use::Descriptor);
   require(block != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
   std::memcpy(block.get(), &texture, sizeof texture);
 }

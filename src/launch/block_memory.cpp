@@ -2,49 +2,74 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <atomic>
 #include <new>
 
-#include "abi/dim3.h"
 #include "abi/memory.h"
+#include "abi/rounding.h"
+#include "abi/warp_scratch.h"
+#include "support/host_memory.h"
 
 namespace lockstep::launch {
 namespace {
 
 constexpr size_t kOffsetReach = size_t{1} << 31;
-constexpr size_t kReservation = (BlockMemory::kParts + 1) * kOffsetReach;
+/// A guarded part costs two of the 65,530 mappings that Linux allows a process. Those without guards merge.
+constexpr size_t kGuardedBlocks = 5000;
+/// Under a limit on addresses, guards take at most an eighth of it.
+constexpr size_t kGuardedBlocksUnderLimit = 128, kGuardsInLimit = kGuardedBlocksUnderLimit * 4 * 8;
+
+/// A multiple of any page size.
+constexpr size_t kGranule = 64 * 1024;
 /// Shifts the parts against each other, so that their first bytes do not compete for the same cache sets.
 constexpr size_t kStagger = 1344;
-/// A multiple of any page size.
-constexpr size_t kMargin = 64 * 1024;
-static_assert(abi::kReadablePadding + BlockMemory::kParts * kStagger <= kMargin);
+constexpr size_t kCacheWay = 4096;
+constexpr size_t kPadding = abi::kReadablePadding + kCacheWay;
+static_assert(BlockMemory::Frames * kStagger <= kCacheWay && kPadding % kCacheWay == 0);
 
-bool open(std::byte* start, size_t bytes) {
-  return mprotect(start - kMargin, bytes + 2 * kMargin, PROT_READ | PROT_WRITE) == 0;
+std::atomic<size_t> blocks_alive = 0;
+
+size_t guard_for(size_t other_blocks) {
+  const std::optional<uint64_t> limit = address_space_limit();
+  if (other_blocks >= (limit ? kGuardedBlocksUnderLimit : kGuardedBlocks)) return 0;
+  return limit ? std::min(kOffsetReach, abi::round_up(*limit / kGuardsInLimit, kGranule)) : kOffsetReach;
 }
 
 }  // namespace
 
-std::byte* BlockMemory::start_of(Part part) const { return reservation_ + (part + 1) * kOffsetReach; }
+BlockMemory::BlockMemory() : guard_(guard_for(blocks_alive++)) {}
+BlockMemory::~BlockMemory() { --blocks_alive; }
 
-BlockMemory::BlockMemory() {
-  void* mapping = mmap(nullptr, kReservation, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+BlockMemory::Area BlockMemory::map(size_t below, size_t bytes) const {
+  // Most kernels have no local memory, which then costs no mapping of its own.
+  const bool stays_closed = below + bytes == 0 && guard_ != 0;
+  below = abi::round_up(below + kPadding, kCacheWay);
+  const size_t open = abi::round_up(below + bytes + (guard_ != 0 ? kGranule : kPadding), kGranule);
+  const size_t size = open + 2 * guard_;
+  void* const mapping = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (mapping == MAP_FAILED) throw std::bad_alloc();
-  reservation_ = static_cast<std::byte*>(mapping);
-  if (!open(start_of(Shared) + abi::kWarpScratchStart, size_t{abi::kWarpScratchBytes} * abi::kWarpSize)) {
-    munmap(reservation_, kReservation);
-    throw std::bad_alloc();
-  }
+  std::byte* const start = static_cast<std::byte*>(mapping) + guard_;
+  Area area = {start + below, bytes, {mapping, [size](void* at) { munmap(at, size); }}};
+  if (!stays_closed && mprotect(start, open, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
+  return area;
 }
 
-BlockMemory::~BlockMemory() { munmap(reservation_, kReservation); }
+BlockMemory::Area BlockMemory::allocate(size_t bytes) {
+  void* const start = operator new(bytes + 2 * kPadding, std::align_val_t{kCacheWay});
+  return {static_cast<std::byte*>(start) + kPadding, bytes, {start, [](void* at) {
+                                                               operator delete(at, std::align_val_t{kCacheWay});
+                                                             }}};
+}
 
 std::byte* BlockMemory::provide(Part part, size_t bytes) {
-  std::byte* start = start_of(part);
-  if (bytes > usable_[part]) {
-    if (!open(start, bytes)) throw std::bad_alloc();
-    usable_[part] = bytes;
+  Area& area = areas_[part];
+  if (!area.base || bytes > area.usable) {
+    area = {};
+    // No offset of the program's own is ever added to the frames' base, so they need no guards.
+    area = part == Frames ? allocate(bytes) : map(part == Shared ? abi::WarpScratch::kDepth : 0, bytes);
   }
-  return start + part * kStagger;
+  return area.base + part * kStagger;
 }
 
 }  // namespace lockstep::launch

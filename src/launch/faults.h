@@ -25,6 +25,9 @@ struct Mishap {
 /// Catches the faults of kernels on this thread. It leaves their frames without running destructors.
 class FaultGuard {
  public:
+  /// Each launch calls this before any of its threads runs a guard.
+  static void prepare();
+
   ~FaultGuard();
 
   /// Returns whether the function came to its end.

@@ -2,6 +2,7 @@
 
 #include "abi/lanes.h"
 #include "launch/faults.h"
+#include "support/host_memory.h"
 
 namespace lockstep::launch {
 namespace {
@@ -9,16 +10,16 @@ namespace {
 namespace context = boost::context::detail;
 using Fiber = FiberScheduler::Fiber;
 
-/// Room for the host's services, and for one more frame after the stack was last checked.
-constexpr size_t kStackReserve = 256 * 1024;
-constexpr size_t kStackForCalls = 256 * 1024;
+/// Room for the host's services, and for one more frame after the stack was last checked. As much again is for calls.
+const size_t stack_reserve =
+    (address_space_limit() ? 32 : 256) * 1024;  // NOLINT(bugprone-throwing-static-initialization)
 /// Keeps the tops of the stacks in different cache sets.
 constexpr size_t kStackStagger = 320;
 
 thread_local Fiber* running = nullptr;
 
 size_t stack_size(const abi::KernelTraits& traits) {
-  return kStackReserve + kStackForCalls + 4 * size_t{traits.local_bytes_per_thread} + kStackStagger;
+  return 2 * stack_reserve + 4 * size_t{traits.local_bytes_per_thread} + kStackStagger;
 }
 
 void run_thread(context::transfer_t from) {
@@ -62,7 +63,7 @@ void FiberScheduler::step(Warp& warp) {
 }
 
 const abi::Thread* current_thread() {
-  if (static_cast<std::byte*>(__builtin_frame_address(0)) < running->stack + kStackReserve) {
+  if (static_cast<std::byte*>(__builtin_frame_address(0)) < running->stack + stack_reserve) {
     FaultGuard::current().raise(abi::FaultKind::StackOverflow);
   }
   return &running->thread;

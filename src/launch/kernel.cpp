@@ -8,6 +8,7 @@
 #include "jit/kernel_cache.h"
 #include "launch/launch.h"
 #include "launch/services.h"
+#include "launch/stacks.h"
 #include "support/error.h"
 
 namespace lockstep::launch {
@@ -67,12 +68,15 @@ const jit::Code& Kernel::code_for(const Request& request) {
   const abi::Variant variant = versions.variant_for(request);
   if (const auto found = versions.code.find(variant); found != versions.code.end()) return found->second;
 
-  const jit::DefaultFloatingPoint mode;
-  jit::Compiled compiled = jit::compile_cached(*versions.program, versions.interface, variant, versions.settings);
-  if (versions.settings.explain) {
-    fmt::print(stderr, "lockstep: {}, {}: {}\n", readable_name(), describe(variant.block), compiled.explanation);
-  }
-  return versions.code.try_emplace(variant, std::move(compiled), host_functions()).first->second;
+  with_ample_stack([&] {
+    const jit::DefaultFloatingPoint mode;
+    jit::Compiled compiled = jit::compile_cached(*versions.program, versions.interface, variant, versions.settings);
+    if (versions.settings.explain) {
+      fmt::print(stderr, "lockstep: {}, {}: {}\n", readable_name(), describe(variant.block), compiled.explanation);
+    }
+    versions.code.try_emplace(variant, std::move(compiled), host_functions());
+  });
+  return versions.code.at(variant);
 }
 
 }  // namespace lockstep::launch

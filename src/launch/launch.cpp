@@ -47,6 +47,7 @@ void Launch::bar_arguments(const std::function<const char*(uintptr_t)>& why_unre
 
 std::optional<Fault> Launch::run(abi::LaunchObserver* observer, DeviceRuntime* runtime) const {
   const unsigned threads = is_tiny() || (observer && !observer->is_parallel()) ? 1 : available_threads();
+  FaultGuard::prepare();
   GridRun run(*kernel_, *code_, request_, threads, observer, runtime);
   run_with_workers(run, std::min<uint64_t>(threads, run.units()) - 1);
   std::optional<Fault> fault = std::move(run).fault();

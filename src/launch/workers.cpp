@@ -1,16 +1,17 @@
 #include "launch/workers.h"
 
-#include <pthread.h>
+#include <malloc.h>
 
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
-#include <thread>
+#include <system_error>
 #include <vector>
 
 #include "jit/cpu.h"
 #include "support/cores.h"
+#include "support/host_memory.h"
 #include "support/threads.h"
 
 namespace lockstep::launch {
@@ -18,6 +19,7 @@ namespace {
 
 /// Launches tend to come in bursts, and waking a sleeping thread takes about this long.
 constexpr std::chrono::microseconds kSpinTime(50);
+constexpr int kArenasUnderLimit = 4;
 
 template <class Condition>
 void spin_until(Condition done) {
@@ -28,10 +30,13 @@ void spin_until(Condition done) {
 class Pool {
  public:
   Pool() {
-    for (unsigned i = 1; i < available_threads(); ++i) {
-      std::thread worker = start_background_thread([this] { serve(); });
-      pthread_setname_np(worker.native_handle(), "lockstep-worker");
-      worker.detach();
+    // The C library would otherwise reserve 64 MiB for each thread that allocates.
+    if (address_space_limit()) mallopt(M_ARENA_MAX, kArenasUnderLimit);
+    try {
+      for (unsigned i = 1; i < available_threads(); ++i)
+        start_background_thread("lockstep-worker", [this] { serve(); });
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+      // A job needs no helper, so those that the system allows will do.
     }
   }
 

@@ -3,11 +3,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <system_error>
+#include <vector>
 
 #include "support/error.h"
 
@@ -19,7 +19,7 @@ FileDescriptor::~FileDescriptor() {
 
 std::optional<std::string> FileDescriptor::read_all() const {
   std::string bytes;
-  std::array<char, 16384> buffer;
+  std::vector<char> buffer(16384);
   while (true) {
     const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor_, buffer.data(), buffer.size()));
     if (count < 0) return std::nullopt;

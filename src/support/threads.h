@@ -1,28 +1,15 @@
 #pragma once
 
-#include <pthread.h>
-
-#include <csignal>
-#include <thread>
-#include <utility>
+#include <cstddef>
+#include <functional>
 
 namespace lockstep {
 
-/// Starts a thread that takes no signal but its own faults, and so leaves the rest to the program's threads.
-template <class Body>
-std::thread start_background_thread(Body body) {
-  struct Mask {
-    Mask() {
-      sigset_t blocked;
-      sigfillset(&blocked);
-      for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGPROF}) sigdelset(&blocked, fault);
-      pthread_sigmask(SIG_BLOCK, &blocked, &before);
-    }
-    ~Mask() { pthread_sigmask(SIG_SETMASK, &before, nullptr); }
+/// The least stack of a thread of Lockstep's, whatever `ulimit -s` says.
+inline constexpr size_t kThreadStackBytes = size_t{8} << 20;
 
-    sigset_t before{};
-  } const inherited;
-  return std::thread(std::move(body));
-}
+/// Starts a detached thread that takes its own faults and no other signal, whatever the caller blocks. Throws
+/// std::system_error.
+void start_background_thread(const char* name, std::function<void()> body);
 
 }  // namespace lockstep

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "support/control_groups.h"
 #include "support/cores.h"
 #include "support/disk_cache.h"
 #include "support/error.h"
@@ -105,22 +106,37 @@ TEST(WorkerCount, RefusesBadValues) {
   }
 }
 
-TEST(CoreQuota, IsTheTightestOfAGroupAndItsParents) {
+TEST(ControlGroups, TakesTheTightestLimitsOfNestedGroups) {
   const TemporaryFolder mount;
-  fs::create_directories(mount.path() / "outer" / "inner");
-  write_file(mount.path() / "outer" / "inner" / "cpu.max", "max 100000\n");
-  EXPECT_EQ(core_quota("0::/outer/inner\n", mount.path()), std::nullopt);
-  write_file(mount.path() / "outer" / "cpu.max", "250000 100000\n");
+  const ControlGroups groups("0::/outer/inner\n", mount.path());
+  const fs::path outer = mount.path() / "outer", inner = outer / "inner";
+  fs::create_directories(inner);
+  write_file(inner / "cpu.max", "max 100000\n");
+  write_file(inner / "memory.max", "max\n");
+  EXPECT_EQ(groups.core_quota(), std::nullopt);
+  EXPECT_EQ(groups.memory_limit(), std::nullopt);
+  write_file(outer / "cpu.max", "250000 100000\n");
   write_file(mount.path() / "cpu.max", "800000 100000\n");
-  EXPECT_EQ(core_quota("0::/outer/inner\n", mount.path()), 3U);
+  write_file(outer / "memory.max", "6442450944\n");
+  write_file(mount.path() / "memory.max", "8589934592\n");
+  EXPECT_EQ(groups.core_quota(), 3U);
+  EXPECT_EQ(groups.memory_limit(), uint64_t{6} << 30);
+  write_file(inner / "memory.max", "1073741824\n");
+  EXPECT_EQ(groups.memory_limit(), uint64_t{1} << 30);
 }
 
-TEST(CoreQuota, ReadsVersionOneGroups) {
+TEST(ControlGroups, ReadsVersionOneGroups) {
   const TemporaryFolder mount;
-  fs::create_directories(mount.path() / "cpu,cpuacct");
-  write_file(mount.path() / "cpu,cpuacct" / "cpu.cfs_quota_us", "50000\n");
-  write_file(mount.path() / "cpu,cpuacct" / "cpu.cfs_period_us", "100000\n");
-  EXPECT_EQ(core_quota("5:memory:/a\n4:cpu,cpuacct:/hidden\n", mount.path()), 1U);
+  const ControlGroups groups("6:cpuset:/other\n5:memory:/job/step\n4:cpu,cpuacct:/hidden\n0::/\n", mount.path());
+  for (const char* group : {"cpu,cpuacct", "memory/job/step", "memory/other"})
+    fs::create_directories(mount.path() / group);
+  write_file(mount.path() / "cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
+  write_file(mount.path() / "cpu,cpuacct/cpu.cfs_period_us", "100000\n");
+  write_file(mount.path() / "memory/job/step/memory.limit_in_bytes", "9223372036854771712\n");
+  write_file(mount.path() / "memory/job/memory.limit_in_bytes", "2147483648\n");
+  write_file(mount.path() / "memory/other/memory.limit_in_bytes", "4096\n");
+  EXPECT_EQ(groups.core_quota(), 1U);
+  EXPECT_EQ(groups.memory_limit(), uint64_t{2} << 30);
 }
 
 }  // namespace

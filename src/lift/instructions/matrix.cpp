@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "abi/warp_scratch.h"
 #include "lift/addresses.h"
 #include "lift/events.h"
 #include "lift/float_math.h"
@@ -25,7 +26,8 @@ class Exchange {
  public:
   explicit Exchange(const Step& step)
       : lane(step.call(Primitive::LaneId)),
-        scratch{abi::Space::Shared, step.call(Primitive::WarpId) * abi::kWarpScratchBytes + abi::kWarpScratchStart},
+        scratch{abi::Space::Shared,
+                step.call(Primitive::WarpId) * abi::WarpScratch::kBytes + -abi::WarpScratch::kDepth},
         step_(step) {
     tell_checker({abi::EventKind::WarpOperation}, step.u32(~0U));
     meet();
