@@ -37,4 +37,4 @@ __LOCKSTEP_DEVICE void __cxa_pure_virtual() { __builtin_trap(); }
 #include <new>
 #include <utility>
 
-static __LOCKSTEP_DEVICE clock_t clock() { return (unsigned)__nvvm_read_ptx_sreg_clock(); }
+static __LOCKSTEP_DEVICE clock_t clock() { return __nvvm_read_ptx_sreg_clock64(); }

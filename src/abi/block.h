@@ -24,6 +24,8 @@ struct Variant {
   /// Inactive lanes must not load, as some memory lacks kReadablePadding.
   bool exact_loads = false;
   uint32_t stack_bytes = 0;
+  /// Those of KernelTraits::pointer_arguments that point where the device cannot reach, so each access must be checked.
+  uint64_t guarded_arguments = 0;
 
   auto operator<=>(const Variant&) const = default;
 };
@@ -46,7 +48,7 @@ struct KernelTraits {
   bool flushes = false;
   /// A bound on the instructions that one thread runs, or 0 if there is none.
   uint32_t max_instructions = 0;
-  /// A bit for each of the arguments' first 8-byte words that is used only to address global memory.
+  /// A bit for each of the arguments' first 8-byte words that is used to address global memory.
   uint64_t pointer_arguments = 0;
 };
 
@@ -116,6 +118,8 @@ struct Thread {
   std::array<uint32_t, 3> index;
   uint32_t lane;
   uint32_t warp;
+  /// Where the positions of the function that it is in start, for this call.
+  uint32_t first_position = 0;
 };
 
 /// Static: runs the block and returns 1, or returns 0 while it waits. Dynamic: runs the lanes of `warp` to their next

@@ -64,13 +64,15 @@ enum class Service : uint32_t {
   AssertFail,   ///< (message, file, line, function, thread x | y << 16 | z << 32, block x). Does not return.
   Malloc,       ///< (bytes)
   Free,         ///< (pointer)
-  Clock,        ///< (): cycles of the device presented.
+  Clock,        ///< (kilohertz): the cycles of a clock of that rate.
   GlobalTimer,  ///< (): nanoseconds.
   Atomic128,    ///< (address, expected or null to exchange, desired, result): each points to 16 bytes.
   /// (kernel | is a tail launch << 32, arguments, then two numbers each of the grid and the block, shared bytes):
   /// CUDA's error code.
   LaunchChild,
   ExchangeError,  ///< (thread, its last error from now on): the one before.
+  Copy,           ///< (to, from, bytes)
+  CheckAddress,   ///< (address): faults if the device cannot reach it.
   Trap,           ///< (FaultKind). Does not return.
 };
 

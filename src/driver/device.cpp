@@ -27,8 +27,12 @@ int choose_count() {
   return count;
 }
 
-jit::Settings choose_settings() {
+jit::Settings choose_settings(const gpu::Model& model) {
   jit::Settings settings = jit::Settings::from_environment();
+  settings.device = {.multiprocessors = model.multiprocessors,
+                     .warps_per_multiprocessor = model.threads_per_multiprocessor / abi::kWarpSize,
+                     .blocks_per_multiprocessor = model.blocks_per_multiprocessor,
+                     .clock_kilohertz = model.attribute("ClockRate")};
   if (observer()) {
     settings.observation = observer()->observation();
     settings.schedule = abi::Schedule::Dynamic;
@@ -51,7 +55,7 @@ Device& device(CUdevice ordinal) {
 
 Device::Device()
     : count(choose_count()),
-      settings(choose_settings()),
+      settings(choose_settings(model)),
       memory(std::min(model.memory_bytes, spare_host_memory()), observer() ? observer()->address_range() : nullptr),
       primary_users_(count) {
   for (CUdevice ordinal = 0; ordinal < count; ++ordinal) primaries_.emplace_back(ordinal);

@@ -116,7 +116,7 @@ KernelRun Function::prepare(const LaunchCall& call) {
                                     .data = loaded_->data,
                                     .stack_bytes = static_cast<uint32_t>(context_.limit(CU_LIMIT_STACK_SIZE)),
                                     .exact_loads = device().allocations.any_unpadded()});
-    if (!is_checked()) launch.bar_arguments(std::bind_front(why_unreachable, context_.reachable_devices.load()));
+    if (!is_checked()) launch.guard_arguments(std::bind_front(why_unreachable, context_.reachable_devices.load()));
     return {std::move(launch), loaded_, context_.reachable_devices};
   } catch (const Error& error) {
     failure_ = report(error);

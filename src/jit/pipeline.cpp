@@ -55,7 +55,8 @@ class Pipeline {
                          lift::suits_flushing_cpu(program, interface_.name);
     result_.traits.flushes = flushes;
     if (flushes) backend_.expect_flushing();
-    llvm::Function& kernel = *lift::lift_kernel(program, interface_.name, module_, settings_.observation, flushes);
+    llvm::Function& kernel =
+        *lift::lift_kernel(program, interface_.name, module_, {settings_.observation, flushes, settings_.device});
     backend_.adopt(module_);
     finish_stage("lift");
     if (settings_.schedule == Schedule::Single) {
@@ -86,8 +87,9 @@ class Pipeline {
     simd::simplify(kernel);
     if (settings_.observation == abi::Observation::Check) simd::track_undefined_bits(kernel);
     result_.traits.local_bytes_per_thread = simd::size_local_memory(module_, variant_.stack_bytes);
-    survey_ = simd::survey(kernel);
     result_.traits.pointer_arguments = simd::find_pointer_arguments(kernel);
+    simd::guard_pointer_arguments(kernel, variant_.guarded_arguments);
+    survey_ = simd::survey(kernel);
     finish_stage("inline");
     if (settings_.observation != abi::Observation::None) return run_dynamically(kernel, "it is observed");
     if (settings_.schedule == Schedule::Dynamic) return run_dynamically(kernel, "LOCKSTEP_SCHEDULE asks for it");

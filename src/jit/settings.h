@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "abi/device.h"
 #include "abi/events.h"
 #include "abi/schedule.h"
 #include "jit/cpu.h"
@@ -23,6 +24,7 @@ struct Settings {
   std::set<std::string> dumps;                     ///< LOCKSTEP_DUMP: stages after which to print the IR.
   bool explain = false;                            ///< LOCKSTEP_EXPLAIN: say how each kernel runs.
   abi::Observation observation = abi::Observation::None;
+  abi::Device device;
   bool use_cache = true;
 
   /// Throws an Error that names a variable with a bad value.

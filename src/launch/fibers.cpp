@@ -24,6 +24,7 @@ size_t stack_size(const abi::KernelTraits& traits) {
 
 void run_thread(context::transfer_t from) {
   running->context = from.fctx;
+  running->thread.first_position = 0;
   reinterpret_cast<void (*)()>(running->entry)();
   stop_current_thread(abi::Stop::Exit, 0, 0, 0, 0);
 }
@@ -57,8 +58,7 @@ void FiberScheduler::step(Warp& warp) {
     fiber.warp = &warp;
     running = &fiber;
     fiber.context = context::jump_fcontext(fiber.context, nullptr).fctx;
-    const bool looped = fiber.stop == abi::Stop::Jump && fiber.position <= warp.position;
-    stopped(warp, 1U << lane, looped ? abi::Stop::MayPoll : fiber.stop, fiber.position);
+    stopped(warp, 1U << lane, fiber.stop, fiber.position);
   }
 }
 
@@ -73,7 +73,7 @@ uint32_t stop_current_thread(abi::Stop stop, uint32_t position, uint32_t key, ui
   Fiber& fiber = *running;
   const uint32_t lane = fiber.thread.lane;
   fiber.stop = stop;
-  fiber.position = position;
+  fiber.position = fiber.thread.first_position + position;
   fiber.warp->key[lane] = key;
   fiber.warp->value[lane] = value;
   fiber.warp->detail[lane] = detail;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <chrono>
 #include <list>
 #include <new>
 #include <thread>
@@ -13,11 +14,10 @@
 namespace lockstep::launch {
 namespace {
 
-/// What an H100 holds at once, and so what a kernel may count on to run together.
-constexpr uint64_t kResidentThreads = 132 * 2048;
-constexpr uint64_t kResidentBlocks = 132 * 32;
 /// Waiting blocks are retried this often before more start: usually another core is about to finish what they need.
 constexpr unsigned kRetries = 2000;
+/// Or for this long, where each try takes long.
+constexpr std::chrono::milliseconds kRetryTime(10);
 /// Each claim takes this fraction of a thread's share of what is left, so that the threads end together.
 constexpr uint64_t kClaimsPerShare = 4;
 
@@ -39,12 +39,32 @@ std::string what_happened(const Mishap& mishap) {
   return "deadlock: all threads of a block wait for what cannot happen";
 }
 
+/// Says when waiting blocks have been retried for long enough.
+class Retries {
+ public:
+  bool run_out_with(uint64_t tries) {
+    const auto now = std::chrono::steady_clock::now();
+    if (count_ == 0) deadline_ = now + kRetryTime;
+    count_ += tries;
+    return count_ >= kRetries || now >= deadline_;
+  }
+
+ private:
+  uint64_t count_ = 0;
+  std::chrono::steady_clock::time_point deadline_;
+};
+
 }  // namespace
 
 /// One thread's part in the run. All its state is here, as a fault abandons the frames that use it.
 class GridRun::Share {
  public:
-  explicit Share(GridRun& run) : run_(run) { guard_.runtime = run.runtime_; }
+  explicit Share(GridRun& run) : run_(run) {
+    guard_.runtime = run.runtime_;
+    const Request& request = run.request_;
+    if (request.guarded_arguments != 0)
+      reach_.emplace(request.why_unreachable, request.arguments, run.code_.traits().local_bytes_per_block);
+  }
 
   std::optional<Fault> work() {
     const jit::DefaultFloatingPoint mode(run_.code_.traits().flushes);
@@ -59,7 +79,8 @@ class GridRun::Share {
 
  private:
   bool claim() {
-    const bool one_by_one = run_.code_.traits().may_wait || !parked_.empty();
+    // The blocks that have started must be the first ones, or they could all wait for one that has no room to start.
+    const bool one_by_one = run_.code_.traits().may_wait;
     const uint64_t left = run_.units_ - std::min(run_.next_unit_.load(std::memory_order_relaxed), run_.units_);
     if (left == 0) return false;
     const uint64_t count = run_.threads_ == 1 ? left
@@ -93,7 +114,10 @@ class GridRun::Share {
       index_[0] = 0;
       if (++index_[1] == grid.y) index_ = {0, 0, index_[2] + 1};
     }
-    if (!run(*current_)) parked_.push_back(std::move(current_));
+    if (!run(*current_)) {
+      parked_.push_back(std::move(current_));
+      ++run_.parked_;
+    }
     return true;
   }
 
@@ -104,6 +128,7 @@ class GridRun::Share {
       if (run(**block)) {
         current_ = std::move(*block);
         block = parked_.erase(block);
+        --run_.parked_;
       } else {
         ++block;
       }
@@ -112,18 +137,19 @@ class GridRun::Share {
   }
 
   void run_blocks() {
-    const uint64_t resident = std::min(kResidentBlocks, kResidentThreads / run_.request_.block.volume());
-    uint64_t retries = 0;
+    const uint64_t resident = run_.kernel_.device().resident_blocks(run_.request_.block);
+    Retries retries;
     while (!run_.failed_.load(std::memory_order_relaxed)) {
       if (parked_.empty()) {
         if (!start_next()) return atomics_.flush();
       } else if (retry_parked()) {
-        retries = 0;
-      } else if (retries += parked_.size(); retries >= kRetries) {
-        retries = 0;
+        retries = {};
+      } else if (retries.run_out_with(parked_.size())) {
+        retries = {};
         // Doubling keeps the cost of a grid-wide wait in proportion to the grid.
-        const uint64_t target = std::min(2 * parked_.size(), resident);
-        while (parked_.size() < target && !run_.failed_.load(std::memory_order_relaxed) && start_next()) {
+        const uint64_t target = 2 * parked_.size();
+        while (parked_.size() < target && run_.parked_ < resident && !run_.failed_.load(std::memory_order_relaxed) &&
+               start_next()) {
         }
         if (run_.observer_ && run_.observer_->is_deadlocked()) guard_.raise(abi::FaultKind::Deadlock);
         std::this_thread::yield();
@@ -134,6 +160,7 @@ class GridRun::Share {
   GridRun& run_;
   FaultGuard guard_;
   DeferredAtomics atomics_;
+  std::optional<ReachCheck> reach_;
   std::unique_ptr<Block> current_;
   std::list<std::unique_ptr<Block>> parked_;
   std::array<uint32_t, 3> index_{};

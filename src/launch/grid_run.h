@@ -41,6 +41,8 @@ class GridRun final : public SharedJob {
   uint64_t units_;
 
   alignas(64) std::atomic<uint64_t> next_unit_ = 0;
+  /// By all threads together.
+  std::atomic<uint64_t> parked_ = 0;
   alignas(64) std::atomic<bool> failed_ = false;
   std::optional<Fault> fault_;
 };

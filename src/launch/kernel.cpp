@@ -37,7 +37,8 @@ struct Kernel::Versions {
             .small_grid = uint64_t{request.grid.x} * request.block.x < (1U << abi::kSmallGridBits),
             .wide_grid = request.block.x >= abi::kWarpSize || request.grid.x >= kWideGridBlocks,
             .exact_loads = request.exact_loads,
-            .stack_bytes = request.stack_bytes};
+            .stack_bytes = request.stack_bytes,
+            .guarded_arguments = request.guarded_arguments};
   }
 
   std::shared_ptr<const ptx::Program> program;
@@ -56,6 +57,7 @@ Kernel::~Kernel() = default;
 
 const std::shared_ptr<const ptx::Program>& Kernel::program() const { return versions_->program; }
 const ptx::KernelInterface& Kernel::interface() const { return versions_->interface; }
+const abi::Device& Kernel::device() const { return versions_->settings.device; }
 
 std::string Kernel::readable_name() const {
   const std::string& name = interface().name;

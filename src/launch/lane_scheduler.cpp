@@ -26,8 +26,9 @@ void LaneScheduler::start(uint32_t threads) {
     const uint32_t lanes = std::min(threads - index * kWarpSize, kWarpSize);
     warp.index = index++;
     warp.positions = {};
+    warp.stops.fill(Stop::Jump);
     warp.live = warp.runnable = ~0U >> (kWarpSize - lanes);
-    warp.polling = warp.syncing = warp.at_barrier = 0;
+    warp.polling = warp.syncing = warp.at_barrier = warp.ran = 0;
     warp.patience = kPatience;
   }
 }
@@ -37,15 +38,10 @@ void LaneScheduler::stopped(Warp& warp, uint32_t lanes, Stop stop, uint32_t posi
     warp.positions[lane] = position;
     warp.stops[lane] = stop;
   }
-  if (stop == Stop::MayPoll && warp.patience > 0) {
-    --warp.patience;
-    return;
-  }
-  if (stop == Stop::Jump) return;
+  if (stop == Stop::Jump || stop == Stop::MayPoll) return;
   warp.runnable &= ~lanes;
   switch (stop) {
-    case Stop::Poll:
-    case Stop::MayPoll: warp.polling |= lanes; break;
+    case Stop::Poll: warp.polling |= lanes; break;
     case Stop::Exit: warp.live &= ~lanes; break;
     case Stop::Barrier:
     case Stop::BarrierArrive: warp.at_barrier |= lanes; break;
@@ -53,11 +49,23 @@ void LaneScheduler::stopped(Warp& warp, uint32_t lanes, Stop stop, uint32_t posi
   }
 }
 
+/// Lanes that have only just left the loop wait as well, so a long loop alone does not keep a warp from reconverging.
+bool LaneScheduler::give_way(Warp& warp) {
+  if (--warp.patience == kPatience / 2) warp.ran = 0;
+  if (warp.patience > 0) return false;
+  warp.patience = kPatience;
+  warp.polling |= warp.runnable & (warp.ran | warp.mask);
+  warp.runnable &= ~warp.polling;
+  return true;
+}
+
 void LaneScheduler::run_warp(Warp& warp) {
   while (warp.runnable) {
     warp.position = warp.limit = UINT32_MAX;
     for (unsigned lane : Lanes{warp.runnable}) warp.position = std::min(warp.position, warp.positions[lane]);
     warp.mask = lanes_where(warp.runnable, [&](unsigned lane) { return warp.positions[lane] == warp.position; });
+    if (warp.stops[*Lanes{warp.mask}] == Stop::MayPoll && give_way(warp)) continue;
+    warp.ran |= warp.mask;
     for (unsigned lane : Lanes{warp.runnable & ~warp.mask}) warp.limit = std::min(warp.limit, warp.positions[lane]);
     step(warp);
     complete_syncs(warp, /*even_if_incomplete=*/false);
@@ -139,7 +147,6 @@ LaneScheduler::Outcome LaneScheduler::run() {
   for (;;) {
     bool polling = false;
     for (Warp& warp : warps_) {
-      if (warp.polling) warp.patience = kPatience;
       warp.runnable |= std::exchange(warp.polling, 0);
       run_warp(warp);
       polling |= warp.polling != 0;

@@ -25,10 +25,11 @@ class LaneScheduler {
  protected:
   struct Warp : abi::Warp {
     std::array<uint32_t, abi::kWarpSize> positions;
-    /// What each lane that is not runnable waits at.
+    /// Why each lane last stopped.
     std::array<abi::Stop, abi::kWarpSize> stops;
     uint32_t live, runnable, polling, syncing, at_barrier;
-    uint32_t patience;
+    /// The trips left before lanes in a loop give way, and the lanes that have run lately.
+    uint32_t patience, ran;
   };
 
   /// Runs `warp.mask` from `warp.position`, and reports each of those lanes to `stopped`.
@@ -37,6 +38,7 @@ class LaneScheduler {
   static void stopped(Warp& warp, uint32_t lanes, abi::Stop stop, uint32_t position);
 
  private:
+  static bool give_way(Warp& warp);
   void run_warp(Warp& warp);
   bool complete_syncs(Warp& warp, bool even_if_incomplete);
   bool complete_barriers();

@@ -13,8 +13,6 @@ namespace {
 
 /// Instructions times threads that take a core a few microseconds.
 constexpr uint64_t kTinyWork = 1 << 17;
-/// Moves an address past all that a process can map.
-constexpr uintptr_t kUnmapped = uintptr_t{1} << 54;
 
 }  // namespace
 
@@ -29,20 +27,22 @@ bool Launch::is_tiny() const {
   return per_block != 0 && request_.grid.volume() <= kTinyWork / per_block;
 }
 
-void Launch::bar_arguments(const std::function<const char*(uintptr_t)>& why_unreachable) {
+void Launch::guard_arguments(const WhyUnreachable& why_unreachable) {
   for (uint64_t words = code_->traits().pointer_arguments; words != 0; words &= words - 1) {
     const size_t offset = std::countr_zero(words) * sizeof(uintptr_t);
     uintptr_t address = 0;
-    if (offset + sizeof address > request_.arguments.size()) return;
+    if (offset + sizeof address > request_.arguments.size()) break;
     std::memcpy(&address, &request_.arguments[offset], sizeof address);
     const char* const memory = why_unreachable(address);
     if (!memory) continue;
     const auto number = std::ranges::count_if(kernel_->interface().parameters,
                                               [&](const ptx::Parameter& each) { return each.offset <= offset; });
     hints_ += fmt::format("lockstep: note: argument {} holds {:#x}, a pointer to {}\n", number, address, memory);
-    address += kUnmapped;
-    std::memcpy(&request_.arguments[offset], &address, sizeof address);
+    request_.guarded_arguments |= words & -words;
   }
+  if (request_.guarded_arguments == 0) return;
+  request_.why_unreachable = why_unreachable;
+  code_ = &kernel_->code_for(request_);
 }
 
 std::optional<Fault> Launch::run(abi::LaunchObserver* observer, DeviceRuntime* runtime) const {

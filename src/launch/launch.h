@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,6 +13,7 @@
 #include "abi/primitives.h"
 #include "jit/settings.h"
 #include "launch/device_runtime.h"
+#include "launch/reach.h"
 #include "ptx/program.h"
 
 namespace lockstep::jit {
@@ -35,6 +35,9 @@ struct Request {
   uint32_t stack_bytes = 1024;
   /// The kernel may touch memory that lacks abi::kReadablePadding, such as registered host memory.
   bool exact_loads = false;
+  /// See abi::Variant. Launch::guard_arguments sets both.
+  uint64_t guarded_arguments = 0;
+  WhyUnreachable why_unreachable;
 };
 
 /// Why a launch stopped early.
@@ -52,6 +55,7 @@ class Kernel {
 
   const std::shared_ptr<const ptx::Program>& program() const;
   const ptx::KernelInterface& interface() const;
+  const abi::Device& device() const;
   /// As the source spells it.
   std::string readable_name() const;
 
@@ -71,9 +75,9 @@ class Launch {
   /// It cannot wait for anything and ends within microseconds, so handing it to another thread would cost more.
   bool is_tiny() const;
 
-  /// Makes the kernel fault, as it would on a GPU, if it follows an argument that points to memory for which the
-  /// function gives a description.
-  void bar_arguments(const std::function<const char*(uintptr_t address)>& why_unreachable);
+  /// Makes the kernel fault, as it would on a GPU, if an argument that points to unreachable memory leads to an access
+  /// there. The argument alone proves nothing: an index may bring it back. Throws as Kernel::code_for does.
+  void guard_arguments(const WhyUnreachable& why_unreachable);
 
   /// Runs every block, on the calling thread and on any idle workers, and returns when all have ended.
   /// Several threads may run launches at once.

@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <chrono>
+#include <cstring>
 #include <mutex>
 
 #include "abi/events.h"
@@ -14,14 +15,12 @@
 #include "launch/device_printf.h"
 #include "launch/faults.h"
 #include "launch/fibers.h"
+#include "launch/reach.h"
 
 namespace lockstep::launch {
 namespace {
 
 using Arguments = std::array<uint64_t, abi::kServiceArguments>;
-
-/// An H100's clock, which programs divide `clock64()` by.
-constexpr double kCyclesPerNanosecond = 1.98;
 
 template <class T>
 T* pointer(uint64_t address) {
@@ -73,14 +72,15 @@ uint64_t serve(abi::Service service, uint64_t a, uint64_t b, uint64_t c, uint64_
       if (device_free(pointer<void>(a))) return 0;
       guard.mishap.address = a;
       guard.raise(abi::FaultKind::IllegalAddress);
-    case abi::Service::Clock:
-      return static_cast<double>(nanoseconds<std::chrono::steady_clock>()) * kCyclesPerNanosecond;
+    case abi::Service::Clock: return static_cast<double>(nanoseconds<std::chrono::steady_clock>()) * (a / 1e6);
     case abi::Service::GlobalTimer: return nanoseconds<std::chrono::system_clock>();
     case abi::Service::Atomic128: atomic_128({a, b, c, d}); return 0;
     case abi::Service::LaunchChild:
       if (guard.runtime) return guard.runtime->launch(child_launch({a, b, c, d, e, f}));
       guard.raise(abi::FaultKind::IllegalInstruction);
     case abi::Service::ExchangeError: return guard.runtime ? guard.runtime->exchange_error(a, b) : 0;
+    case abi::Service::Copy: std::memmove(pointer<void>(a), pointer<void>(b), c); return 0;
+    case abi::Service::CheckAddress: ReachCheck::require(a); return 0;
     case abi::Service::Trap: break;
   }
   guard.raise(static_cast<abi::FaultKind>(a));

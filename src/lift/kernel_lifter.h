@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "abi/events.h"
 #include "lift/instruction_set.h"
+#include "lift/lift.h"
 #include "ptx/layout.h"
 #include "ptx/syntax.h"
 
@@ -24,14 +24,14 @@ inline constexpr uint64_t kMaxExpansion = uint64_t{1} << 20;
 /// What the functions of one kernel share while they are lifted.
 class KernelLifter {
  public:
-  KernelLifter(const ptx::Module& syntax, uint32_t kernel, llvm::Module& module, abi::Observation observation,
-               bool cpu_flushes);
+  KernelLifter(const ptx::Module& syntax, uint32_t kernel, llvm::Module& module, const Options& options);
 
   llvm::Function* lift();
 
   const ptx::Module& syntax() const { return syntax_; }
-  abi::Observation observation() const { return observation_; }
-  bool cpu_flushes() const { return cpu_flushes_; }
+  abi::Observation observation() const { return options_.observation; }
+  bool cpu_flushes() const { return options_.cpu_flushes; }
+  const abi::Device& device() const { return options_.device; }
   uint32_t shared_offset(uint32_t variable) const { return shared_.offsets.at(variable); }
   uint32_t dynamic_shared_offset() const { return shared_.dynamic_offset; }
   uint32_t parameter_bytes() const { return syntax_.functions[kernel_].parameter_bytes; }
@@ -48,8 +48,7 @@ class KernelLifter {
   const ptx::Module& syntax_;
   uint32_t kernel_;
   llvm::Module& module_;
-  abi::Observation observation_;
-  bool cpu_flushes_;
+  Options options_;
   ptx::SharedLayout shared_;
   std::unordered_map<uint32_t, llvm::Function*> functions_;
   std::vector<uint32_t> waiting_;

@@ -45,17 +45,15 @@ std::string describe_place(const ptx::Module& syntax, std::string_view kernel, c
 
 }  // namespace
 
-KernelLifter::KernelLifter(const ptx::Module& syntax, uint32_t kernel, llvm::Module& module,
-                           abi::Observation observation, bool cpu_flushes)
+KernelLifter::KernelLifter(const ptx::Module& syntax, uint32_t kernel, llvm::Module& module, const Options& options)
     : syntax_(syntax),
       kernel_(kernel),
       module_(module),
-      observation_(observation),
-      cpu_flushes_(cpu_flushes),
+      options_(options),
       shared_(ptx::SharedPlanner(syntax).lay_out(kernel)) {}
 
 llvm::Function* KernelLifter::lift() {
-  DebugInfo debug_info(syntax_, module_, observation_ == abi::Observation::Debug);
+  DebugInfo debug_info(syntax_, module_, observation() == abi::Observation::Debug);
   llvm::Function* kernel = lifted_function(kernel_);
   while (!waiting_.empty()) {
     const uint32_t index = waiting_.back();
@@ -104,13 +102,13 @@ void KernelLifter::expand_by(uint64_t amount) {
 }
 
 llvm::Function* lift_kernel(const ptx::Program& program, std::string_view kernel, llvm::Module& module,
-                            abi::Observation observation, bool cpu_flushes) {
+                            const Options& options) {
   const std::vector<ptx::Function>& functions = program.syntax().functions;
   const auto found = std::ranges::find(functions, kernel, &ptx::Function::name);
   if (found == functions.end() || !found->is_kernel || !found->defined) {
     fail(Blame::User, "the module has no kernel named '{}'", kernel);
   }
-  return KernelLifter(program.syntax(), found - functions.begin(), module, observation, cpu_flushes).lift();
+  return KernelLifter(program.syntax(), found - functions.begin(), module, options).lift();
 }
 
 }  // namespace lockstep::lift

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "abi/device.h"
 #include "abi/events.h"
 #include "ptx/program.h"
 
@@ -11,6 +12,13 @@ class Module;
 }  // namespace llvm
 
 namespace lockstep::lift {
+
+struct Options {
+  abi::Observation observation = abi::Observation::None;
+  /// See suits_flushing_cpu().
+  bool cpu_flushes = false;
+  abi::Device device;
+};
 
 /// Adds to the empty module one thread's IR for the kernel and all that it can call, and returns the kernel.
 /// Throws an Error that names the line and the instruction.
@@ -30,9 +38,9 @@ namespace lockstep::lift {
 ///   ordered, `.cg` or `.cv` access is `volatile`, never `atomic`; ordering is a separate `fence`, whose scope is
 ///   "singlethread" within a block.
 /// - Nothing traps, is undefined or yields poison, and the floating-point mode is the default one, unless
-///   `cpu_flushes`: see suits_flushing_cpu().
+///   Options::cpu_flushes.
 /// - Each instruction has a debug location: the source's file and line, or the PTX line where there is none.
 llvm::Function* lift_kernel(const ptx::Program& program, std::string_view kernel, llvm::Module& module,
-                            abi::Observation observation = abi::Observation::None, bool cpu_flushes = false);
+                            const Options& options = {});
 
 }  // namespace lockstep::lift

@@ -11,9 +11,7 @@ namespace {
 using abi::Primitive;
 using abi::Service;
 
-/// Of the H100 that the device presents itself as.
-constexpr uint32_t kMultiprocessors = 132;
-constexpr uint32_t kWarpsPerMultiprocessor = 64;
+const abi::Device& device(const Step& step) { return step.function().kernel().device(); }
 
 struct Coordinates {
   std::string_view name;
@@ -38,7 +36,7 @@ Value ask(const Step& step) {
 
 template <Service kTimer>
 Value read_timer(const Step& step) {
-  return call(step.function().builder(), kTimer);
+  return call(step.function().builder(), kTimer, std::array{step.u32(device(step).clock_kilohertz)});
 }
 
 template <Service kTimer, size_t kHalf>
@@ -53,7 +51,7 @@ Value multiprocessor(const Step& step) {
     block =
         block * step.call(Primitive::GridSize, {step.u32(axis)}) + step.call(Primitive::BlockIndex, {step.u32(axis)});
   }
-  return block % kMultiprocessors;
+  return block % device(step).multiprocessors;
 }
 
 Value total_shared_bytes(const Step& step) {
@@ -76,9 +74,9 @@ struct SpecialRegister {
 constexpr auto kSpecialRegisters = std::to_array<SpecialRegister>({
     {"%laneid", ask<Primitive::LaneId>},
     {"%warpid", ask<Primitive::WarpId>},
-    {"%nwarpid", [](const Step& step) { return step.u32(kWarpsPerMultiprocessor); }},
+    {"%nwarpid", [](const Step& step) { return step.u32(device(step).warps_per_multiprocessor); }},
     {"%smid", multiprocessor},
-    {"%nsmid", [](const Step& step) { return step.u32(kMultiprocessors); }},
+    {"%nsmid", [](const Step& step) { return step.u32(device(step).multiprocessors); }},
     {"%lanemask_eq", own_lane_bit},
     {"%lanemask_lt", lower_lanes},
     {"%lanemask_gt", higher_lanes},

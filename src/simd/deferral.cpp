@@ -29,6 +29,27 @@ bool is_indifferent(Instruction& instruction) {
   return access && !global_access(instruction) && !instruction.mayWriteToMemory();
 }
 
+/// A thread that has exited counts as arrived, so those that pass a barrier or a warp operation may come after it.
+/// Returns whether they can then touch global memory, other than by the chosen operations.
+bool may_look_back(Function& kernel, const SmallPtrSetImpl<const Instruction*>& chosen) {
+  const auto looks = [&](Instruction& instruction) {
+    return (global_access(instruction) && !chosen.contains(&instruction)) || is_shared_service(instruction);
+  };
+  const auto synchronizes = [](Instruction& each) { return is(&each, Primitive::Barrier) || is_warp_sync(each); };
+  df_iterator_default_set<BasicBlock*> after;
+  for (BasicBlock& block : kernel) {
+    const auto first = find_if(block, synchronizes);
+    if (first == block.end()) continue;
+    if (std::any_of(first, block.end(), looks)) return true;
+    for (BasicBlock* next : successors(&block)) {
+      for (BasicBlock* later : depth_first_ext(next, after)) {
+        if (any_of(*later, looks)) return true;
+      }
+    }
+  }
+  return false;
+}
+
 /// The abi::ApplyAtomics for the operation.
 Function* applier_for(Instruction& atomic) {
   Module& module = *atomic.getModule();
@@ -95,6 +116,7 @@ SmallPtrSet<const Instruction*, 4> deferrable_atomics(Function& kernel, const Op
       chosen.insert(reduction);
     }
   }
+  if (!chosen.empty() && may_look_back(kernel, chosen)) chosen.clear();
   return chosen;
 }
 

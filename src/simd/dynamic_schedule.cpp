@@ -15,10 +15,12 @@ using abi::Warp;
 constexpr int kRecomputeBudget = 24;
 
 /// The slots that are fields of abi::Warp, with their offsets.
-using WarpFields = DenseMap<const Value*, size_t>;
+using WarpFields = DenseMap<Value*, size_t>;
 
-/// Turns barriers and warp operations into stores of their operands, a yield, and a load of their result.
+/// Turns barriers and warp operations into stores of their operands, a yield, and a load of their result. A warp
+/// operation also stays before those, as a short cut, unless an observer must hear of it from the scheduler.
 WarpFields lower_exchanges(Function& kernel) {
+  const bool observed = !calls_of(kernel, Primitive::Observe).empty();
   WarpFields fields;
   IRBuilder<> builder(&kernel.getEntryBlock(), kernel.getEntryBlock().begin());
   const auto field = [&](Type* type, size_t offset) {
@@ -35,6 +37,7 @@ WarpFields lower_exchanges(Function& kernel) {
     builder.SetInsertPoint(instruction);
     const auto exchange = exchange_of(builder, *instruction);
     if (!exchange) continue;
+    if (is_warp_sync(*instruction) && !observed) builder.Insert(instruction->clone());
     builder.CreateStore(exchange->key, key);
     builder.CreateStore(exchange->value, value);
     builder.CreateStore(exchange->detail, detail);
@@ -180,6 +183,8 @@ class WarpStepper {
         store_slot(instruction.getOperand(0), slot);
       } else if (is(&instruction, Primitive::Yield)) {
         pending_stop_ = ir::constant_argument<abi::Stop>(cast<CallInst>(instruction), 0);
+      } else if (is_warp_sync(instruction)) {
+        emit_short_cut(cast<CallInst>(instruction));
       } else if (isa<ReturnInst>(instruction)) {
         stop(abi::Stop::Exit, &block);
       } else if (auto* branch = dyn_cast<BranchInst>(&instruction)) {
@@ -188,6 +193,24 @@ class WarpStepper {
         widener_.widen(instruction);
       }
     }
+  }
+
+  /// Where all the lanes that the operation names are here, none has to wait, and it needs no scheduler.
+  void emit_short_cut(CallInst& operation) {
+    Value* members = widener_.values.vector(operation.getArgOperand(0));
+    Value* absent = builder_.CreateAnd(members, builder_.splat(builder_.CreateNot(widener_.mask)));
+    Value* waiting = builder_.CreateAnd(builder_.to_mask(builder_.CreateIsNotNull(absent)), widener_.mask);
+    BasicBlock* together = builder_.new_block();
+    BasicBlock* apart = builder_.new_block();
+    builder_.CreateCondBr(builder_.CreateIsNull(waiting), together, apart);
+    builder_.SetInsertPoint(together);
+    widener_.widen(operation);
+    if (!operation.getType()->isVoidTy()) {
+      const auto is_result = [](const auto& field) { return field.second == offsetof(Warp, result); };
+      store_slot(&operation, find_if(fields_, is_result)->first);
+    }
+    builder_.CreateBr(jump_to(operation.getParent()->getSingleSuccessor()));
+    builder_.SetInsertPoint(apart);
   }
 
   void stop(abi::Stop reason, BasicBlock* at) {

@@ -60,6 +60,22 @@ std::optional<Access> access_of(Instruction& instruction) {
   return std::nullopt;
 }
 
+std::optional<abi::Service> service_of(const Instruction& instruction) {
+  if (!is(&instruction, Primitive::CallService)) return std::nullopt;
+  return ir::constant_argument<abi::Service>(cast<CallInst>(instruction), 0);
+}
+
+bool reads_clock(const Instruction& instruction) {
+  const auto service = service_of(instruction);
+  return service == abi::Service::Clock || service == abi::Service::GlobalTimer;
+}
+
+bool is_shared_service(const Instruction& instruction) {
+  const auto service = service_of(instruction);
+  return service == abi::Service::Atomic128 || service == abi::Service::Copy || service == abi::Service::Malloc ||
+         service == abi::Service::Free;
+}
+
 bool is_warp_sync(const Instruction& instruction) {
   const auto primitive = ir::primitive_of(&instruction);
   return primitive == Primitive::SyncWarp || primitive == Primitive::Shuffle || primitive == Primitive::Ballot ||

@@ -42,6 +42,14 @@ std::optional<Access> global_access(llvm::Instruction& instruction);
 
 bool is_atomic(const llvm::Instruction& instruction);
 
+/// The service that the instruction calls, if any.
+std::optional<abi::Service> service_of(const llvm::Instruction& instruction);
+
+bool reads_clock(const llvm::Instruction& instruction);
+
+/// A service through which threads can signal to one another, as they do through memory.
+bool is_shared_service(const llvm::Instruction& instruction);
+
 /// It waits for the lanes that it names.
 bool is_warp_sync(const llvm::Instruction& instruction);
 

@@ -14,35 +14,24 @@ using namespace llvm;
 constexpr unsigned kWordBytes = 8;
 constexpr unsigned kWords = 64;
 
-class Uses {
- public:
-  explicit Uses(Value* argument) {
-    derived_.insert(argument);
-    for (size_t index = 0; index < derived_.size() && !escapes; ++index) {
-      for (Use& use : derived_[index]->uses()) classify(use);
+using Accesses = SetVector<Instruction*>;
+
+/// Adds the global accesses whose address is the value plus something.
+void add_accesses_through(Value* pointer, Accesses& accesses) {
+  SetVector<Value*> derived;
+  derived.insert(pointer);
+  for (size_t index = 0; index < derived.size(); ++index) {
+    for (Use& use : derived[index]->uses()) {
+      auto* user = cast<Instruction>(use.getUser());
+      if (const auto access = global_access(*user); access && access->pointer == &use) {
+        accesses.insert(user);
+      } else if (isa<PHINode, SelectInst, IntToPtrInst, FreezeInst>(user) || user->getOpcode() == Instruction::Add ||
+                 (user->getOpcode() == Instruction::Sub && use.getOperandNo() == 0)) {
+        derived.insert(user);
+      }
     }
   }
-
-  bool addresses = false;
-  bool escapes = false;
-
- private:
-  void classify(Use& use) {
-    auto* user = cast<Instruction>(use.getUser());
-    if (const auto access = global_access(*user); access && access->pointer == &use) {
-      addresses = true;
-    } else if (isa<PHINode, SelectInst, IntToPtrInst, FreezeInst>(user) || user->getOpcode() == Instruction::Add ||
-               (user->getOpcode() == Instruction::Sub && use.getOperandNo() == 0)) {
-      derived_.insert(user);
-    } else {
-      // A test for null, or of alignment, does not see the move.
-      const auto* constant = isa<ICmpInst>(user) ? dyn_cast<Constant>(user->getOperand(1)) : nullptr;
-      escapes |= !isa<TruncInst>(user) && !(constant && constant->isNullValue());
-    }
-  }
-
-  SetVector<Value*> derived_;
-};
+}
 
 std::optional<uint64_t> constant_offset(const Value* pointer) {
   if (isa<ConstantPointerNull>(pointer)) return 0;
@@ -51,28 +40,36 @@ std::optional<uint64_t> constant_offset(const Value* pointer) {
   return offset ? std::optional(offset->getZExtValue()) : std::nullopt;
 }
 
+/// The bit of the arguments' word that the instruction loads, or 0.
+uint64_t word_loaded_by(Instruction& instruction) {
+  const auto access = access_of(instruction);
+  if (!access || access->space() != abi::Space::Param || !access->type->isIntegerTy(8 * kWordBytes)) return 0;
+  const auto offset = constant_offset(access->pointer->get());
+  return offset && *offset < kWords * kWordBytes ? uint64_t{1} << *offset / kWordBytes : 0;
+}
+
 }  // namespace
 
 uint64_t find_pointer_arguments(Function& kernel) {
-  uint64_t addressing = 0;
-  uint64_t escaping = 0;
+  uint64_t words = 0;
   for (Instruction& instruction : instructions(kernel)) {
-    if (is(&instruction, Primitive::ParamBase)) return 0;
-    const auto access = access_of(instruction);
-    if (!access || access->space() != abi::Space::Param) continue;
-    const auto offset = constant_offset(access->pointer->get());
-    if (!offset) return 0;
-    if (*offset >= kWords * kWordBytes) continue;
-    const uint64_t word = uint64_t{1} << *offset / kWordBytes;
-    if (!access->type->isIntegerTy(8 * kWordBytes)) {
-      escaping |= access->type->getPrimitiveSizeInBits() > 8 * kWordBytes ? word | word << 1 : word;
-      continue;
-    }
-    const Uses uses(&instruction);
-    if (uses.addresses) addressing |= word;
-    if (uses.escapes) escaping |= word;
+    const uint64_t word = word_loaded_by(instruction) & ~words;
+    Accesses accesses;
+    if (word != 0) add_accesses_through(&instruction, accesses);
+    if (!accesses.empty()) words |= word;
   }
-  return addressing & ~escaping;
+  return words;
+}
+
+void guard_pointer_arguments(Function& kernel, uint64_t words) {
+  Accesses accesses;
+  for (Instruction& instruction : instructions(kernel)) {
+    if (word_loaded_by(instruction) & words) add_accesses_through(&instruction, accesses);
+  }
+  for (Instruction* access : accesses) {
+    IRBuilder<> builder(access);
+    ir::call(builder, abi::Service::CheckAddress, {access_of(*access)->address()});
+  }
 }
 
 }  // namespace lockstep::simd

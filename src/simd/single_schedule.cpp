@@ -1,4 +1,6 @@
 // The oracle for the other schedules: nothing is widened, and whatever crosses threads is a call to the host.
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -16,22 +18,69 @@ using namespace llvm;
 using abi::BlockContext;
 using abi::Thread;
 
+/// Calls that would need positions beyond this share theirs with what follows.
+constexpr uint32_t kMaxPositions = 1 << 24;
+
+/// How many positions a call of each function takes. One that is missing calls, or is, the function being lowered.
+using Extents = DenseMap<const Function*, uint32_t>;
+
+/// A loop, natural or not: the blocks from `head` to the one at `last` in a BlockOrder.
+struct Cycle {
+  BasicBlock* head;
+  unsigned last;
+  /// The places to stop that came before it.
+  unsigned stops = 0;
+};
+
+/// Numbers the places where a thread stops as if every call were inlined, so that the lowest is the furthest behind.
 class ThreadLowering {
  public:
-  ThreadLowering(Function& function, uint32_t& position)
-      : function_(function), builder_(function.getContext()), position_(position) {}
+  ThreadLowering(Function& function, const Extents& extents, uint32_t& position)
+      : function_(function), builder_(function.getContext()), extents_(extents), position_(position) {}
 
   void run() {
-    std::vector<Instruction*> ordered;
     const BlockOrder order(function_);
-    for (BasicBlock* block : order.blocks()) append_range(ordered, make_pointer_range(*block));
-    for (Instruction* instruction : ordered) {
-      builder_.SetInsertPoint(instruction);
-      lower(*instruction);
+    // Lowering splits blocks, so these are found first.
+    std::vector<std::optional<unsigned>> last_latches(order.blocks().size());
+    for (auto [index, block] : enumerate(order.blocks())) {
+      for (BasicBlock* next : successors(block)) {
+        if (order.position(next) <= index) last_latches[order.position(next)] = index;
+      }
+    }
+    SmallVector<Cycle> open;
+    for (auto [index, block] : enumerate(order.blocks())) {
+      if (last_latches[index]) open.push_back({block, *last_latches[index], stops_});
+      for (Instruction* instruction : SmallVector<Instruction*>(make_pointer_range(*block))) {
+        builder_.SetInsertPoint(instruction);
+        lower(*instruction);
+      }
+      while (!open.empty() && open.back().last <= index) close(open.pop_back_val());
     }
   }
 
  private:
+  /// Each trip starts at a position after all of the loop's own, so no lane starts it while another is in the last.
+  void close(const Cycle& cycle) {
+    if (cycle.stops == stops_) return;
+    builder_.SetInsertPoint(cycle.head->getFirstInsertionPt());
+    stop(abi::Stop::MayPoll);
+  }
+
+  void lower_call(CallInst& call) {
+    // Asking for the thread checks its stack.
+    thread();
+    const auto extent = extents_.find(call.getCalledFunction());
+    stops_ += extent == extents_.end() || extent->second != 0;
+    if (extent == extents_.end() || extent->second == 0) return;
+    Value* first = builder_.CreatePtrAdd(thread(), builder_.getInt64(offsetof(Thread, first_position)));
+    Value* own = builder_.CreateLoad(builder_.getInt32Ty(), first);
+    builder_.CreateStore(builder_.CreateAdd(own, builder_.getInt32(position_)), first);
+    builder_.SetInsertPoint(call.getParent(), std::next(call.getIterator()));
+    builder_.SetCurrentDebugLocation(call.getDebugLoc());
+    builder_.CreateStore(own, first);
+    position_ += position_ + extent->second <= kMaxPositions ? extent->second : 1;
+  }
+
   Value* call_host(const char* symbol, Type* result, ArrayRef<Value*> arguments) {
     SmallVector<Type*> types;
     for (Value* argument : arguments) types.push_back(argument->getType());
@@ -56,15 +105,18 @@ class ThreadLowering {
   }
 
   Value* stop(const Exchange& exchange) {
+    ++stops_;
     return call_host(abi::kStopSymbol, builder_.getInt32Ty(),
                      {builder_.getInt32(static_cast<uint32_t>(exchange.stop)), builder_.getInt32(++position_),
                       exchange.key, exchange.value, exchange.detail});
   }
 
-  /// Lets the lanes that are behind catch up, and returns those that did.
-  Value* converge() {
-    return stop({abi::Stop::Jump, builder_.getInt32(0), builder_.getInt64(0), builder_.getInt32(0)});
+  Value* stop(abi::Stop reason) {
+    return stop({reason, builder_.getInt32(0), builder_.getInt64(0), builder_.getInt32(0)});
   }
+
+  /// Lets the lanes that are behind catch up, and returns those that did.
+  Value* converge() { return stop(abi::Stop::Jump); }
 
   Value* host_pointer(const Access& access) {
     Value* address = builder_.CreatePtrToInt(access.pointer->get(), builder_.getInt64Ty());
@@ -91,8 +143,7 @@ class ThreadLowering {
       return replace(instruction, lower_primitive(cast<CallInst>(instruction), *primitive));
     }
     if (isa<FenceInst>(instruction)) converge();
-    // Asking for the thread checks its stack.
-    if (isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction)) thread();
+    if (isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction)) lower_call(cast<CallInst>(instruction));
   }
 
   void lower_access(Instruction& instruction, const Access& access) {
@@ -128,8 +179,7 @@ class ThreadLowering {
       case Primitive::ParamBase: return of_thread(type, offsetof(Thread, arguments));
       case Primitive::ActiveMask:
       case Primitive::Sleep: return converge();
-      case Primitive::Exit:
-        return stop({abi::Stop::Exit, builder_.getInt32(0), builder_.getInt64(0), builder_.getInt32(0)});
+      case Primitive::Exit: return stop(abi::Stop::Exit);
       case Primitive::CallService:
         converge();
         return call_host(abi::kServiceSymbol, type, SmallVector<Value*>(call.args()));
@@ -139,18 +189,38 @@ class ThreadLowering {
 
   Function& function_;
   IRBuilder<> builder_;
+  const Extents& extents_;
   uint32_t& position_;
+  /// The stops so far, with the calls that may stop.
+  unsigned stops_ = 0;
   Value* thread_ = nullptr;
 };
+
+/// The module's functions, with those that call one another together.
+std::vector<SmallVector<Function*>> callees_first(Module& module) {
+  std::vector<SmallVector<Function*>> components;
+  CallGraph graph(module);
+  for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component) {
+    components.emplace_back();
+    for (const CallGraphNode* node : *component) {
+      Function* function = node->getFunction();
+      if (function && !function->isDeclaration()) components.back().push_back(function);
+    }
+  }
+  return components;
+}
 
 }  // namespace
 
 void schedule_singly(Function& kernel) {
-  uint32_t position = 0;
-  for (Function& function : *kernel.getParent()) {
-    if (function.isDeclaration()) continue;
-    removeUnreachableBlocks(function);
-    ThreadLowering(function, position).run();
+  Extents extents;
+  for (const SmallVector<Function*>& component : callees_first(*kernel.getParent())) {
+    uint32_t position = 0;
+    for (Function* function : component) {
+      removeUnreachableBlocks(*function);
+      ThreadLowering(*function, extents, position).run();
+    }
+    for (Function* function : component) extents[function] = position;
   }
   // It takes no arguments and gives no result, which its caller cannot tell.
   kernel.setName(abi::kEntrySymbol);

@@ -1,6 +1,8 @@
 #include "simd/static_safety.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/SetOperations.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -23,12 +25,23 @@ bool is_barrier(Instruction& instruction) { return is(&instruction, Primitive::B
 bool is_poll(Instruction& instruction) { return is(&instruction, Primitive::Yield); }
 bool suspends(Instruction& instruction) { return is_barrier(instruction) || is_poll(instruction); }
 
+bool synchronizes(Instruction& instruction) { return suspends(instruction) || is_warp_sync(instruction); }
+
+/// It orders memory, and waits for every lane that has not exited.
+bool is_warp_barrier(Instruction& instruction) {
+  using namespace PatternMatch;
+  return is(&instruction, Primitive::SyncWarp) && match(instruction.getOperand(0), m_AllOnes());
+}
+
 /// Other threads can tell whether it has happened.
+bool signals(Instruction& instruction) {
+  const auto access = access_of(instruction);
+  return access ? !isa<LoadInst>(instruction) && access->space() != abi::Space::Local : is_shared_service(instruction);
+}
+
+/// They or the host can.
 bool is_visible(Instruction& instruction) {
-  if (const auto access = access_of(instruction)) {
-    return !isa<LoadInst>(instruction) && access->space() != abi::Space::Local;
-  }
-  return false;
+  return signals(instruction) || (service_of(instruction) && !reads_clock(instruction));
 }
 
 /// The blocks from whose start a thread can come to such an instruction, without passing a block that ends in `stop`.
@@ -104,9 +117,16 @@ class ObstacleFinder {
     }
     // Lanes that go straight to a barrier cannot be the ones that the loop waits for.
     if (is_poll(instruction) && others_reach(instruction, poll_hazards_, [&] {
-          return live_blocks_reaching([](Instruction& i) { return is_poll(i) || is_visible(i); }, is_barrier);
+          return live_blocks_reaching([](Instruction& i) { return is_poll(i) || signals(i); }, is_barrier);
         })) {
       return "lanes of one warp may wait for each other in the loop";
+    }
+    if (is_warp_barrier(instruction) && others_reach(instruction, late_leavers_, [&] {
+          BlockSet blocks = live_blocks_reaching(is_visible);
+          set_subtract(blocks, live_blocks_reaching(synchronizes));
+          return blocks;
+        })) {
+      return "lanes may still have work to do before they exit, and the others wait for that";
     }
     if (is_warp_sync(instruction) && may_miss_partners(instruction)) {
       return "lanes may come at different times to the warp operation";
@@ -151,36 +171,52 @@ class ObstacleFinder {
   const Divergence& divergence_;
   std::optional<BlockSet> barrier_hazards_;
   std::optional<BlockSet> poll_hazards_;
+  std::optional<BlockSet> late_leavers_;
   std::map<std::pair<Primitive, Value*>, std::optional<BlockSet>> partners_;
 };
 
-}  // namespace
+using Edges = SetVector<std::pair<BasicBlock*, unsigned>>;
 
-bool run_leavers_first(Function& kernel, const Divergence& divergence) {
-  // Copying a long tail for many branches would cost more than the dynamic schedule does.
-  constexpr size_t kMaxCopies = 16;
-  const BlockSet staying = blocks_reaching(kernel, suspends);
-  if (staying.empty()) return false;
+/// Adds the edges by which lanes part from those that go on to a `meeting`, never to come to a `stay`, and would do
+/// something visible only after that meeting.
+void find_leavers(Function& kernel, const Divergence& divergence, Predicate meeting, Predicate stay, Edges& edges) {
+  const BlockSet meets = blocks_reaching(kernel, meeting);
+  if (meets.empty()) return;
+  const BlockSet stays = blocks_reaching(kernel, stay);
   const BlockSet visible = blocks_reaching(kernel, is_visible);
   BlockSet late;
   for (BasicBlock* block : divergence.order().blocks()) {
-    if (none_of(*block, suspends)) continue;
+    if (none_of(*block, meeting)) continue;
     for (unsigned position : divergence.waiting(block)) late.insert(divergence.order().blocks()[position]);
   }
-
-  SmallVector<std::pair<BasicBlock*, unsigned>> edges;
   for (BasicBlock* block : divergence.order().blocks()) {
     Instruction* branch = block->getTerminator();
     if (branch->getNumSuccessors() != 2) continue;
     if (!divergence.is_divergent(block) && divergence.waiting(block).empty()) continue;
     for (unsigned side = 0; side < 2; ++side) {
       BasicBlock* head = branch->getSuccessor(side);
-      if (staying.contains(head) || !staying.contains(branch->getSuccessor(1 - side))) continue;
+      if (stays.contains(head) || !meets.contains(branch->getSuccessor(1 - side))) continue;
       const auto is_late = [&](BasicBlock* each) { return late.contains(each) && visible.contains(each); };
-      if (any_of(depth_first(head), is_late)) edges.emplace_back(block, side);
+      if (any_of(depth_first(head), is_late)) edges.insert({block, side});
     }
   }
-  if (edges.empty() || edges.size() > kMaxCopies) return false;
+}
+
+}  // namespace
+
+bool run_leavers_first(Function& kernel, const Divergence& divergence) {
+  // Copying a long tail for many branches would cost more than the dynamic schedule does. An assertion's is short.
+  constexpr int kMaxLongTails = 16;
+  constexpr size_t kShortTail = 64;
+  Edges edges;
+  find_leavers(kernel, divergence, suspends, suspends, edges);
+  find_leavers(kernel, divergence, is_warp_barrier, synchronizes, edges);
+  const auto is_long = [](const Edges::value_type& edge) {
+    size_t size = 0;
+    for (BasicBlock* block : depth_first(edge.first->getTerminator()->getSuccessor(edge.second))) size += block->size();
+    return size > kShortTail;
+  };
+  if (edges.empty() || count_if(edges, is_long) > kMaxLongTails) return false;
   for (auto [block, side] : edges) copy_tail(block, side);
   EliminateUnreachableBlocks(kernel, nullptr, /*KeepOneInputPHIs=*/true);
   return true;

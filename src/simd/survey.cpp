@@ -12,9 +12,12 @@ using namespace llvm;
 Survey survey(Function& kernel) {
   Survey found;
   bool observes = false;
+  bool fences = false;
   for (Instruction& instruction : instructions(kernel)) {
     ++found.instructions;
-    observes |= isa<FenceInst>(instruction) || is_atomic(instruction) || instruction.isVolatile();
+    fences |= isa<FenceInst>(instruction);
+    observes |= is_atomic(instruction) || instruction.isVolatile() || is_shared_service(instruction) ||
+                reads_clock(instruction);
     if (const auto access = access_of(instruction)) {
       const bool local = access->space() == abi::Space::Local;
       found.needs_blocks |= access->space() == abi::Space::Shared;
@@ -34,8 +37,9 @@ Survey survey(Function& kernel) {
       case Primitive::LocalBase: found.local_address_escapes = true; break;
       case Primitive::Sleep: observes = true; break;
       case Primitive::CallService: {
-        const auto service = ir::constant_argument<abi::Service>(cast<CallInst>(instruction), 0);
-        found.calls_services |= service != abi::Service::Trap && service != abi::Service::AssertFail;
+        const auto service = service_of(instruction);
+        found.calls_services |= service != abi::Service::Trap && service != abi::Service::AssertFail &&
+                                service != abi::Service::CheckAddress;
         found.needs_warps |= service == abi::Service::Printf || service == abi::Service::LaunchChild;
         break;
       }
@@ -45,7 +49,9 @@ Survey survey(Function& kernel) {
   SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
   FindFunctionBackedges(kernel, back_edges);
   found.has_loops = !back_edges.empty();
-  found.may_poll = found.has_loops && observes;
+  found.may_poll = found.has_loops && (observes || fences);
+  // Other old code puts a fence between the steps of a warp.
+  found.needs_warps |= fences && found.needs_blocks;
   found.needs_blocks |= found.needs_warps;
   return found;
 }

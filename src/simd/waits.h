@@ -9,9 +9,9 @@ class Loop;
 
 namespace lockstep::simd {
 
-/// Puts a Primitive::Yield on the back edge of each loop that reads what other threads write: Stop::Poll where such a
-/// value decides whether the loop ends, else Stop::MayPoll if asked for. Needs canonical loops, and keeps them so.
-/// Returns whether any loop polls.
+/// Puts a Primitive::Yield on the back edge of each loop that reads what other threads write, or a clock. It is a
+/// Stop::Poll where such a value has a say in when the loop ends, in registers or through memory, unless that is proven
+/// lock-free; else a Stop::MayPoll if asked for. Needs canonical loops, and keeps them so. Returns whether any yields.
 bool yield_in_waiting_loops(llvm::Function& kernel, bool mark_doubtful);
 
 /// Puts a Primitive::Yield on the back edge of a canonical loop.

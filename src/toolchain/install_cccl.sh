@@ -18,10 +18,6 @@ sed -i -E 's/defined\((__NVCC__|__CUDACC_RTC__)\)/0/g' nv/target cuda/std/__cccl
 sed -i '1i #include <lockstep/cccl_settings.h>' cuda/std/__cccl/compiler.h
 # clang takes no execution space on a deduction guide.
 sed -i -E 's/^_CCCL_HOST (basic_string_view\()/\1/' cuda/std/string_view
-# Copying through shared memory gains a CPU nothing, and bulk copies are not supported.
-sed -i 's/bool fallback_to_vectorized =/& true ||/' cub/device/dispatch/tuning/tuning_transform.cuh
-# In the one-sweep sort each lane polls on its own, which needs the dynamic schedule.
-sed -i -E 's/(bool ONESWEEP +=) [^;]*;/\1 false;/' cub/device/dispatch/tuning/tuning_radix_sort.cuh
 
 rm -rf "$target"
 mkdir -p "$target.part"

@@ -32,11 +32,26 @@ class Engine(CommandTest):
         self.assertRegex(report, r"retry_swap.*static schedule")
         self.assertRegex(report, r"wait_for_last_warp.*static schedule")
 
-    def test_thrusts_sort_and_scan_keep_the_static_schedule(self):
+    def test_of_thrusts_kernels_only_the_sort_whose_lanes_poll_apart_leaves_the_static_schedule(self):
         report = self.run_program("sorting.cu", explain="1")
-        self.assertRegex(report, "RadixSort.*static schedule")
+        self.assertRegex(report, "Onesweep.*dynamic schedule")
         self.assertRegex(report, "DeviceScanKernel.*static schedule")
+        self.assertEqual(report.count("dynamic schedule"), 1)
+
+    def test_loops_that_cannot_wait_keep_the_static_schedule(self):
+        report = self.run_program("lock_free.cu", explain="1")
+        self.assertEqual(report.count("static schedule"), 6)
         self.assertNotIn("dynamic schedule", report)
+
+    def test_more_waiting_blocks_than_a_gpu_holds_on_eight_workers(self):
+        self.env["LOCKSTEP_THREADS"] = "8"
+        done = self.lockstep("run", HERE.parent / "conformance/answers/parked_grid.cu")
+        self.assertEqual(done.stdout, "cudaSuccess 40000\n")
+
+    def test_kernels_see_the_gpu_that_is_presented(self):
+        for gpu in "h100", "t4":
+            with self.subTest(gpu=gpu):
+                self.assertEqual(self.run_program("presented.cu", gpu=gpu, threads="8"), "")
 
     def test_only_an_index_from_data_is_a_gather(self):
         lines = (PROGRAMS / "accesses.cu").read_text().splitlines()

@@ -119,20 +119,28 @@ void lift_arrive_after_copies(Step& step) {
   change_barrier(barrier, -step.constant(Type::U64, uint64_t{step.has("noinc")} << kPendingShift));
 }
 
+void copy_by_units(Address destination, Address source, Value bytes, abi::EventType how) {
+  repeat(bytes / kBulkUnit, {}, [&](Value index, const Values&) {
+    const auto at = [&](Address start) {
+      return Address{start.space, start.location + index.to(start.location.type()) * kBulkUnit};
+    };
+    observed_store(at(destination), observed_load(at(source), Type::B32, kBulkUnit / 4), how);
+    return Values();
+  });
+}
+
 void lift_bulk_copy(Step& step) {
   const bool to_shared = step.has("mbarrier::complete_tx::bytes");
   const Address destination = read_address(step, 0, to_shared ? Space::Shared : Space::Global);
   const Address source = read_address(step, 1, to_shared && step.has("global") ? Space::Global : Space::Shared);
   const Value bytes = step.read(2, Type::U32);
   skip_cache_policy(step, step.operand_count() - 1);
-  repeat(bytes / kBulkUnit, {}, [&](Value index, const Values&) {
-    const auto at = [&](Address start) {
-      return Address{start.space, start.location + index.to(start.location.type()) * kBulkUnit};
-    };
-    observed_store(at(destination), observed_load(at(source), Type::B32, kBulkUnit / 4),
-                   to_shared ? kAsynchronousStore : abi::EventType{EventKind::Store});
-    return Values();
-  });
+  if (observation_of(bytes.builder()) == abi::Observation::None) {
+    call(bytes.builder(), abi::Service::Copy,
+         std::array{to_generic(destination), to_generic(source), bytes & -kBulkUnit});
+  } else {
+    copy_by_units(destination, source, bytes, to_shared ? kAsynchronousStore : abi::EventType{EventKind::Store});
+  }
   if (!to_shared) return;
   const Address barrier = read_address(step, 3, Space::Shared);
   tell_checker({EventKind::AttachCopies}, to_generic(barrier));
