@@ -152,11 +152,11 @@ void Address::for_each(function_ref<void(Value*, Value*)> body, GangBuilder::Ord
 }
 
 Value* Address::load(Type* type, Value* pointer) const {
-  return tag(widener_.builder.CreateAlignedLoad(type, pointer, kUnaligned));
+  return tag(widener_.builder.CreateAlignedLoad(type, pointer, kUnaligned, is_volatile()));
 }
 
 void Address::store(Value* value, Value* pointer) const {
-  tag(widener_.builder.CreateAlignedStore(value, pointer, kUnaligned));
+  tag(widener_.builder.CreateAlignedStore(value, pointer, kUnaligned, is_volatile()));
 }
 
 void Address::note(std::string_view kind) const {

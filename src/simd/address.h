@@ -12,6 +12,8 @@ class Address {
   abi::Space space() const { return access_.space(); }
   /// No other core can touch it.
   bool is_private() const { return space() == abi::Space::Shared || space() == abi::Space::Local; }
+  /// Another core may race with it, so a lane's bytes must move in one piece. LLVM splits other accesses at will.
+  bool is_volatile() const { return instruction_.isVolatile() && !is_private(); }
   bool is_uniform() const { return widener_.values.shape(value_).is_uniform(); }
 
   /// The lanes' layout in bytes, if it has few enough groups to be of use.

@@ -65,7 +65,7 @@ Values load_fields(Widener& widener, LoadInst& load) {
   GangBuilder& builder = widener.builder;
   Address address(widener, load);
   Values fields;
-  if (is_broadcast(address, builder.width())) {
+  if (!address.is_volatile() && is_broadcast(address, builder.width())) {
     for (unsigned field = 0; field < kFields; ++field) {
       fields.push_back(load_lanes(widener, address, builder.getInt32Ty(), field * kFieldBytes));
     }
@@ -87,9 +87,8 @@ Values load_fields(Widener& widener, LoadInst& load) {
     std::deque<GangBuilder::Scratch> results;
     for (unsigned field = 0; field < kFields; ++field) results.emplace_back(builder, builder.getInt32Ty());
     address.for_each([&](Value* lane, Value* pointer) {
-      for (auto [field, result] : enumerate(results)) {
-        result.set(lane, address.load(builder.getInt32Ty(), builder.at(pointer, field * kFieldBytes)));
-      }
+      Value* row = address.load(load.getType(), pointer);
+      for (auto [field, result] : enumerate(results)) result.set(lane, builder.CreateExtractElement(row, field));
     });
     for (const auto& result : results) fields.push_back(result.vector());
     return fields;
@@ -125,8 +124,9 @@ void widen_quad_store(Widener& widener, StoreInst& store) {
     for (unsigned index = 0; index < kFields; ++index)
       fields.emplace_back(builder, widener.values.scalar_or_vector(field(index)));
     const auto store_row = [&](Value* lane, Value* pointer) {
-      for (auto [index, each] : enumerate(fields))
-        address.store(each.get(lane), builder.at(pointer, index * kFieldBytes));
+      Value* row = PoisonValue::get(store.getValueOperand()->getType());
+      for (auto [index, each] : enumerate(fields)) row = builder.CreateInsertElement(row, each.get(lane), index);
+      address.store(row, pointer);
     };
     address.for_each(store_row, GangBuilder::Order::Descending);
     return Values();
