@@ -20,6 +20,7 @@ Usage: ./do COMMAND
   build                          build build/bin/lockstep
   run [FLAGS] FILE.cu [-- ARGS]  build, then compile and run a CUDA program
   test [CTEST FLAGS]             build and run the tests
+  find COMMAND [FLAGS]           hold Lockstep to a GPU on generated programs; see docs/testing.md
   package                        make build/lockstep_*.deb
   lint                           check the format, and run the linters
   bench [FLAGS]                  run the benchmarks; see bench/README.md
@@ -78,6 +79,11 @@ case $command in
     need "${build_packages[@]}" "${test_packages[@]}"
     make_target all
     ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+    ;;
+  find)
+    # The machine that records needs nvcc and a GPU, but not Lockstep.
+    [[ ${1:-} != check && ${1:-} != reduce ]] || make_target product
+    exec python3 -B "$root/tests/finder/find.py" "$@"
     ;;
   package)
     need "${build_packages[@]}" dpkg-dev file

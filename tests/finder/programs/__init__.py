@@ -1,0 +1,1 @@
+"""Makes a CUDA program from a seed. Every program has one result on a GPU."""
