@@ -36,7 +36,7 @@ LOCKSTEP_API nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram prog, size_t* size)
 LOCKSTEP_API nvrtcResult nvrtcGetProgramLog(nvrtcProgram prog, char* log);
 LOCKSTEP_API nvrtcResult nvrtcGetPTXSize(nvrtcProgram prog, size_t* size);
 LOCKSTEP_API nvrtcResult nvrtcGetPTX(nvrtcProgram prog, char* ptx);
-/* These give the PTX too, which is what cuModuleLoadData takes here. */
+/* For an sm_ architecture these give the PTX too, which is what cuModuleLoadData takes here. */
 LOCKSTEP_API nvrtcResult nvrtcGetCUBINSize(nvrtcProgram prog, size_t* size);
 LOCKSTEP_API nvrtcResult nvrtcGetCUBIN(nvrtcProgram prog, char* cubin);
 

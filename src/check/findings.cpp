@@ -5,6 +5,7 @@
 
 #include "abi/finding_kinds.h"
 #include "observe/spool.h"
+#include "support/percent.h"
 
 namespace lockstep::check {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json describe(const Note& note) {
-  Json json = {{"file", note.location.file},
+  Json json = {{"file", percent_encoded(note.location.file)},
                {"line", note.location.line},
                {"column", note.location.column},
                {"label", note.label}};

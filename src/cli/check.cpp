@@ -14,8 +14,8 @@ constexpr const char* kHelp = R"help(Usage: lockstep check [OPTIONS] [FLAGS] FIL
        lockstep check [OPTIONS] EXECUTABLE [-- ARGUMENTS]
 
 Runs a program and finds its bad addresses, uninitialised values, races, divergent barriers, bad warp masks,
-refused calls, leaks and deadlocks. The exit status is 1 if there is a finding, and otherwise the program's own.
-The FLAGS are nvcc's. For a project with its own build files:
+refused calls, leaks and deadlocks. The exit status is 1 if there is a finding or nothing was checked, and
+otherwise the program's own. The FLAGS are nvcc's. For a project with its own build files:
 
   eval "$(lockstep env)" && LOCKSTEP_BUILD_FOR_CHECK=1 make && lockstep check ./program
 
@@ -46,7 +46,11 @@ void check(const Arguments& arguments) {
 
   const TemporaryFolder spool;
   const int status = program.run_observed("check", spool.path());
-  throw Exit{report::report_findings(spool.path(), suppressions, outputs) != 0 ? EXIT_FAILURE : status};
+  // Whoever has the variable set takes the program to be built with it, though make or a cache may have kept old
+  // objects.
+  const bool passed =
+      report::report_findings(spool.path(), suppressions, outputs, !program.options && toolchain::builds_for_check());
+  throw Exit{passed ? status : EXIT_FAILURE};
 }
 
 }  // namespace lockstep::cli

@@ -44,7 +44,7 @@ void print_architectures(const char* prefix) {
 }  // namespace
 
 void nvcc(const Arguments& arguments) {
-  const toolchain::Options options = toolchain::parse_options(arguments);
+  const toolchain::Options options = toolchain::parse_options(toolchain::with_environment_flags(arguments));
   switch (options.goal) {
     case Goal::Help: return fmt::print("{}{}", kNvccHelp, toolchain::describe_flags());
     case Goal::Version: return print_nvcc_version();

@@ -12,6 +12,7 @@
 #include "cli/commands.h"
 #include "support/error.h"
 #include "toolchain/precompiled.h"
+#include "toolchain/process.h"
 
 namespace lockstep::cli {
 
@@ -96,6 +97,7 @@ void dispatch(const Arguments& words) {
 
 int main(int argc, char** argv) {
   using namespace lockstep;
+  toolchain::keep_exit_statuses();
   try {
     cli::dispatch({argv, argv + argc});
     return EXIT_SUCCESS;

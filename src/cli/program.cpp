@@ -92,7 +92,7 @@ Program::Program(std::string_view command_name, const Arguments& arguments, bool
     const std::string& name = arguments.front();
     command = {fs::is_regular_file(name) && name.find('/') == std::string::npos ? "./" + name : name};
   } else {
-    options = toolchain::parse_options({arguments.begin(), separator});
+    options = toolchain::parse_options(toolchain::with_environment_flags({arguments.begin(), separator}));
     if (options->goal != toolchain::Goal::Link || !options->output.empty() || !options->dependency_mode.empty() ||
         options->dry_run) {
       fail(Blame::User, "`lockstep {}` only runs a program; `lockstep nvcc` takes flags such as -o, -c and -ptx",

@@ -10,8 +10,10 @@
 #include <span>
 #include <utility>
 
+#include "nvrtc/options.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "toolchain/options.h"
 #include "toolchain/process.h"
 #include "toolchain/toolkit.h"
 
@@ -25,6 +27,7 @@ struct _nvrtcProgram {
   /// From each expression to its lowered name.
   std::map<std::string, std::string> names;
   bool compiled = false;
+  bool has_cubin = false;
   std::string ptx;
   std::string log;
 };
@@ -38,20 +41,17 @@ const char* const nvcc_path = [] {  // NOLINT(bugprone-throwing-static-initializ
   return strdup((fs::canonical(self.dli_fname).parent_path().parent_path() / "bin" / "nvcc").c_str());
 }();
 
-/// NVRTC's own options that change nothing here.
-constexpr auto kIgnoredOptions = std::to_array<std::string_view>(
-    {"-device-int128", "-device-float128", "-minimal", "-builtin-move-forward", "-builtin-initializer-list",
-     "-no-source-include", "-no-cache", "-pch", "-brief-diagnostics", "-no-display-error-number"});
-
 std::string holder_of(size_t index) { return fmt::format("__lockstep_lowered_{}_", index); }
 
-/// The symbol in a line such as ".visible .global .align 8 .u64 HOLDER = generic(NAME);".
+/// The symbol in a line such as ".visible .global .align 8 .u64 HOLDER = generic(NAME);". Empty unless it is a kernel
+/// or a variable.
 std::string lowered_name(const std::string& ptx, size_t index) {
   const std::string start = holder_of(index) + " = ";
   const size_t found = ptx.find(start);
   if (found == std::string::npos) return "";
-  std::string name = ptx.substr(found + start.size(), ptx.find_first_of(");", found) - found - start.size());
-  return name.substr(name.find('(') + 1);
+  const std::string value = ptx.substr(found + start.size(), ptx.find_first_of(");", found) - found - start.size());
+  if (const size_t open = value.find('('); open != std::string::npos) return value.substr(open + 1);
+  return ptx.find(fmt::format(".entry {}(", value)) == std::string::npos ? "" : value;
 }
 
 std::string as_literal(const std::string& name) {
@@ -60,52 +60,63 @@ std::string as_literal(const std::string& name) {
   return text + '"';
 }
 
-/// Lays the headers out where their names lead, however many levels those go up. Returns the source's folder.
-fs::path write_headers(const _nvrtcProgram& program, fs::path folder) {
+/// Lays the headers out where their names lead, however many levels those go up. Those with absolute names go under
+/// `root`. Returns the source's folder.
+fs::path write_headers(const _nvrtcProgram& program, fs::path folder, const fs::path& root) {
   long levels = 0;
   for (const auto& [name, text] : program.headers) levels = std::max(levels, std::ranges::count(fs::path(name), ".."));
   while (levels-- >= 0) folder /= "source";
   fs::create_directories(folder);
+  fs::create_directories(root);
   for (const auto& [name, text] : program.headers) {
-    if (fs::path(name).is_absolute()) fail(Blame::Gap, "the header name '{}' is an absolute path", name);
-    fs::create_directories((folder / name).parent_path());
-    write_file(folder / name, fmt::format("#line 1 {}\n{}", as_literal(name), text));
+    const fs::path path = name,
+                   file = path.is_absolute() ? root / path.lexically_normal().relative_path() : folder / path;
+    fs::create_directories(file.parent_path());
+    write_file(file, fmt::format("#line 1 {}\n{}", as_literal(name), text));
   }
   return folder;
 }
 
-nvrtcResult compile(_nvrtcProgram& program, std::span<const char* const> options) {
-  const TemporaryFolder scratch;
-  const fs::path folder = write_headers(program, scratch.path());
-  const fs::path source = folder / "lockstep-program.cu", output = scratch.path() / "ptx", log = scratch.path() / "log";
-  toolchain::Command command = {nvcc_path, "-ptx", source, "-o", output, "-I", folder, "-I."};
-  std::string text = "#define __CUDACC_RTC__ 1\n";
-  for (std::string_view option : options) {
-    const std::string_view name = option.substr(option.starts_with("--"), option.find('=') - option.starts_with("--"));
-    if (name == "-default-device" || name == "-device-as-default-execution-space") {
-      text += "#pragma clang force_cuda_host_device begin\n";
-    } else if (std::ranges::find(kIgnoredOptions, name) == kIgnoredOptions.end()) {
-      // An option and its value may come as one string.
-      const size_t space = option.find(' ');
-      if (space != std::string_view::npos && option.find('=') > space && !option.starts_with("-I/")) {
-        command.emplace_back(option.substr(0, space));
-        option.remove_prefix(space + 1);
-      }
-      command.emplace_back(option);
-    }
+std::string whole_source(const _nvrtcProgram& program, const nvrtc::Options& options) {
+  std::string text = options.pre_includes + fmt::format("#line 1 {}\n{}\n\n", as_literal(program.name), program.source);
+  if (options.default_device) {
+    text = fmt::format(
+        "#pragma clang force_cuda_host_device begin\n"
+        "#pragma clang attribute push(__attribute__((device)), apply_to = variable(is_global))\n"
+        "{}#pragma clang attribute pop\n",
+        text);
   }
-  text += fmt::format("#line 1 {}\n{}\n", as_literal(program.name), program.source);
-  size_t index = 0;
-  for (const auto& [expression, lowered] : program.names)
+  text += "#line 1 \"name expressions\"\n";
+  for (size_t index = 0; const auto& [expression, lowered] : program.names)
     text += fmt::format("__device__ auto {} = {};\n", holder_of(index++), expression);
-  write_file(source, text);
+  return "#define __CUDACC_RTC__ 1\n#line 1 \"options\"\n" + options.macros + text;
+}
 
-  const bool passed = toolchain::Process(command, log).finish();
+nvrtcResult compile(_nvrtcProgram& program, const nvrtc::Options& options) {
+  const TemporaryFolder scratch;
+  const fs::path root = scratch.path() / "root", folder = write_headers(program, scratch.path(), root);
+  const fs::path source = folder / "lockstep-program.cu", output = scratch.path() / "ptx", log = scratch.path() / "log";
+  write_file(source, whole_source(program, options));
+  toolchain::Command command = {nvcc_path, toolchain::kRtcFlag, root, "-ptx", source, "-o", output, "-I", folder};
+  toolchain::append(command, options.nvcc_flags);
+  toolchain::append(command, {"-I", fs::path(program.name).parent_path() / ".", "-I."});
+
+  // The program may ignore SIGCHLD or reap every child, so only the output tells how it went.
+  toolchain::Process(command, log).wait();
   program.log = read_file(log);
-  if (!passed) return program.log.starts_with("lockstep:") ? NVRTC_ERROR_INVALID_OPTION : NVRTC_ERROR_COMPILATION;
-  program.ptx = read_file(output);
-  index = 0;
-  for (auto& [expression, lowered] : program.names) lowered = lowered_name(program.ptx, index++);
+  std::optional<std::string> ptx = try_read_file(output);
+  if (!ptx) {
+    const bool compiler_spoke = !program.log.empty() && !program.log.starts_with("lockstep:");
+    return compiler_spoke ? NVRTC_ERROR_COMPILATION : NVRTC_ERROR_INTERNAL_ERROR;
+  }
+  for (size_t index = 0; auto& [expression, lowered] : program.names) {
+    lowered = lowered_name(*ptx, index++);
+    if (!lowered.empty()) continue;
+    program.log += fmt::format("error: the name expression '{}' is not a kernel or a variable's address\n", expression);
+    return NVRTC_ERROR_COMPILATION;
+  }
+  program.ptx = std::move(*ptx);
+  program.has_cubin = options.wants_cubin;
   return NVRTC_SUCCESS;
 }
 
@@ -142,6 +153,9 @@ nvrtcResult nvrtcCreateProgram(nvrtcProgram* program, const char* source, const 
                                const char* const* headers, const char* const* header_names) {
   if (!program) return NVRTC_ERROR_INVALID_PROGRAM;
   if (!source || count < 0 || (count > 0 && (!headers || !header_names))) return NVRTC_ERROR_INVALID_INPUT;
+  for (int index = 0; index < count; ++index) {
+    if (!headers[index] || !header_names[index]) return NVRTC_ERROR_INVALID_INPUT;
+  }
   *program = new _nvrtcProgram{.source = source, .name = name && *name ? name : "default_program"};
   for (int index = 0; index < count; ++index) (*program)->headers.emplace(header_names[index], headers[index]);
   return NVRTC_SUCCESS;
@@ -165,11 +179,16 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char* con
   if (!program) return NVRTC_ERROR_INVALID_PROGRAM;
   if (count < 0 || (count > 0 && !options)) return NVRTC_ERROR_INVALID_INPUT;
   program->compiled = true;
+  program->has_cubin = false;
+  program->ptx.clear();
+  nvrtcResult failure = NVRTC_ERROR_INVALID_OPTION;
   try {
-    return compile(*program, {options, static_cast<size_t>(count)});
+    const nvrtc::Options parsed = nvrtc::parse_options({options, static_cast<size_t>(count)});
+    failure = NVRTC_ERROR_INTERNAL_ERROR;
+    return compile(*program, parsed);
   } catch (const std::exception& error) {
     program->log = error.what();
-    return NVRTC_ERROR_INTERNAL_ERROR;
+    return failure;
   }
 }
 
@@ -189,5 +208,13 @@ nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram program, size_t* size) {
 nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char* log) { return get_text(program, &_nvrtcProgram::log, log); }
 nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t* size) { return get_size(program, &_nvrtcProgram::ptx, size); }
 nvrtcResult nvrtcGetPTX(nvrtcProgram program, char* ptx) { return get_text(program, &_nvrtcProgram::ptx, ptx); }
-nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* size) { return nvrtcGetPTXSize(program, size); }
-nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* cubin) { return nvrtcGetPTX(program, cubin); }
+
+nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t* size) {
+  const nvrtcResult result = nvrtcGetPTXSize(program, size);
+  if (result == NVRTC_SUCCESS && !program->has_cubin) *size = 0;
+  return result;
+}
+
+nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char* cubin) {
+  return program && !program->has_cubin ? NVRTC_SUCCESS : nvrtcGetPTX(program, cubin);
+}

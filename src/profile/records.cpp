@@ -5,6 +5,7 @@
 
 #include "abi/lanes.h"
 #include "ptx/register_estimate.h"
+#include "support/percent.h"
 
 namespace lockstep::profile {
 namespace {
@@ -14,7 +15,9 @@ using Json = nlohmann::ordered_json;
 std::string text_of(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 Json describe(const abi::Dim3& shape) { return {shape.x, shape.y, shape.z}; }
-Json describe(const observe::Location& location) { return {{"file", location.file}, {"line", location.line}}; }
+Json describe(const observe::Location& location) {
+  return {{"file", percent_encoded(location.file)}, {"line", location.line}};
+}
 
 Json describe(const Counters& counters, bool with_zeros) {
   Json json = Json::object();

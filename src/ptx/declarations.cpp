@@ -145,7 +145,8 @@ uint32_t declare(ParserState& state, const Variable& variable, Linkage linkage) 
   }
   const Symbol earlier = *state.scopes.find(variable.name);
   if (earlier.kind != OperandKind::Variable || variables[earlier.index].space != variable.space ||
-      (linkage == Linkage::Own && !variables[earlier.index].external)) {
+      (linkage == Linkage::Own && !variables[earlier.index].external &&
+       !state.weakly_defined.contains(variable.name))) {
     fail_at(Blame::User, variable.line, "'{}' is declared twice", variable.name);
   }
   return earlier.index;
@@ -223,7 +224,11 @@ uint32_t parse_variable(ParserState& state, StateSpace space, const Specifiers& 
     variable.size = std::max(variable.size, InitializerParser(state, variable, extents).parse(0, 0));
   }
   Variable& entry = state.module.variables[index];
-  if (index == earlier_variables || (entry.external && !variable.external)) entry = std::move(variable);
+  const bool is_new = index == earlier_variables;
+  const bool replaces = !is_new && linkage == Linkage::Own && state.weakly_defined.erase(name.text) != 0;
+  if (!is_new && !replaces && (!entry.external || variable.external)) return index;
+  if (linkage == Linkage::Weak) state.weakly_defined.insert(name.text);
+  entry = std::move(variable);
   return index;
 }
 

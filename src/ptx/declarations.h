@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <unordered_set>
 #include <vector>
 
 #include "ptx/lexer.h"
@@ -15,6 +16,8 @@ struct ParserState {
   Lexer lexer;
   Module module;
   Scopes scopes;
+  /// The names whose definition so far is weak, and gives way to one that is not.
+  std::unordered_set<std::string_view> weakly_defined;
 };
 
 /// What stands between a state space and a name, as in `.align 8 .v2 .f32`.

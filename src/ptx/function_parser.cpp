@@ -47,12 +47,15 @@ class FunctionParser {
     lay_out_frame(function_, std::span(state_.module.variables).subspan(first_variable));
 
     Function& entry = state_.module.functions[index];
-    if (entry.aliasee != kNone || entry.defined) {
+    const bool replaces =
+        function_.defined && linkage == Linkage::Own && state_.weakly_defined.erase(function_.name) != 0;
+    if (!replaces && (entry.aliasee != kNone || entry.defined)) {
       if (function_.defined && linkage != Linkage::Weak) {
         fail_at(Blame::User, function_.line, "'{}' is defined twice", function_.name);
       }
       return;
     }
+    if (function_.defined && linkage == Linkage::Weak) state_.weakly_defined.insert(function_.name);
     function_.address_taken = entry.address_taken;
     entry = std::move(function_);
   }

@@ -10,6 +10,7 @@
 #include "report/terminal.h"
 #include "support/error.h"
 #include "support/files.h"
+#include "support/percent.h"
 
 namespace lockstep::report {
 namespace {
@@ -47,16 +48,32 @@ void print(const Json& finding, Sources& sources) {
   fmt::print(stderr, "{}", text);
 }
 
-std::string as_uri(const std::string& path) {
-  std::string uri = path.starts_with('/') ? "file://" : "";
-  for (const unsigned char each : path) {
-    const bool is_plain = std::isalnum(each) != 0 || std::string_view("/-._~").find(each) != std::string_view::npos;
-    uri += is_plain ? std::string(1, each) : fmt::format("%{:02X}", each);
+std::string as_uri(const std::string& path) { return (path.starts_with('/') ? "file://" : "") + percent_encoded(path); }
+
+/// What a reader must know of how much was checked.
+struct Coverage {
+  /// Why the run does not count as a check. Empty if it does.
+  std::string failure;
+  std::vector<std::string> notes;
+};
+
+Coverage coverage_of(const std::vector<Json>& processes, bool needs_check_build) {
+  const auto any = [&](const char* key, bool value) {
+    return std::ranges::any_of(processes, [&](const Json& process) { return process[key] == value; });
+  };
+  Coverage coverage;
+  if (processes.empty()) coverage.failure = "nothing was checked, as the program never started Lockstep's CUDA";
+  if (any("finished", false))
+    coverage.notes.push_back("the program did not exit normally, so leaks were not looked for and counts may be low");
+  if (any("ordinary_build", true)) {
+    (needs_check_build ? coverage.failure : coverage.notes.emplace_back()) =
+        "the program was not built for checking, so local variables and the host's own accesses went unchecked; build "
+        "all of it again after `export LOCKSTEP_BUILD_FOR_CHECK=1`";
   }
-  return uri;
+  return coverage;
 }
 
-Json as_sarif(const Json& findings) {
+Json as_sarif(const Json& findings, const Coverage& coverage) {
   Json rules, results = Json::array();
   for (const std::string_view kind : abi::kFindingKinds) rules.push_back({{"id", kind}});
   for (const Json& finding : findings) {
@@ -77,15 +94,21 @@ Json as_sarif(const Json& findings) {
     results.push_back(std::move(result));
   }
   const Json tool = {{"driver", {{"name", "Lockstep"}, {"rules", rules}}}};
-  return {{"version", "2.1.0"}, {"runs", Json::array({{{"tool", tool}, {"results", results}}})}};
+  Json notifications = Json::array();
+  if (!coverage.failure.empty())
+    notifications.push_back({{"level", "error"}, {"message", {{"text", coverage.failure}}}});
+  for (const std::string& note : coverage.notes)
+    notifications.push_back({{"level", "warning"}, {"message", {{"text", note}}}});
+  const Json invocation = {{"executionSuccessful", coverage.failure.empty()},
+                           {"toolExecutionNotifications", notifications}};
+  const Json run = {{"tool", tool}, {"invocations", Json::array({invocation})}, {"results", results}};
+  return {{"version", "2.1.0"}, {"runs", Json::array({run})}};
 }
-
-void note(std::string_view text) { fmt::print(stderr, "lockstep check: note: {}\n", text); }
 
 }  // namespace
 
-size_t report_findings(const std::filesystem::path& spool, const Suppressions& suppressions,
-                       const CheckOutputs& outputs) {
+bool report_findings(const std::filesystem::path& spool, const Suppressions& suppressions, const CheckOutputs& outputs,
+                     bool needs_check_build) {
   std::vector<Json> processes = read_spool(spool);
   Json findings = Json::array();
   size_t suppressed = 0;
@@ -102,29 +125,27 @@ size_t report_findings(const std::filesystem::path& spool, const Suppressions& s
     }
   }
   if (!findings.empty()) fmt::print(stderr, "\n");
-  const auto any = [&](const char* key, bool value) {
-    return std::ranges::any_of(processes, [&](const Json& process) { return process[key] == value; });
-  };
-  if (processes.empty()) note("nothing was checked, as the program made no call to Lockstep's CUDA");
-  if (any("finished", false))
-    note("the program did not exit normally, so leaks were not looked for and counts may be low");
-  if (any("ordinary_build", true)) {
-    note(
-        "the program was not built for checking, so local variables and the host's own accesses went unchecked; build "
-        "it after "
-        "`export LOCKSTEP_BUILD_FOR_CHECK=1`");
-  }
+  const Coverage coverage = coverage_of(processes, needs_check_build);
+  for (const std::string& note : coverage.notes) fmt::print(stderr, "lockstep check: note: {}\n", note);
   const std::string verdict =
       findings.empty()
           ? paint(Tone::Good, "no findings")
           : paint(Tone::Bad, fmt::format("{} finding{}", findings.size(), findings.size() == 1 ? "" : "s"));
-  fmt::print(stderr, "{}: {}{}\n", heading("check"), verdict,
-             suppressed != 0 ? fmt::format(", {} suppressed", suppressed) : "");
+  if (coverage.failure.empty() || !findings.empty()) {
+    fmt::print(stderr, "{}: {}{}\n", heading("check"), verdict,
+               suppressed != 0 ? fmt::format(", {} suppressed", suppressed) : "");
+  }
+  if (!coverage.failure.empty())
+    fmt::print(stderr, "{}: {} {}\n", heading("check"), paint(Tone::Bad, "error:"), coverage.failure);
 
-  if (!outputs.json.empty())
-    write_file(outputs.json, to_text({{"findings", findings}, {"suppressed", suppressed}}, 1) + '\n');
-  if (!outputs.sarif.empty()) write_file(outputs.sarif, to_text(as_sarif(findings), 1) + '\n');
-  return findings.size();
+  const bool passed = findings.empty() && coverage.failure.empty();
+  if (!outputs.json.empty()) {
+    Json json = {{"passed", passed}, {"findings", findings}, {"suppressed", suppressed}, {"notes", coverage.notes}};
+    if (!coverage.failure.empty()) json["error"] = coverage.failure;
+    write_file(outputs.json, to_text(json, 1) + '\n');
+  }
+  if (!outputs.sarif.empty()) write_file(outputs.sarif, to_text(as_sarif(findings, coverage), 1) + '\n');
+  return passed;
 }
 
 }  // namespace lockstep::report

@@ -13,8 +13,9 @@ struct CheckOutputs {
   std::string json, sarif;
 };
 
-/// Prints what the checked processes found, and returns how many findings are not suppressed.
-size_t report_findings(const std::filesystem::path& spool, const Suppressions& suppressions,
-                       const CheckOutputs& outputs);
+/// Prints what the checked processes found, and returns whether they pass: something was checked, and each
+/// finding is suppressed. With `needs_check_build`, a kernel of an ordinary build fails them too.
+bool report_findings(const std::filesystem::path& spool, const Suppressions& suppressions, const CheckOutputs& outputs,
+                     bool needs_check_build);
 
 }  // namespace lockstep::report

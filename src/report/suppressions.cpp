@@ -24,13 +24,13 @@ void Suppressions::add(const std::string& rule, const std::string& source) {
          fmt::join(abi::kFindingKinds, ", "));
   }
   std::getline(words >> std::ws, parsed.place);
-  parsed.place.erase(parsed.place.find_last_not_of(" \t") + 1);
+  parsed.place.erase(parsed.place.find_last_not_of(" \t\r\n") + 1);
   rules_.push_back(std::move(parsed));
 }
 
 void Suppressions::add_file(const std::string& file) {
-  // Only to say why, if it cannot be read.
-  read_file(file);
+  if (read_file(file).find('\0') != std::string::npos)
+    fail(Blame::User, "'{}' is UTF-16, or not text; save it as UTF-8", file);
   Sources sources;
   for (size_t number = 0; const std::string& line : sources.lines_of(file))
     add(line, fmt::format("{}:{}", file, ++number));

@@ -7,7 +7,6 @@
 #include <array>
 #include <cstdlib>
 #include <filesystem>
-#include <sstream>
 
 #include "support/files.h"
 #include "support/ranks.h"
@@ -37,9 +36,11 @@ const std::vector<std::string>& Sources::lines_of(const std::string& file) {
   if (!is_new) return entry->second;
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   const std::string text = try_read_file(file).value_or("");
-  std::istringstream lines(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
-  for (std::string line; std::getline(lines, line);) {
-    entry->second.push_back(line.substr(0, line.find_last_not_of(" \t\r") + 1));
+  for (size_t start = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0; start < text.size();) {
+    const size_t end = std::min(text.find_first_of("\r\n", start), text.size());
+    const std::string line = text.substr(start, end - start);
+    entry->second.push_back(line.substr(0, line.find_last_not_of(" \t") + 1));
+    start = end + (text.compare(end, 2, "\r\n") == 0 ? 2 : 1);
   }
   return entry->second;
 }

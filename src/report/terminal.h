@@ -23,7 +23,7 @@ std::string short_path(const std::string& file);
 /// The user's files, each read once.
 class Sources {
  public:
-  /// Empty if the file cannot be read.
+  /// Lines end with LF, CRLF or CR, as for the compiler. Empty if the file cannot be read.
   const std::vector<std::string>& lines_of(const std::string& file);
 
   /// "   12 | text" and a newline, or nothing.

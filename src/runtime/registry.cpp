@@ -1,5 +1,6 @@
 #include "runtime/registry.h"
 
+#include <dlfcn.h>
 #include <driver_types.h>
 
 #include <algorithm>
@@ -30,8 +31,11 @@ CUresult look_up(const Image::Loaded& loaded, const char* name, const Find& find
 Registry& registry() { return immortal<Registry>(); }
 
 Image& Registry::add_image(const char* ptx) {
+  Dl_info holder{};
+  // Looking is slow in a large binary.
+  if (std::string_view(ptx, strnlen(ptx, abi::kRelocatableMark.size())) == abi::kRelocatableMark) dladdr(ptx, &holder);
   const std::scoped_lock lock(mutex_);
-  return images_.emplace_back(ptx);
+  return images_.emplace_back(ptx, holder.dli_fbase);
 }
 
 void Registry::add_kernel(Image& image, const void* stub, const char* name) {
@@ -85,13 +89,15 @@ Image::Loaded& Registry::load(Image& image, uint64_t context) {
   };
   if (is_pending(image)) {
     // Most programs that ask for relocatable code never call across files, and need no link.
-    const bool links = is_marked(image, abi::kRelocatableMark) && std::ranges::any_of(images_, [&](const Image& each) {
-                         return is_marked(each, abi::kImportingMark) && is_pending(each);
+    const auto can_link = [&](const Image& each) {
+      return is_marked(each, abi::kRelocatableMark) && each.binary == image.binary && is_pending(each);
+    };
+    const bool links = can_link(image) && std::ranges::any_of(images_, [&](const Image& each) {
+                         return is_marked(each, abi::kImportingMark) && can_link(each);
                        });
     std::vector<Image*> group;
     for (Image& each : images_) {
-      if (&each == &image || (links && is_marked(each, abi::kRelocatableMark) && is_pending(each)))
-        group.push_back(&each);
+      if (&each == &image || (links && can_link(each))) group.push_back(&each);
     }
     Image::Loaded loaded;
     std::vector<const char*> texts(group.size());

@@ -28,6 +28,8 @@ struct Image {
   };
 
   const char* ptx;
+  /// The executable or shared library that relocatable code is part of, and is linked within.
+  const void* binary;
   std::map<uint64_t, Loaded> by_context;
   /// The host's memory for each `__managed__` variable.
   std::vector<std::pair<const char*, void*>> managed;

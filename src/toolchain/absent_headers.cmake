@@ -6,6 +6,11 @@ set(absent_headers
     cusolverRf.h cusolverSp.h cusparse.h cusparse_v2.h nccl.h npp.h nppi.h npps.h nvJitLink.h nvfunctional nvjpeg.h nvml.h
     nvtx3/nvtx3.hpp nvvm.h)
 
+# The standard headers that the prelude names, as NVRTC reads it. See include/lockstep/rtc_prelude.h.
+foreach(header assert.h limits.h math.h stddef.h stdint.h stdio.h stdlib.h string.h time.h cstdio cstring ctime limits new utility)
+  file(CONFIGURE OUTPUT ${LOCKSTEP_TOOLKIT}/include/lockstep/empty/${header} CONTENT "")
+endforeach()
+
 foreach(header ${absent_headers})
   file(CONFIGURE OUTPUT ${LOCKSTEP_TOOLKIT}/include/${header}
        CONTENT "#error \"Lockstep does not provide <${header}>; see docs/compatibility.md\"\n")

@@ -16,6 +16,8 @@
 #include "toolchain/mends.h"
 #include "toolchain/precompiled.h"
 #include "toolchain/ptx_text.h"
+#include "toolchain/relocatable.h"
+#include "toolchain/rtc.h"
 #include "toolchain/toolkit.h"
 #include "toolchain/words.h"
 
@@ -91,6 +93,7 @@ class Build {
     return output_or(fs::path(source.text).filename().replace_extension(extension));
   }
 
+  bool is_for_rtc() const { return !options_.rtc_root.empty(); }
   bool is_verbose() const { return options_.verbose || options_.dry_run; }
 
   /// Shows the command if that is wanted, and says whether to run it.
@@ -159,8 +162,12 @@ class Build {
   /// standard input.
   std::string compile_cuda(const std::string& source, const Command& device_flags, const Command& host_flags) {
     Rewritten rewritten = rewrite_for_clang(source, options_.include_folders);
+    if (is_for_rtc()) rewritten.merge(files_under(options_.rtc_root));
+    std::string own_prelude = is_for_rtc() ? scratch_file(".h") : "";
+    if (!own_prelude.empty()) run_tool(flatten_rtc_prelude(options_, own_prelude));
     bool calls_runtime = false;
     const auto completed = [&](Command pass) {
+      if (!own_prelude.empty()) return freestanding_pass(std::move(pass), own_prelude);
       if (calls_runtime) add_device_runtime(pass, source);
       return with_precompiled_prelude(std::move(pass));
     };
@@ -169,9 +176,12 @@ class Build {
       const std::string device_log = scratch_file(".txt"), host_log = scratch_file(".txt");
       const Command source_flags = cuda_source_flags(source, rewritten);
       Command device = device_pass(completed(device_command(options_)), source_flags, ptx_file);
+      if (is_for_rtc()) add_rtc_rules(device, options_);
+      if (options_.relocatable) append(device, relocatable_device_flags());
       Command host = host_flags.empty() ? Command() : completed(host_command(options_, Language::Cuda));
       append(device, device_flags);
       if (!host.empty()) {
+        if (options_.relocatable) append(host, relocatable_host_flags());
         append(host, host_flags);
         append(host, source_flags);
         append(host, {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/stdin"});
@@ -185,6 +195,11 @@ class Build {
       if (!host.empty()) host_process.emplace(host, host_log);
       const bool device_passed = device_process.finish();
       std::string messages = read_file(device_log);
+      if (!device_passed && !own_prelude.empty() && options_.names_toolkit && failed_in_include(messages)) {
+        // The toolkit's headers need the standard library here, so a program that uses them gets that too.
+        own_prelude.clear();
+        continue;
+      }
       if (!device_passed && options_.relocatable && !calls_runtime && needs_device_runtime(messages)) {
         calls_runtime = true;
         continue;
@@ -202,11 +217,20 @@ class Build {
     }
   }
 
-  /// clang hides the host's stand-ins for device variables, which other files' host code may name.
-  void export_variables(const std::string& object, const std::string& ptx) const {
+  /// Returns another object, whose device symbols the host's linker can see.
+  std::string with_device_symbols(const std::string& object, const std::string& ptx) {
+    // clang hides the host's stand-ins for device variables, which other files' host code may name.
     Command command = {LOCKSTEP_OBJCOPY, object};
-    for (const std::string& name : exported_variables(ptx)) command.push_back("--globalize-symbol=" + name);
+    for (const auto& [name, kind, linkage] : shared_symbols(ptx)) {
+      if (kind == SharedSymbol::Variable && linkage == SharedSymbol::Visible)
+        command.push_back("--globalize-symbol=" + name);
+    }
     if (command.size() > 2) run_tool(command);
+    const std::string assembly = scratch_file(".s");
+    std::string merged = scratch_file(".o");
+    write_file(assembly, device_symbols_as_assembly(ptx));
+    run_tool(merge_command(merged, {object, assembly}));
+    return merged;
   }
 
   /// Returns a scratch file: an object must not take its place until both of its passes have succeeded.
@@ -216,7 +240,8 @@ class Build {
     append(flags, {"-c", "-o", object});
     if (source.language == Language::Cuda) {
       const std::string ptx = compile_cuda(source.text, {}, flags);
-      options_.relocatable ? export_variables(object, ptx) : check_self_contained(ptx, source.text);
+      if (options_.relocatable) return with_device_symbols(object, ptx);
+      check_self_contained(ptx, source.text);
     } else {
       Command command = host_command(options_, *source.language);
       append(command, flags);
@@ -256,6 +281,7 @@ class Build {
     Command command = as_device ? device_command(options_) : host_command(options_, *source.language);
     append(command,
            dependency_flags(options_.output_folder / fs::path(source.text).filename().replace_extension(".o")));
+    if (options_.goal == Goal::Preprocess) append(command, environment_flags(options_));
     append(command, {"-E", source.text, "-o", options_.output.empty() ? "-" : options_.output});
     run_tool(command);
   }

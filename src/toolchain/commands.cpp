@@ -1,6 +1,6 @@
 #include "toolchain/commands.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -168,6 +168,22 @@ std::string describe_toolkit(const Options& options) {
   return fmt::format("#$ TOP={}\n#$ INCLUDES={}\n#$ LIBRARIES={}\n#$ TARGET= -arch compute_{}\n",
                      toolkit_root().native(), shell_quote("-I" + toolkit_headers().native()),
                      shell_quote("-L" + toolkit_libraries().native()), options.architecture_or_default());
+}
+
+Command environment_flags(const Options& options) {
+  Command settings = with_environment_flags({});
+  if (options.purpose == Purpose::Check) settings.push_back(kCheckBuildVariable);
+  Command flags = {"-include", "lockstep/environment.h"};
+  if (!settings.empty())
+    flags.push_back(
+        fmt::format("-D__LOCKSTEP_ENVIRONMENT=\"{}\"", digest({fmt::to_string(fmt::join(settings, "\n"))})));
+  return flags;
+}
+
+Command merge_command(const std::string& object, const Command& inputs) {
+  Command command = {LOCKSTEP_CLANG, "--ld-path=" LOCKSTEP_LLD, "-r", "-Wl,--build-id=none", "-o", object};
+  append(command, inputs);
+  return command;
 }
 
 Command archive_command(const std::string& archive, const Command& objects) {

@@ -20,6 +20,12 @@ Command link_command(const Options& options, const Command& inputs);
 /// The first lines of --verbose, in the form that CMake reads from nvcc.
 std::string describe_toolkit(const Options& options);
 
+/// For preprocessing: shows a compiler cache the variables that change a compilation.
+Command environment_flags(const Options& options);
+
+/// Makes one object of several objects and assembly files.
+Command merge_command(const std::string& object, const Command& inputs);
+
 Command archive_command(const std::string& archive, const Command& objects);
 
 }  // namespace lockstep::toolchain

@@ -25,6 +25,8 @@ struct Parser {
   std::deque<std::string> pending;
   std::string flag;  ///< The one being read, as the user spelled it.
   std::optional<Language> forced_language;
+  /// The last -arch, and the newest -gencode.
+  int architecture = 0, generated = 0;
   bool forward_unknown = false;
   Command unknown;
   int option_files = 0;
@@ -89,6 +91,11 @@ Action folder(Command Options::* flags, const char* prefix = "") {
   };
 }
 
+void add_include_folder(Parser& parser, const std::string& value) {
+  folder (&Options::include_folders)(parser, value);
+  parser.options.names_toolkit |= is_toolkit_include_folder(value);
+}
+
 Action dependencies(const char* mode) {
   return [=](Parser& parser, const std::string&) {
     parser.options.dependency_mode = mode;
@@ -122,7 +129,7 @@ void set_language(Parser& parser, const std::string& value) {
       choose<Language>(parser, value, {{"cu", Language::Cuda}, {"c++", Language::Cxx}, {"c", Language::C}});
 }
 
-void add_architecture(Parser& parser, const std::string& value) {
+int architecture_named(const Parser& parser, const std::string& value) {
   constexpr int kPresented = 90;
   int number = 0;
   if (value == "native" || value == "all" || value == "all-major") {
@@ -133,14 +140,20 @@ void add_architecture(Parser& parser, const std::string& value) {
   if (number < kOldestArchitecture) {
     fail(Blame::User, "'{}' takes an architecture such as sm_90 or compute_75, not '{}'", parser.flag, value);
   }
-  parser.options.architecture = std::max(parser.options.architecture.value_or(0), std::min(number, kPresented));
+  return std::min(number, kPresented);
+}
+
+void set_architecture(Parser& parser, const std::string& value) {
+  parser.architecture = architecture_named(parser, value);
 }
 
 void add_generated_code(Parser& parser, const std::string& value) {
   std::string unquoted = value;
   std::erase(unquoted, '"');
   for (const std::string& item : split_list(unquoted)) {
-    if (item.starts_with("arch=")) return add_architecture(parser, item.substr(item.find('=') + 1));
+    if (!item.starts_with("arch=")) continue;
+    parser.generated = std::max(parser.generated, architecture_named(parser, item.substr(item.find('=') + 1)));
+    return;
   }
   fail(Blame::User, "'{}' takes arch=...,code=..., not '{}'", parser.flag, value);
 }
@@ -200,7 +213,7 @@ const std::vector<Flag>& flag_table() {
       {"x", "x", Value, set_language, "take all sources as cu, c++ or c"},
       {"optf", "options-file", List, read_option_file, "read flags from a file"},
 
-      {"I", "include-path", JoinedList, folder(&O::include_folders), "search a folder for headers"},
+      {"I", "include-path", JoinedList, add_include_folder, "search a folder for headers"},
       {"isystem", "system-include", JoinedList, folder(&O::preprocessor_flags, "-isystem"), "likewise, with no warnings"},
       {"include", "pre-include", List, pass(&O::preprocessor_flags, "--include="), "include a header first"},
       {"D", "define-macro", JoinedList, pass(&O::preprocessor_flags, "-D"), "define a macro"},
@@ -222,7 +235,7 @@ const std::vector<Flag>& flag_table() {
        select<bool, bool>(&O::link_runtime, {{"none", false}, {"shared", true}, {"static", true}}),
        "none, shared or static (which is shared too)"},
 
-      {"arch", "gpu-architecture", Value, add_architecture, "set __CUDA_ARCH__ (sm_75 by default, sm_90 at most)"},
+      {"arch", "gpu-architecture", Value, set_architecture, "set __CUDA_ARCH__ (sm_75 by default, sm_90 at most)"},
       {"gencode", "generate-code", Value, add_generated_code, "likewise; the newest counts"},
       {"G", "device-debug", Nothing, pass(&O::preprocessor_flags, "-D__CUDACC_DEBUG__"), "define __CUDACC_DEBUG__"},
       {"use_fast_math", "use_fast_math", Nothing, set(&O::fast_math, true), "fast intrinsics, and the next three"},
@@ -248,6 +261,9 @@ const std::vector<Flag>& flag_table() {
       {"code-ls", "list-gpu-code", Nothing, goal(Goal::ListCodes), "list sm_ architectures"},
       {"V", "version", Nothing, goal(Goal::Version), "show the version"},
       {"h", "help", Nothing, goal(Goal::Help), "show this text"},
+
+      {kRtcFlag + 1, "", Value, text(&O::rtc_root)},
+      {"default-device", "", Nothing, set(&O::default_device, true)},
 
       {"optix-ir", "optix-ir", Nothing, unsupported("there is no OptiX")},
       {"ltoir", "ltoir", Nothing, unsupported("PTX is the only form of device code")},
@@ -363,10 +379,26 @@ bool is_shared_library(std::filesystem::path file) {
   return file.extension() == ".so";
 }
 
+bool builds_for_check() {
+  const char* const value = std::getenv(kCheckBuildVariable);
+  return value && *value && value != std::string_view("0");
+}
+
+Command with_environment_flags(const Command& arguments) {
+  if (!arguments.empty() && arguments.front() == kRtcFlag) return arguments;
+  const auto words_of = [](const char* variable) {
+    const char* const text = std::getenv(variable);
+    return split_words(text ? text : "");
+  };
+  Command words = words_of("NVCC_PREPEND_FLAGS");
+  append(words, arguments);
+  append(words, words_of("NVCC_APPEND_FLAGS"));
+  return words;
+}
+
 Options parse_options(const Command& arguments) {
   Parser parser{.pending = {arguments.begin(), arguments.end()}};
-  const char* const for_checking = std::getenv(kCheckBuildVariable);
-  if (for_checking && *for_checking && for_checking != std::string_view("0")) parser.options.purpose = Purpose::Check;
+  if (builds_for_check()) parser.options.purpose = Purpose::Check;
   std::vector<size_t> files;
   while (!parser.pending.empty()) {
     const std::string word = next_word(parser);
@@ -392,6 +424,7 @@ Options parse_options(const Command& arguments) {
     Input& input = parser.options.inputs[index];
     input.language = language_of(input.text, parser.forced_language);
   }
+  if (const int newest = std::max(parser.architecture, parser.generated)) parser.options.architecture = newest;
   return parser.options;
 }
 

@@ -70,11 +70,24 @@ struct Options {
   /// Lets a report name the host's lines. Other purposes do so anyway.
   bool host_lines = false;
 
+  /// Set for NVRTC: the folder whose files stand for those of the same paths from `/`.
+  std::string rtc_root;
+  bool default_device = false;
+  /// An -I names a CUDA toolkit's headers, be they ours or not.
+  bool names_toolkit = false;
+
   int architecture_or_default() const { return architecture.value_or(75); }
 };
 
 /// The environment variable that asks for Purpose::Check, so that no build file need change.
 inline constexpr const char* kCheckBuildVariable = "LOCKSTEP_BUILD_FOR_CHECK";
+bool builds_for_check();
+
+/// Comes first on the command line that NVRTC writes, before Options::rtc_root.
+inline constexpr const char* kRtcFlag = "-nvrtc";
+
+/// Between the words of NVCC_PREPEND_FLAGS and those of NVCC_APPEND_FLAGS.
+Command with_environment_flags(const Command& arguments);
 
 /// Whether the name is like libm.so or libm.so.6.
 bool is_shared_library(std::filesystem::path file);

@@ -19,6 +19,7 @@ namespace lockstep::toolchain {
 namespace {
 
 volatile std::sig_atomic_t interrupting_signal = 0;
+bool children_were_ignored = false;
 
 /// SIGPIPE only means that a tool had no use for its input.
 void note_signal(int signal) {
@@ -27,6 +28,11 @@ void note_signal(int signal) {
 
 void throw_if_interrupted() {
   if (interrupting_signal != 0) throw Interrupted{interrupting_signal};
+}
+
+/// The user's program inherits what it would have without us.
+void restore_inherited_signals() {
+  if (children_were_ignored) std::signal(SIGCHLD, SIG_IGN);
 }
 
 std::vector<char*> argv_of(const Command& command) {
@@ -38,6 +44,8 @@ std::vector<char*> argv_of(const Command& command) {
 }
 
 }  // namespace
+
+void keep_exit_statuses() { children_were_ignored = std::signal(SIGCHLD, SIG_DFL) == SIG_IGN; }
 
 InterruptScope::InterruptScope() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
@@ -85,16 +93,24 @@ Process::~Process() {
   if (input_ >= 0) close(input_);
 }
 
-bool Process::finish(std::string_view input) {
+std::optional<int> Process::wait(std::string_view input) {
   FileDescriptor(std::exchange(input_, -1)).write_all(input);
   int status = 0;
+  pid_t ended = 0;
   do {
     throw_if_interrupted();
-  } while (waitpid(id_, &status, 0) < 0 && errno == EINTR);
+    ended = waitpid(id_, &status, 0);
+  } while (ended < 0 && errno == EINTR);
   id_ = 0;
   throw_if_interrupted();
-  if (WIFSIGNALED(status)) fail(Blame::User, "'{}' was ended by a signal: {}", program_, strsignal(WTERMSIG(status)));
-  return WEXITSTATUS(status) == 0;
+  return ended < 0 ? std::nullopt : std::optional(status);
+}
+
+bool Process::finish(std::string_view input) {
+  const std::optional<int> status = wait(input);
+  if (!status) fail(Blame::Bug, "the exit status of '{}' was lost", program_);
+  if (WIFSIGNALED(*status)) fail(Blame::User, "'{}' was ended by a signal: {}", program_, strsignal(WTERMSIG(*status)));
+  return WEXITSTATUS(*status) == 0;
 }
 
 std::string output_of(const Command& command) {
@@ -111,6 +127,7 @@ int run_to_end(const Command& command, std::string_view image) {
   if (child == 0) {
     try {
       if (!image.empty()) execute_image(image, command);
+      restore_inherited_signals();
       execvp(command.front().c_str(), argv_of(command).data());
       fail(Blame::User, "cannot run '{}': {}", command.front(), std::strerror(errno));
     } catch (const Error& error) {
@@ -126,6 +143,7 @@ int run_to_end(const Command& command, std::string_view image) {
 }
 
 void execute_image(std::string_view image, const Command& command) {
+  restore_inherited_signals();
   const FileDescriptor file(memfd_create("lockstep-run", MFD_CLOEXEC));
   if (file.is_open() && file.write_all(image)) fexecve(file.get(), argv_of(command).data(), environ);
   fail(Blame::User, "cannot run '{}': {}", command.front(), std::strerror(errno));

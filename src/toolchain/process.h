@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,9 @@ struct ToolFailed {};
 struct Interrupted {
   int signal;
 };
+
+/// For a command, as it starts: the system discards its children's statuses if its parent left SIGCHLD ignored.
+void keep_exit_statuses();
 
 /// While one exists, the signals that end a process become Interrupted, so that tools and temporary files are cleared
 /// away. Afterwards they are as they were.
@@ -49,6 +53,9 @@ class Process {
 
   /// Gives the tool its standard input, waits for it, and says whether it succeeded.
   bool finish(std::string_view input = {});
+
+  /// Likewise, but gives waitpid's status. None if the system or another part of this process has taken that.
+  std::optional<int> wait(std::string_view input = {});
 
  private:
   std::string program_;

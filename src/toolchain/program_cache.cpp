@@ -16,6 +16,7 @@
 #include "support/files.h"
 #include "toolchain/build.h"
 #include "toolchain/commands.h"
+#include "toolchain/relocatable.h"
 
 namespace lockstep::toolchain {
 namespace {
@@ -48,6 +49,7 @@ std::string command_key(const Options& options) {
   Command words = link_command(options, inputs);
   const std::string clang = words.front();
   append(words, device_command(options));
+  if (options.relocatable) append(words, relocatable_device_flags());
   append(words, {fs::current_path(), std::to_string(fs::last_write_time(clang).time_since_epoch().count())});
   for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
     const char* value = std::getenv(name);

@@ -14,8 +14,15 @@ namespace lockstep::toolchain {
 /// attribute of managed variables, and the marks of abi/marks.h.
 std::string finish_ptx(std::string_view ptx, const Options& options);
 
-/// The variables that other files may name.
-std::vector<std::string> exported_variables(std::string_view ptx);
+/// One that other files may name, or that this one needs from another.
+struct SharedSymbol {
+  std::string name;
+  enum Kind { Function, Kernel, Variable } kind;
+  enum Linkage { Visible, Weak, External } linkage;
+};
+
+/// Each once, by name.
+std::vector<SharedSymbol> shared_symbols(std::string_view ptx);
 
 /// A function or variable that the PTX uses, and that neither it nor the device provides.
 std::optional<std::string> find_undefined_symbol(std::string_view ptx);

@@ -18,8 +18,16 @@ const fs::path& toolkit_root() {
 bool is_foreign_toolkit_folder(const fs::path& folder) {
   std::error_code unreadable;
   if (fs::equivalent(folder / "..", toolkit_root(), unreadable)) return false;
+  if (folder.filename() == "cccl") return is_foreign_toolkit_folder(folder.parent_path());
   const auto has = [&](const char* name) { return fs::exists(folder / name, unreadable); };
   return has("crt/host_config.h") || has("libcudadevrt.a");
+}
+
+bool is_toolkit_include_folder(const fs::path& folder) {
+  std::error_code unreadable;
+  if (fs::exists(folder, unreadable))
+    return fs::exists(folder / "cuda_runtime.h", unreadable) || fs::exists(folder / "cuda" / "std", unreadable);
+  return std::ranges::any_of(folder, [](const fs::path& part) { return part.native().starts_with("cuda"); });
 }
 
 bool is_absent_toolkit_library(std::string_view name) {

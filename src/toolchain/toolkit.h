@@ -23,6 +23,9 @@ inline std::filesystem::path clang_plugin() { return toolkit_root() / "clang-plu
 /// Whether a search folder belongs to another CUDA toolkit. Old Makefiles name them, and nothing there would work.
 bool is_foreign_toolkit_folder(const std::filesystem::path& folder);
 
+/// Whether an include folder is a CUDA toolkit's: ours, another's, or one that this machine lacks.
+bool is_toolkit_include_folder(const std::filesystem::path& folder);
+
 /// Whether `-lNAME` asks for a part of NVIDIA's toolkit that this one has no file for.
 bool is_absent_toolkit_library(std::string_view name);
 

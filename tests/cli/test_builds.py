@@ -201,3 +201,27 @@ class Builds(CommandTest):
                target_link_libraries(main kernel CUDA::cudart)""",
         )
         self.assertEqual(self.in_toolkit("cmake -B out >&2; make -C out >&2; out/main").stdout, "5")
+
+    def test_nvrtc_reads_the_toolkits_headers_only_when_told_where(self):
+        self.write(
+            "rtc.cpp",
+            """#include <nvrtc.h>
+               #include <stdio.h>
+               int main(int count, char** arguments) {
+                 nvrtcProgram program;
+                 nvrtcCreateProgram(&program, arguments[1], "k.cu", 0, 0, 0);
+                 printf("%d", nvrtcCompileProgram(program, count - 2, arguments + 2));
+               }""",
+        )
+        self.nvcc("rtc.cpp -lnvrtc")
+        self.env["NVCC_APPEND_FLAGS"] = "--not-for-nvrtc"
+        half = "#include <cuda_fp16.h>\n#include <cuda/std/type_traits>\n__global__ void k(half* p) { *p = 1; }"
+        own_types = "typedef unsigned long long uint64_t; __global__ void k(uint64_t*) {}"
+        toolkit = f"-I{LOCKSTEP.parents[1]}/lib/lockstep/include"
+        for arguments, result in (
+            ([half], "6"),
+            ([half, toolkit], "0"),
+            ([half, "-I/usr/local/cuda/include", "-I/usr/local/cuda/include/cccl"], "0"),
+            ([own_types, toolkit], "0"),
+        ):
+            self.assertEqual(self.execute("./a.out", *arguments).stdout, result, arguments)
