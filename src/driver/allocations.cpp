@@ -28,6 +28,14 @@ std::optional<Allocation> Allocations::find(uintptr_t address) const {
   return entry->second.allocation;
 }
 
+std::optional<Allocation> Allocations::find_for_work(uintptr_t address) const {
+  if (const std::optional<Allocation> allocation = find(address)) return allocation;
+  const std::scoped_lock lock(mutex_);
+  const auto entry = leaving_.upper_bound(address);
+  if (entry == leaving_.end() || entry->second.start > address) return std::nullopt;
+  return entry->second;
+}
+
 std::optional<Block> Allocations::remove(uintptr_t start, std::initializer_list<MemoryKind> kinds,
                                          bool in_stream_order) {
   const std::scoped_lock lock(mutex_);
@@ -37,7 +45,14 @@ std::optional<Block> Allocations::remove(uintptr_t start, std::initializer_list<
   if (allocation.start != start || std::ranges::count(kinds, allocation.kind) == 0) return std::nullopt;
   unpadded_ -= allocation.is_unpadded();
   if (observer() && !in_stream_order) observer()->freed(start, allocation.size);
-  return std::move(entries_.extract(entry).mapped().block);
+  const auto removed = entries_.extract(entry);
+  const Block& block = removed.mapped().block;
+  if (!in_stream_order) return block;
+  leaving_.insert_or_assign(removed.key(), allocation);
+  return Block(block.get(), [this, block, end = removed.key()](std::byte*) {
+    const std::scoped_lock release_lock(mutex_);
+    leaving_.erase(end);
+  });
 }
 
 void Allocations::remove_all_of(const Context* context) {

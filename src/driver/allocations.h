@@ -43,6 +43,9 @@ class Allocations {
   /// The allocation that holds the address.
   std::optional<Allocation> find(uintptr_t address) const;
 
+  /// As `find`, but also one whose free is still waiting in a stream: earlier work may use that.
+  std::optional<Allocation> find_for_work(uintptr_t address) const;
+
   /// The block of the allocation that was removed, or nothing if none of these kinds starts there. An observer is
   /// told, unless the memory stays in use until a stream comes to the free.
   std::optional<Block> remove(uintptr_t start, std::initializer_list<MemoryKind> kinds, bool in_stream_order = false);
@@ -60,6 +63,8 @@ class Allocations {
   mutable std::mutex mutex_;
   /// By end, so that the first entry after an address is the only one that can hold it.
   std::map<uintptr_t, Entry> entries_;
+  /// Freed in stream order, and not yet reached. Also by end.
+  std::map<uintptr_t, Allocation> leaving_;
   std::atomic<size_t> unpadded_ = 0;
 };
 

@@ -60,7 +60,7 @@ class Run final : public abi::LibraryDevice {
     if (region.span() == 0) return;
     // A checker has reported what it forbids, and the program goes on without the call.
     if (observer_) return require(observer_(region, writes), CUDA_SUCCESS);
-    const std::optional<Allocation> allocation = device().allocations.find(start);
+    const std::optional<Allocation> allocation = device().allocations.find_for_work(start);
     // A GPU tolerates a small overrun.
     const size_t slack =
         allocation && !allocation->is_unpadded() ? std::min<size_t>(abi::kReadablePadding, region.span()) : 0;
@@ -80,6 +80,7 @@ class Run final : public abi::LibraryDevice {
 
 CUresult run_library_call(const abi::LibraryCall& call, const observe::Submission* submission) {
   return code_of<CUresult>([&] {
+    const jit::DefaultFloatingPoint mode;
     Run run(call, submission);
     call.run(run);
   });
