@@ -12,7 +12,7 @@ typedef struct {
   uint64_t data[32];
 } cublasLtMatmulDescOpaque_t, *cublasLtMatmulDesc_t;
 typedef struct {
-  uint64_t data[8];
+  uint64_t data[10];
 } cublasLtMatmulPreferenceOpaque_t, *cublasLtMatmulPreference_t;
 typedef struct {
   uint64_t data[8];

@@ -55,7 +55,6 @@ LOCKSTEP_API cufftResult cufftCreate(cufftHandle* plan);
 LOCKSTEP_API cufftResult cufftDestroy(cufftHandle plan);
 LOCKSTEP_API cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream);
 LOCKSTEP_API cufftResult cufftGetVersion(int* version);
-/* No plan needs a work area. */
 LOCKSTEP_API cufftResult cufftGetSize(cufftHandle plan, size_t* workSize);
 LOCKSTEP_API cufftResult cufftSetAutoAllocation(cufftHandle plan, int autoAllocate);
 LOCKSTEP_API cufftResult cufftSetWorkArea(cufftHandle plan, void* workArea);

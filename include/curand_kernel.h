@@ -17,14 +17,22 @@ __LOCKSTEP_HOST_DEVICE double __lockstep_uniform(unsigned __low, unsigned __high
 
 // Box and Muller's transform.
 __LOCKSTEP_HOST_DEVICE float2 __lockstep_normal(unsigned __first, unsigned __second) {
-  const float __radius = sqrtf(-2 * logf(__lockstep_uniform(__first))),
-              __angle = 6.2831855f * __lockstep_uniform(__second);
+  const float __radius = sqrtf(-2 * logf(__lockstep_uniform(__first))), __unit = 6.2831855f / 4294967296.f;
+  const float __angle = fmaf((float)__second, __unit, __unit / 2);
+#ifdef __CUDA_ARCH__
+  return {__radius * __sinf(__angle), __radius * __cosf(__angle)};
+#else
   return {__radius * sinf(__angle), __radius * cosf(__angle)};
+#endif
 }
 __LOCKSTEP_HOST_DEVICE double2 __lockstep_normal(uint4 __bits) {
   const double __radius = sqrt(-2 * log(__lockstep_uniform(__bits.x, __bits.y)));
-  const double __angle = 6.283185307179586 * __lockstep_uniform(__bits.z, __bits.w);
-  return {__radius * sin(__angle), __radius * cos(__angle)};
+  const double __half_turns = 2 * __lockstep_uniform(__bits.z, __bits.w);
+#ifdef __CUDA_ARCH__
+  return {__radius * sinpi(__half_turns), __radius * cospi(__half_turns)};
+#else
+  return {__radius * sin(3.141592653589793 * __half_turns), __radius * cos(3.141592653589793 * __half_turns)};
+#endif
 }
 
 #define __LOCKSTEP_FOR_ANY_STATE \
@@ -49,19 +57,25 @@ __LOCKSTEP_FOR_ANY_STATE double2 curand_normal2_double(__State* __state) {
   return __lockstep_normal(uint4{curand(__state), curand(__state), curand(__state), curand(__state)});
 }
 
+// The flag says which kind the spare value is. The other kind drops it, and a log-normal one keeps the parameters that
+// it was made with.
+#define __LOCKSTEP_ONE_OF_PAIR(suffix, T, kind, pair)               \
+  const bool __has_spare = __state->boxmuller_flag##suffix == kind; \
+  __state->boxmuller_flag##suffix = __has_spare ? 0 : kind;         \
+  if (__has_spare) return __state->boxmuller_extra##suffix;         \
+  const T##2 __pair = pair;                                         \
+  __state->boxmuller_extra##suffix = __pair.y;                      \
+  return __pair.x;
+
 #define __LOCKSTEP_NORMALS(suffix, T, exponential)                                                       \
-  __LOCKSTEP_FOR_ANY_STATE T curand_normal##suffix(__State* __state) {                                   \
-    if ((__state->boxmuller_flag##suffix ^= 1) == 0) return __state->boxmuller_extra##suffix;            \
-    const T##2 __pair = curand_normal2##suffix(__state);                                                 \
-    __state->boxmuller_extra##suffix = __pair.y;                                                         \
-    return __pair.x;                                                                                     \
-  }                                                                                                      \
-  __LOCKSTEP_FOR_ANY_STATE T curand_log_normal##suffix(__State* __state, T __mean, T __deviation) {      \
-    return exponential(__mean + __deviation * curand_normal##suffix(__state));                           \
-  }                                                                                                      \
   __LOCKSTEP_FOR_ANY_STATE T##2 curand_log_normal2##suffix(__State* __state, T __mean, T __deviation) {  \
     const T##2 __pair = curand_normal2##suffix(__state);                                                 \
     return {exponential(__mean + __deviation * __pair.x), exponential(__mean + __deviation * __pair.y)}; \
+  }                                                                                                      \
+  __LOCKSTEP_FOR_ANY_STATE T curand_normal##suffix(__State* __state){                                    \
+      __LOCKSTEP_ONE_OF_PAIR(suffix, T, 1, curand_normal2##suffix(__state))} __LOCKSTEP_FOR_ANY_STATE T  \
+      curand_log_normal##suffix(__State* __state, T __mean, T __deviation) {                             \
+    __LOCKSTEP_ONE_OF_PAIR(suffix, T, 2, curand_log_normal2##suffix(__state, __mean, __deviation))       \
   }
 __LOCKSTEP_NORMALS(, float, expf)
 __LOCKSTEP_NORMALS(_double, double, exp)

@@ -88,6 +88,10 @@ CUresult submit_library_call(CUstream handle, abi::LibraryCall* call) {
   return on_stream(handle, [&](Stream& stream) { stream.submit(std::move(*call)); });
 }
 
+CUresult wait_for_device() {
+  return in_context([](Context& context) { context.synchronize(); });
+}
+
 void report_library_refusal(const char* function, int status) {
   if (observer()) observer()->library_refused(function, status);
 }
@@ -119,6 +123,7 @@ CUresult cuGetExportTable(const void** table, const CUuuid* id) {
                                           .refused = report_refusal,
                                           .host_access = report_host_access,
                                           .submit = submit_library_call,
+                                          .wait_for_device = wait_for_device,
                                           .library_refused = report_library_refusal};
   return code_of<CUresult>([&] {
     if (std::memcmp(&pointee(id), &kExtensionsId, sizeof(CUuuid)) != 0) {

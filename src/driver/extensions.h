@@ -19,6 +19,7 @@ struct Extensions {
   void (*host_access)(const void* address, size_t size, unsigned how, const void* code);
   /// See runtime/for_libraries.h.
   CUresult (*submit)(CUstream stream, abi::LibraryCall* call);
+  CUresult (*wait_for_device)();
   void (*library_refused)(const char* function, int status);
 };
 

@@ -8,5 +8,11 @@
 /// Takes the call's contents.
 LOCKSTEP_API cudaError_t __cudaLockstepSubmit(cudaStream_t stream, lockstep::abi::LibraryCall* call);
 
+/// Waits for the device as cudaFree does.
+LOCKSTEP_API cudaError_t __cudaLockstepWait();
+
+/// Sets the thread's last error, and returns what it was.
+LOCKSTEP_API cudaError_t __cudaLockstepExchangeError(cudaError_t error);
+
 /// Tells a checker, if there is one.
 LOCKSTEP_API void __cudaLockstepRefused(const char* function, int status);

@@ -3,6 +3,7 @@
 
 #include <cublas_api.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <type_traits>
@@ -65,6 +66,21 @@ To convert(From value) {
   } else {
     return static_cast<To>(static_cast<std::conditional_t<std::is_class_v<From>, float, From>>(value));
   }
+}
+
+/// To nearest, and a tie to even, as cuBLAS does before it gives floats to a tensor core.
+inline float rounded_to_tf32(float value) {
+  const auto bits = std::bit_cast<uint32_t>(value);
+  return std::isnan(value) ? value : std::bit_cast<float>((bits + 0xfff + (bits >> 13 & 1)) & ~0x1fffU);
+}
+
+/// As a conversion to __half and back, but it can be vectorised.
+inline float rounded_to_half(float value) {
+  const float power = std::bit_cast<float>(std::bit_cast<uint32_t>(value) & 0x7f800000);
+  // Adding this pushes out the bits that a half lacks.
+  const float shift = std::clamp(power, 0x1p-14F, 0x1p16F) * 0x1.8p13F;
+  // The scaling overflows where a half would.
+  return (value + shift - shift) * 0x1p112F * 0x1p-112F;
 }
 
 }  // namespace lockstep::libs::blas

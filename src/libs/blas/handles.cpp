@@ -33,25 +33,28 @@ void set(cublasHandle_t handle, unsigned mode) {
 
 /// Waits, unless there is a stream.
 template <cudaMemcpyKind kKind>
-constexpr auto kCopyMatrix = [](int rows, int columns, int bytes, const void* from, int from_stride, void* to,
-                                int to_stride, auto... stream) {
-  valid(rows >= 0 && columns >= 0 && bytes > 0 && from_stride >= std::max(rows, 1) && to_stride >= std::max(rows, 1));
-  const size_t element = bytes;
-  const auto copy = [](auto... all) {
-    if constexpr (sizeof...(stream) == 0) {
-      return cudaMemcpy2D(all...);
-    } else {
-      return cudaMemcpy2DAsync(all...);
-    }
-  };
-  demand(copy(to, to_stride * element, from, from_stride * element, rows * element, columns, kKind, stream...) ==
-             cudaSuccess,
-         CUBLAS_STATUS_MAPPING_ERROR);
-};
+constexpr auto kCopyMatrix =
+    [](int rows, int columns, int bytes, const void* from, int from_stride, void* to, int to_stride, auto... stream) {
+      valid(rows >= 0 && columns >= 0 && bytes > 0 && from_stride > 0 && to_stride > 0);
+      if (rows == 0 || columns == 0) return;
+      const size_t element = bytes;
+      const auto copy = [](auto... all) {
+        if constexpr (sizeof...(stream) == 0) {
+          return cudaMemcpy2D(all...);
+        } else {
+          return cudaMemcpy2DAsync(all...);
+        }
+      };
+      demand(copy(to, to_stride * element, from, from_stride * element, rows * element, columns, kKind, stream...) ==
+                 cudaSuccess,
+             CUBLAS_STATUS_MAPPING_ERROR);
+    };
 
 template <cudaMemcpyKind kKind>
 constexpr auto kCopyVector =
     [](int count, int bytes, const void* from, int from_step, void* to, int to_step, auto... stream) {
+      valid(bytes > 0 && from_step > 0 && to_step > 0);
+      demand(count >= 0, CUBLAS_STATUS_MAPPING_ERROR);
       if (from_step == 1 && to_step == 1 && count > 0)
         return kCopyMatrix<kKind>(count, 1, bytes, from, count, to, count, stream...);
       kCopyMatrix<kKind>(1, count, bytes, from, from_step, to, to_step, stream...);
@@ -91,14 +94,14 @@ const char* cublasGetStatusString(cublasStatus_t status) {
 }
 
 LOCKSTEP_EXPORT(cublasCreate_v2, create)
-LOCKSTEP_EXPORT(cublasDestroy_v2, [](auto handle) { delete &handle_of(handle); })
+LOCKSTEP_EXPORT(cublasDestroy_v2, [](auto handle) { delete &handle_of(handle), wait_for_device(); })
 LOCKSTEP_EXPORT(cublasGetVersion_v2, [](auto, int* version) { pointee(version) = CUBLAS_VERSION; })
 LOCKSTEP_EXPORT(cublasGetProperty, get_property)
 LOCKSTEP_EXPORT(cublasSetStream_v2, [](auto handle, auto stream) { handle_of(handle).stream = stream; })
 LOCKSTEP_EXPORT(cublasGetStream_v2, get<&Handle::stream>)
 LOCKSTEP_EXPORT(cublasSetPointerMode_v2, set<&Handle::pointer_mode, 1>)
 LOCKSTEP_EXPORT(cublasGetPointerMode_v2, get<&Handle::pointer_mode>)
-LOCKSTEP_EXPORT(cublasSetMathMode, set<&Handle::math, 3 | CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION>)
+LOCKSTEP_EXPORT(cublasSetMathMode, set<&Handle::math, 15 | CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION>)
 LOCKSTEP_EXPORT(cublasGetMathMode, get<&Handle::math>)
 LOCKSTEP_EXPORT(cublasSetAtomicsMode, set<&Handle::atomics, 1>)
 LOCKSTEP_EXPORT(cublasGetAtomicsMode, get<&Handle::atomics>)

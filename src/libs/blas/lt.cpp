@@ -32,25 +32,39 @@ void initialize_description(Description* description, cublasComputeType_t comput
   description->data[CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE] = kUnsetType;
 }
 
-void initialize_preference(Preference* preference) { pointee(preference) = {}; }
+void initialize_preference(Preference* preference) {
+  constexpr uint64_t kEveryScheme = 7, kAlignment = 256;
+  pointee(preference) = {};
+  preference->data[CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK] = kEveryScheme;
+  std::fill_n(&preference->data[CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES], 4, kAlignment);
+}
 
 template <auto kInitialize>
 constexpr auto kCreate = []<class T>(T** made, auto... rest) { kInitialize(pointee(made) = new T, rest...); };
 
 constexpr auto kDestroy = [](auto* descriptor) { delete descriptor; };
 
-uint64_t& attribute_of(auto* descriptor, size_t attribute, const void* value, size_t bytes) {
-  valid(descriptor && value && (bytes == 4 || bytes == 8) && attribute < std::size(descriptor->data));
-  return descriptor->data[attribute];
+// Each attribute's size in bytes, by its number. There is none with a size of 0.
+std::string_view sizes_in(const Layout*) { return "4488848"; }
+std::string_view sizes_in(const Description*) { return "444444448088888448888848814"; }
+std::string_view sizes_in(const Preference*) { return "4804044444"; }
+
+size_t size_of(const auto* descriptor, size_t attribute) {
+  valid(descriptor && attribute < sizes_in(descriptor).size() && sizes_in(descriptor)[attribute] != '0');
+  return sizes_in(descriptor)[attribute] - '0';
 }
 
 constexpr auto kSet = [](auto* descriptor, size_t attribute, const void* value, size_t bytes) {
-  std::memcpy(&(attribute_of(descriptor, attribute, value, bytes) = 0), value, bytes);
+  valid(value && bytes == size_of(descriptor, attribute));
+  std::memcpy(&descriptor->data[attribute], value, bytes);
 };
 
+/// With no room for the value, it only gives the size.
 constexpr auto kGet = [](auto* descriptor, size_t attribute, void* value, size_t bytes, size_t* written) {
-  std::memcpy(value, &attribute_of(descriptor, attribute, value, bytes), bytes);
-  if (written) *written = bytes;
+  const size_t size = size_of(descriptor, attribute);
+  valid(bytes == 0 ? written != nullptr : value && bytes == size);
+  if (bytes != 0) std::memcpy(value, &descriptor->data[attribute], bytes);
+  if (written) *written = size;
 };
 
 /// A row-major matrix is the transpose of a column-major one.
@@ -77,6 +91,12 @@ struct Described {
   Index rows, columns, batch;
 };
 
+bool uses_bias(const Epilogue& epilogue) { return epilogue.adds_bias || epilogue.sum != Epilogue::Sum::None; }
+
+bool uses_auxiliary(const Description& description) {
+  return (description.data[CUBLASLT_MATMUL_DESC_EPILOGUE] & kAuxiliary) != 0;
+}
+
 Epilogue epilogue_of(const Description& description, const Operand& result) {
   const auto attribute = [&](cublasLtMatmulDescAttributes_t which) {
     return static_cast<Index>(description.data[which]);
@@ -95,7 +115,7 @@ Epilogue epilogue_of(const Description& description, const Operand& result) {
                               : bits == CUBLASLT_EPILOGUE_BGRADA ? Epilogue::Sum::OfA
                               : bits == CUBLASLT_EPILOGUE_BGRADB ? Epilogue::Sum::OfB
                                                                  : Epilogue::Sum::None};
-  if (epilogue.adds_bias || epilogue.sum != Epilogue::Sum::None) {
+  if (uses_bias(epilogue)) {
     epilogue.bias = {reinterpret_cast<void*>(attribute(CUBLASLT_MATMUL_DESC_BIAS_POINTER)),
                      bias_type == kUnsetType ? result.type : static_cast<cudaDataType>(bias_type), INT32_MAX,
                      CUBLAS_OP_N, attribute(CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE)};
@@ -116,18 +136,21 @@ Product describe(const Description* description, const void* left, const Layout*
   Described a(a_layout, left, attributes[CUBLASLT_MATMUL_DESC_TRANSA]),
       b(b_layout, right, attributes[CUBLASLT_MATMUL_DESC_TRANSB]);
   valid(a.rows == d.rows && b.columns == d.columns && a.columns == b.rows && c.rows == d.rows &&
-        c.columns == d.columns);
+        c.columns == d.columns && a.batch == d.batch && b.batch == d.batch && c.batch == d.batch);
   demand(c.operand.type == d.operand.type && c.operand.operation == d.operand.operation, CUBLAS_STATUS_NOT_SUPPORTED);
-  const cudaDataType scale =
-      scale_type_for(static_cast<cublasComputeType_t>(attributes[CUBLASLT_MATMUL_DESC_COMPUTE_TYPE]), a.operand.type,
-                     b.operand.type, d.operand.type);
-  const bool is_plain = attributes[CUBLASLT_MATMUL_DESC_EPILOGUE] == CUBLASLT_EPILOGUE_DEFAULT;
+  const auto compute = static_cast<cublasComputeType_t>(attributes[CUBLASLT_MATMUL_DESC_COMPUTE_TYPE]);
+  const cudaDataType scale = scale_type_for(compute, a.operand.type, b.operand.type, d.operand.type);
+  const Epilogue epilogue = epilogue_of(*description, d.operand);
   const bool is_row_major = d.operand.operation != CUBLAS_OP_N;
-  demand(scale == attributes[CUBLASLT_MATMUL_DESC_SCALE_TYPE] &&
-             (is_plain || (!is_row_major && scale != CUDA_C_32F && scale != CUDA_C_64F)),
+  const bool has_operands = uses_bias(epilogue) || uses_auxiliary(*description);
+  demand(scale == attributes[CUBLASLT_MATMUL_DESC_SCALE_TYPE] && !(has_operands && is_row_major) &&
+             ((scale != CUDA_C_32F && scale != CUDA_C_64F) ||
+              (!has_operands && epilogue.activation == Epilogue::Activation::None)) &&
+             (epilogue.sum != Epilogue::Sum::OfA || a.operand.operation == CUBLAS_OP_N) &&
+             (epilogue.sum != Epilogue::Sum::OfB || b.operand.operation != CUBLAS_OP_N),
          CUBLAS_STATUS_NOT_SUPPORTED);
-  Product product = {d.rows,    d.columns, a.columns, a.operand, b.operand, c.operand,
-                     d.operand, d.batch,   scale,     {},        {},        epilogue_of(*description, d.operand)};
+  Product product = {d.rows, d.columns, a.columns, a.operand, b.operand, c.operand, d.operand, d.batch, scale, compute};
+  product.epilogue = epilogue;
   if (is_row_major) {
     a.transpose();
     b.transpose();
@@ -140,33 +163,52 @@ Product describe(const Description* description, const void* left, const Layout*
   return product;
 }
 
-/// There is one algorithm, and it needs no workspace.
+/// Lockstep does not use it, but a GPU cannot sum D without.
+size_t workspace_for(const Product& product) {
+  return product.epilogue.sum == Epilogue::Sum::OfD ? product.m * sizeof(float) : 0;
+}
+
+/// There is one algorithm.
 void choose_algorithm(cublasLtHandle_t handle, const Description* description, const Layout* a, const Layout* b,
-                      const Layout* c, const Layout* d, const Preference*, int requested,
+                      const Layout* c, const Layout* d, const Preference* preference, int requested,
                       cublasLtMatmulHeuristicResult_t* results, int* returned) {
   handle_of(handle);
   valid(requested > 0);
   pointee(returned) = 0;
-  describe(description, nullptr, a, nullptr, b, {c, nullptr}, {d, nullptr});
-  pointee(results) = {.wavesCount = 1};
+  const size_t workspace = workspace_for(describe(description, nullptr, a, nullptr, b, {c, nullptr}, {d, nullptr}));
+  demand(workspace <= pointee(preference).data[CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES], CUBLAS_STATUS_NOT_SUPPORTED);
+  pointee(results) = {.workspaceSize = workspace, .wavesCount = 1};
   *returned = 1;
+}
+
+/// A pointer that the epilogue does not use is refused, as is the lack of one that it does.
+void check_pointers(const Description& description, const Product& product) {
+  const Epilogue& epilogue = product.epilogue;
+  valid(uses_bias(epilogue) == (description.data[CUBLASLT_MATMUL_DESC_BIAS_POINTER] != 0));
+  if (epilogue.activation == Epilogue::Activation::None) return;
+  const bool has_auxiliary = description.data[CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER] != 0;
+  valid(has_auxiliary || epilogue.activation != Epilogue::Activation::GeluGradient);
+  demand(has_auxiliary == uses_auxiliary(description), CUBLAS_STATUS_NOT_SUPPORTED);
+  valid(!has_auxiliary || epilogue.auxiliary.stride >= product.m);
 }
 
 void multiply(cublasLtHandle_t handle, const Description* description, const void* alpha, const void* a,
               const Layout* a_layout, const void* b, const Layout* b_layout, const void* beta, const void* c,
               const Layout* c_layout, void* d, const Layout* d_layout, const cublasLtMatmulAlgo_t*, void* /*workspace*/,
-              size_t, cudaStream_t stream) {
+              size_t workspace_bytes, cudaStream_t stream) {
   handle_of(handle);
   Product product = describe(description, a, a_layout, b, b_layout, {c_layout, c}, {d_layout, d});
-  const Epilogue& epilogue = product.epilogue;
-  valid(epilogue.bias.data || epilogue.bias.stride == 0);
-  if (description->data[CUBLASLT_MATMUL_DESC_EPILOGUE] & kAuxiliary)
-    valid(epilogue.auxiliary.data && epilogue.auxiliary.stride >= product.m);
+  check_pointers(*description, product);
+  demand(workspace_for(product) <= workspace_bytes, CUBLAS_STATUS_NOT_SUPPORTED);
+  demand(product.batch != 0, CUBLAS_STATUS_EXECUTION_FAILED);
   const uint64_t mode = description->data[CUBLASLT_MATMUL_DESC_POINTER_MODE];
   if (mode > CUBLASLT_POINTER_MODE_DEVICE) refuse_unsupported("cuBLASLt with a vector for alpha");
   const Handle scalars = {.pointer_mode = static_cast<cublasPointerMode_t>(mode)};
   product.alpha = {scalars, alpha, bytes_of(product.scale_type)};
   product.beta = {scalars, beta, bytes_of(product.scale_type)};
+  if (product.m == 0 || product.n == 0) return;
+  valid(d && (c || product.is_known(product.beta, 0) || !product.beta.is_on_host()) &&
+        ((a && b) || product.k == 0 || product.is_known(product.alpha, 0)));
   product.submit(stream);
 }
 
@@ -183,6 +225,6 @@ DESCRIPTOR(cublasLtMatrixLayout, initialize_layout)
 DESCRIPTOR(cublasLtMatmulDesc, initialize_description)
 DESCRIPTOR(cublasLtMatmulPreference, initialize_preference)
 LOCKSTEP_EXPORT(cublasLtCreate, [](auto handle) { pointee(handle) = new cublasLtContext; })
-LOCKSTEP_EXPORT(cublasLtDestroy, [](auto handle) { delete &handle_of(handle); })
+LOCKSTEP_EXPORT(cublasLtDestroy, [](auto handle) { delete &handle_of(handle), wait_for_device(); })
 LOCKSTEP_EXPORT(cublasLtMatmulAlgoGetHeuristic, choose_algorithm)
 LOCKSTEP_EXPORT(cublasLtMatmul, multiply)

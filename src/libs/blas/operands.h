@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdlib>
 #include <cstring>
+#include <span>
 
 #include "libs/common/library.h"
 
@@ -49,6 +50,14 @@ class Scalar {
     } else {
       std::memcpy(copy_.data(), value, bytes);
     }
+  }
+
+  bool is_on_host() const { return on_device_ == nullptr; }
+
+  /// Whether the host can tell that it has that value.
+  template <class T>
+  bool is_known(T value) const {
+    return is_on_host() && *reinterpret_cast<const T*>(copy_.data()) == value;
   }
 
   const void* read(LibraryDevice& device) const {
@@ -106,17 +115,11 @@ inline void update(LibraryDevice& device, const Region& region, bool reads = tru
   device.write(region);
 }
 
-/// Runs `compute` in stream order. A result for the host is waited for.
-template <class T, class Compute>
-void give_result(const Handle& handle, T* result, double cost, Compute compute) {
-  valid(result != nullptr);
-  const bool for_host = handle.pointer_mode == CUBLAS_POINTER_MODE_HOST;
-  submit(handle.stream, cost, [=](LibraryDevice& device) {
-    const T value = compute(device);
-    if (!for_host) device.write({result, sizeof(T)});
-    *result = value;
-  });
-  if (for_host) require_success(cudaStreamSynchronize(handle.stream));
+/// A batch's addresses, which are themselves in device memory.
+template <class T>
+std::span<T* const> read_batch(LibraryDevice& device, T* const* addresses, Index count) {
+  device.read({static_cast<const void*>(addresses), sizeof(void*) * count});
+  return {addresses, static_cast<size_t>(count)};
 }
 
 }  // namespace lockstep::libs::blas

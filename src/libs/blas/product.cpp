@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "libs/blas/elements.h"
-#include "libs/blas/openblas.h"
+#include "libs/blas/matrix_vector.h"
 
 namespace lockstep::libs::blas {
 namespace {
@@ -17,6 +17,12 @@ using Sum = Epilogue::Sum;
 constexpr Index kCutUnit = 32;
 
 constexpr Index kLongSum = 1024, kStripColumns = 512;
+
+/// Where a result is too small to fill it, a GPU splits a long sum into stretches of about this length.
+constexpr Index kSplitSum = 256;
+
+/// A tensor core adds so many products of halves to a sum before it rounds that.
+constexpr Index kHalfStep = 16;
 
 /// Part of one matrix of a batch, as it is stored.
 struct View {
@@ -56,16 +62,19 @@ void copy(const View& to, const View& from) {
   });
 }
 
-/// The view itself if its elements are of this type, and otherwise room for them.
+/// The view itself if its elements are of this type and stay as they are, and otherwise room for them.
 template <class T>
 struct Working : View {
-  Working(const View& original, bool loads) : View(original) {
-    if (type == kTypeOf<T>) return;
+  Working(const View& original, bool loads, bool rounds_to_tf32 = false) : View(original) {
+    if (type == kTypeOf<T> && !rounds_to_tf32) return;
     room = std::make_unique_for_overwrite<T[]>(rows * columns);
     data = reinterpret_cast<std::byte*>(room.get());
     type = kTypeOf<T>;
     stride = std::max<Index>(rows, 1);
     if (loads) copy(*this, original);
+    if (rounds_to_tf32) {
+      for (auto& part : parts_of(std::span(room.get(), rows * columns))) part = rounded_to_tf32(part);
+    }
   }
 
   T& operator()(Index row, Index column) const { return reinterpret_cast<T*>(data)[column * stride + row]; }
@@ -80,6 +89,19 @@ double gelu(double x, bool gradient) {
   return gradient ? step + 2 * x * step * (1 - step) * kScale * (1 + 3 * kCubic * x * x) : x * step;
 }
 
+/// An H100 takes TF32 for all three fast modes, but not for a product of vectors, nor for a batch of short or
+/// misaligned ones.
+bool uses_tf32(const Product& product) {
+  static const bool is_forbidden = [] {
+    const char* const setting = std::getenv("NVIDIA_TF32_OVERRIDE");
+    return setting && std::string_view(setting) == "0";
+  }();
+  const auto [m, n, k] = std::tuple(product.m, product.n, product.k);
+  return (product.a.type == CUDA_R_32F || product.a.type == CUDA_C_32F) &&
+         product.compute >= CUBLAS_COMPUTE_32F_FAST_16F && !is_forbidden && std::min({m, n, k}) > 1 &&
+         (product.batch == 1 || (k >= 32 && m % 4 == 0));
+}
+
 template <class T>
 class Computation {
  public:
@@ -87,7 +109,7 @@ class Computation {
       : product_(product),
         epilogue_(product.epilogue),
         device_(device),
-        alpha_(scalar(product.alpha)),
+        alpha_(product.k == 0 ? T() : scalar(product.alpha)),
         beta_(scalar(product.beta)) {}
 
   void run() {
@@ -130,8 +152,9 @@ class Computation {
   }
 
   void compute(Index item, const Window& window) const {
-    const Working<T> a(view_of(product_.a, item, {window.top, window.rows, 0, product_.k}), true);
-    const Working<T> b(view_of(product_.b, item, {0, product_.k, window.left, window.columns}), true);
+    const Working<T> a(view_of(product_.a, item, {window.top, window.rows, 0, product_.k}), true, uses_tf32(product_));
+    const Working<T> b(view_of(product_.b, item, {0, product_.k, window.left, window.columns}), true,
+                       uses_tf32(product_));
     const View result = view_of(product_.d, item, window);
     const Working<T> d(result, false);
     if (!is_zero(beta_)) copy(d, view_of(product_.c, item, window));
@@ -148,19 +171,58 @@ class Computation {
   }
 
   void multiply(const Working<T>& a, const Working<T>& b, const Working<T>& d) const {
-    const auto product = [&](Index left, Index columns, T beta, T* result, Index stride) {
-      call(FOR_T(gemm), product_.a.operation, product_.b.operation, d.rows, columns, product_.k, alpha_, a.data,
-           a.stride, product_.b.operation == CUBLAS_OP_N ? &b(0, left) : &b(left, 0), b.stride, beta, result, stride);
+    const auto [m, n, k] = std::tuple(product_.m, product_.n, product_.k);
+    const auto product = [&](Index left, Index columns, Index first, Index count, T alpha, T beta, T* result,
+                             Index stride) {
+      const Operation op_a = product_.a.operation, op_b = product_.b.operation;
+      call(FOR_T(gemm), op_a, op_b, d.rows, columns, count, alpha, op_a == CUBLAS_OP_N ? &a(0, first) : &a(first, 0),
+           a.stride, op_b == CUBLAS_OP_N ? &b(first, left) : &b(left, first), b.stride, beta, result, stride);
     };
-    if (is_zero(beta_) || product_.k <= kLongSum) return product(0, d.columns, beta_, &d(0, 0), d.stride);
-    // OpenBLAS would add each stretch of k to C, and so round at C's size many times, where a GPU does once.
-    const auto sums = std::make_unique_for_overwrite<T[]>(d.rows * std::min(kStripColumns, d.columns));
-    for (Index left = 0; left < d.columns; left += kStripColumns) {
-      const Index columns = std::min(kStripColumns, d.columns - left);
-      product(left, columns, T(), sums.get(), d.rows);
+    if constexpr (std::is_same_v<T, float>) {
+      if (product_.scale_type == CUDA_R_16F) return multiply_halves(product, d);
+    }
+    const Index stretch = k > kLongSum && (m * n <= 64 * 64 || m == 1 || n == 1) ? kSplitSum : 8 * kLongSum;
+    // OpenBLAS takes shortcuts at an alpha of 0 and a complex beta of 1. It also adds each few hundred terms to C, and
+    // so rounds at C's size many times, where a GPU does once.
+    if (!kIsComplex<T> && !is_zero(alpha_) && k <= (is_zero(beta_) ? stretch : kLongSum))
+      return product(0, d.columns, 0, k, alpha_, beta_, &d(0, 0), d.stride);
+    by_strips(d, kStripColumns, [&](Index left, Index columns, std::span<T> sums) {
+      sum_in_stretches(sums, k, stretch, [&](Index first, Index count) {
+        product(left, columns, first, count, kOne<T>, T(), sums.data(), d.rows);
+      });
+      return alpha_;
+    });
+  }
+
+  /// Every sum is kept as a half.
+  void multiply_halves(const auto& product, const Working<T>& d) const {
+    constexpr Index kCachedSums = 1 << 16;
+    const Index k = product_.k, stretch = product_.m * product_.n <= kSplitSum * kSplitSum ? kSplitSum : k;
+    by_strips(d, std::max(kCachedSums / d.rows, kCutUnit), [&](Index left, Index columns, std::span<T> sums) {
+      std::ranges::fill(sums, 0);
+      for (Index start = 0; start < k; start += stretch) {
+        std::vector<T> part(sums.size());
+        for (Index first = start; first < std::min(start + stretch, k); first += kHalfStep) {
+          product(left, columns, first, std::min(kHalfStep, k - first), 1, 1, part.data(), d.rows);
+          std::ranges::transform(part, part.begin(), rounded_to_half);
+        }
+        std::ranges::transform(sums, part, sums.begin(), [](T sum, T more) { return rounded_to_half(sum + more); });
+      }
+      for (T& sum : sums) sum = rounded_to_half(alpha_ * sum);
+      return kOne<T>;
+    });
+  }
+
+  /// Blends into D the sums that `compute` makes for each strip of its columns, times the factor that it returns.
+  void by_strips(const Working<T>& d, Index width, const auto& compute) const {
+    const auto sums = std::make_unique_for_overwrite<T[]>(d.rows * std::min(width, d.columns));
+    for (Index left = 0; left < d.columns; left += width) {
+      const Index columns = std::min(width, d.columns - left);
+      const T alpha = compute(left, columns, std::span(sums.get(), d.rows * columns)), beta = beta_;
       for (Index column = 0; column < columns; ++column) {
-        call(FOR_T(scal), d.rows, beta_, &d(0, left + column), 1);
-        call(FOR_T(axpy), d.rows, convert<T>(1.0F), &sums[column * d.rows], 1, &d(0, left + column), 1);
+        T* const result = &d(0, left + column);
+        for (Index row = 0, rows = d.rows; row < rows; ++row)
+          blend(alpha, sums[column * rows + row], beta, result[row]);
       }
     }
   }
@@ -193,8 +255,8 @@ class Computation {
     const Working<T> sums(target, false);
     const std::vector<T> ones(of_rows ? matrix.columns : matrix.rows, 1);
     std::fill_n(&sums(0, 0), sums.rows, 0);
-    call(FOR_T(gemv), of_rows ? CUBLAS_OP_N : CUBLAS_OP_T, matrix.rows, matrix.columns, T(1), matrix.data,
-         matrix.stride, ones.data(), 1, T(1), sums.data, 1);
+    add_product(std::span(&sums(0, 0), sums.rows), of_rows ? CUBLAS_OP_N : CUBLAS_OP_T, ones.size(), &matrix(0, 0),
+                matrix.stride, ones.data());
     copy(target, sums);
   }
 
@@ -206,10 +268,25 @@ class Computation {
 
 }  // namespace
 
+bool Product::is_known(const Scalar& scalar, float number) const {
+  return with_element(scale_type, [&]<class T>(T) {
+    if constexpr (kIsNative<T>) {
+      return scalar.is_known<Number<T>>(number);
+    } else {
+      return scalar.is_known(convert<T>(number));
+    }
+  });
+}
+
 void Product::check() const {
   check_sizes({batch});
   for (const auto& [operand, rows, columns] : {std::tuple(a, m, k), {b, k, n}, {c, m, n}, {d, m, n}})
     Matrix<const char>(nullptr, rows, columns, operand.stride, operand.operation);
+  if (scale_type != CUDA_R_32I) return;
+  // Bytes are loaded four at a time.
+  Index bits = a.stride | b.stride | reinterpret_cast<Index>(a.data) | reinterpret_cast<Index>(b.data);
+  if (a.operation != CUBLAS_OP_N && b.operation != CUBLAS_OP_N) bits |= m | n | k | d.stride;
+  demand(bits % 4 == 0, CUBLAS_STATUS_NOT_SUPPORTED);
 }
 
 void Product::submit(cudaStream_t stream) const {
@@ -240,7 +317,8 @@ cudaDataType scale_type_for(cublasComputeType_t compute, cudaDataType a, cudaDat
     case CUBLAS_COMPUTE_32I_PEDANTIC: return allow(a == CUDA_R_8I && c == CUDA_R_32I, c);
     case CUBLAS_COMPUTE_64F:
     case CUBLAS_COMPUTE_64F_PEDANTIC: return allow((a == CUDA_R_64F || a == CUDA_C_64F) && c == a, a);
-    default: valid(compute >= CUBLAS_COMPUTE_32F && compute <= CUBLAS_COMPUTE_32F_FAST_TF32);
+    default:
+      demand(compute >= CUBLAS_COMPUTE_32F && compute <= CUBLAS_COMPUTE_32F_FAST_TF32, CUBLAS_STATUS_NOT_SUPPORTED);
   }
   if (a == CUDA_C_32F) return allow(c == a, a);
   return allow(c == CUDA_R_32F ? is_short || a == c || a == CUDA_R_8I : is_short && c == a, CUDA_R_32F);

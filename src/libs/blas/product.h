@@ -37,11 +37,14 @@ struct Product {
   Operand a, b, c, d;
   Index batch = 1;
   cudaDataType scale_type;
-  Scalar alpha, beta;
-  Epilogue epilogue;
+  cublasComputeType_t compute;
+  Scalar alpha{}, beta{};
+  Epilogue epilogue{};
   /// The operands may be anywhere in memory.
   bool is_unchecked = false;
 
+  /// Whether the host can tell that the scalar is that number.
+  bool is_known(const Scalar& scalar, float number) const;
   /// Refuses what cuBLAS would.
   void check() const;
   void submit(cudaStream_t stream) const;

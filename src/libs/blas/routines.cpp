@@ -1,7 +1,10 @@
 // Exports the routines that lockstep/blas_functions.h lists.
 #include <cublasXt.h>
 
+#include "libs/blas/factors.h"
+#include "libs/blas/general_products.h"
 #include "libs/blas/matrices.h"
+#include "libs/blas/reductions.h"
 
 using namespace lockstep;
 using namespace lockstep::libs::blas;
@@ -25,9 +28,15 @@ namespace {
 template <class T>
 void gemm_anywhere(cublasXtHandle_t xt, Operation op_a, Operation op_b, Index m, Index n, Index k, const T* alpha,
                    const T* a, Index lda, const T* b, Index ldb, const T* beta, T* c, Index ldc) {
-  Product product = product_of(handle_of(xt), m, n, k, alpha, {a, kTypeOf<T>, lda, op_a}, {b, kTypeOf<T>, ldb, op_b},
-                               beta, {c, kTypeOf<T>, ldc}, 1, kTypeOf<T>);
+  constexpr cudaDataType kType = kTypeOf<T>;
+  const Operand result = {c, kType, ldc};
+  Product product = {m,      n, k,     {a, kType, lda, op_a},         {b, kType, ldb, op_b}, result,
+                     result, 1, kType, __lockstep_compute_type(kType)};
+  product.alpha = {handle_of(xt), alpha, sizeof(T)};
+  product.beta = {*xt, beta, sizeof(T)};
   product.is_unchecked = true;
+  product.check();
+  if (product.is_known(product.alpha, 0)) product.k = 0;
   product.submit(nullptr);
   require_success(cudaStreamSynchronize(nullptr));
 }

@@ -7,6 +7,23 @@
 #include "support/error.h"
 
 namespace lockstep::libs {
+namespace {
+
+thread_local cudaError_t own_error = cudaSuccess;
+
+}  // namespace
+
+Isolation::Isolation() : programs_error_(__cudaLockstepExchangeError(own_error)) {
+  std::fegetenv(&environment_);
+  std::fesetenv(FE_DFL_ENV);
+}
+
+Isolation::~Isolation() {
+  std::fesetenv(&environment_);
+  own_error = __cudaLockstepExchangeError(programs_error_);
+}
+
+cudaError_t wait_for_device() { return __cudaLockstepWait(); }
 
 int finish_call(int code) {
   if (code == 0) return 0;

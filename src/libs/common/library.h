@@ -3,6 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cfenv>
 #include <string_view>
 
 #include "abi/library_call.h"
@@ -28,6 +29,22 @@ inline constexpr int kOwnStatus = 1 << 16;
 inline void demand(bool condition, int status) { require(condition, kOwnStatus | status); }
 
 inline thread_local const char* current_function = "";
+
+/// Keeps a call apart from the calling thread's state. The program's rounding mode, flushing and traps do not reach it,
+/// and the last error is the library's own, as NVIDIA's each have their own copy of the runtime.
+class Isolation {
+ public:
+  Isolation();
+  Isolation(const Isolation&) = delete;
+  ~Isolation();
+
+ private:
+  std::fenv_t environment_{};
+  cudaError_t programs_error_;
+};
+
+/// For the calls in which NVIDIA's libraries free device memory, and so wait for every stream.
+cudaError_t wait_for_device();
 
 /// Tells a checker, and returns the library's status.
 int finish_call(int code);
@@ -55,6 +72,7 @@ struct Entry<Status (*)(Parameters...)> {
   static const void* choose(Name, Body) {
     Status (*const ours)(Parameters...) = [](Parameters... arguments) {
       current_function = Name()();
+      const Isolation isolation;
       return static_cast<Status>(finish_call(code_of<int>([&] { Body()(arguments...); })));
     };
     Status (*const missing)(Parameters...) = [](Parameters...) {

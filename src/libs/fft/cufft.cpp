@@ -27,6 +27,9 @@ struct Plan {
   size_t batch = 0;
   /// Without their data. None where the arrays are packed.
   std::optional<Array> input, output;
+  /// Lockstep does not use the work area, but a GPU cannot run the plan without it.
+  size_t work_bytes = 0;
+  bool allocates = true, has_work_area = false;
 };
 
 class Plans {
@@ -43,9 +46,10 @@ class Plans {
     return plans_[handle];
   }
 
-  void remove(cufftHandle handle) {
+  Plan remove(cufftHandle handle) {
     const std::scoped_lock lock(mutex_);
-    demand(plans_.erase(handle) != 0, CUFFT_INVALID_PLAN);
+    demand(plans_.contains(handle), CUFFT_INVALID_PLAN);
+    return std::move(plans_.extract(handle).mapped());
   }
 
  private:
@@ -67,18 +71,30 @@ Shape shape_of(int rank, const Integer* sizes) {
   return shape;
 }
 
+size_t complex_bytes(cufftType type) { return is_double(type) ? sizeof(cufftDoubleComplex) : sizeof(cufftComplex); }
+
+/// As measured on an H100: a line too long for one kernel, or with a prime factor for which there is none.
+bool needs_work_area(const Shape& shape, cufftType type) {
+  constexpr size_t kLongestLine = 16384, kLargestFactor = 127, kLongestConvolution = 2048;
+  const auto is_awkward = [](size_t length) { return without_factors(length, kLargestFactor) != 1; };
+  return ((takes_reals(type) || gives_reals(type)) && is_awkward(shape.back())) ||
+         std::ranges::any_of(
+             shape, [&](size_t length) { return length > (is_awkward(length) ? kLongestConvolution : kLongestLine); });
+}
+
 template <class Integer>
 void make_many(Plan& plan, int rank, const Integer* sizes, const Integer* in_room, Integer in_stride,
                Integer in_distance, const Integer* out_room, Integer out_stride, Integer out_distance, cufftType type,
                Integer batch) {
+  demand(plan.transform == nullptr, CUFFT_INVALID_PLAN);
   demand(takes_reals(type) || gives_reals(type) || type == CUFFT_C2C || type == CUFFT_Z2Z, CUFFT_INVALID_TYPE);
   demand(rank >= 1 && rank <= 3 && sizes != nullptr, CUFFT_INVALID_VALUE);
   double elements = batch;
   for (int axis = 0; axis < rank; ++axis) elements *= std::max<Integer>(sizes[axis], 0);
   demand(elements >= 1 && elements <= kMostElements, CUFFT_INVALID_SIZE);
   const auto layout = [&](const Integer* room, Integer stride, Integer distance, bool is_real) -> std::optional<Array> {
-    if (!in_room || !out_room) return std::nullopt;
-    demand(stride > 0 && distance >= 0, CUFFT_INVALID_VALUE);
+    if (!in_room && !out_room) return std::nullopt;
+    demand(room && stride > 0 && distance > 0, CUFFT_INVALID_VALUE);
     return Array{nullptr,
                  is_real,
                  is_double(type),
@@ -86,12 +102,14 @@ void make_many(Plan& plan, int rank, const Integer* sizes, const Integer* in_roo
                  static_cast<size_t>(stride),
                  static_cast<size_t>(distance)};
   };
-  plan = {plan.stream,
-          std::make_shared<Transform>(shape_of(rank, sizes)),
-          type,
-          static_cast<size_t>(batch),
-          layout(in_room, in_stride, in_distance, takes_reals(type)),
-          layout(out_room, out_stride, out_distance, gives_reals(type))};
+  plan.input = layout(in_room, in_stride, in_distance, takes_reals(type));
+  plan.output = layout(out_room, out_stride, out_distance, gives_reals(type));
+  demand(wait_for_device() == cudaSuccess, CUFFT_INTERNAL_ERROR);
+  plan.transform = std::make_shared<Transform>(shape_of(rank, sizes));
+  plan.type = type;
+  plan.batch = batch;
+  plan.work_bytes = needs_work_area(plan.transform->shape, type) ? elements * complex_bytes(type) : 0;
+  plan.has_work_area |= plan.allocates;
 }
 
 void make_packed(Plan& plan, std::initializer_list<int> sizes, cufftType type, int batch = 1) {
@@ -130,8 +148,9 @@ struct Maker<void (*)(Plan&, Parameters...)> {
 
   template <auto kMake>
   static void remake(cufftHandle handle, Parameters... arguments, size_t* work_bytes, cudaDataType = {}) {
-    kMake(plans().find(handle), arguments...);
-    if (work_bytes) *work_bytes = 0;
+    Plan& plan = plans().find(handle);
+    kMake(plan, arguments...);
+    if (work_bytes) *work_bytes = plan.work_bytes;
   }
 };
 
@@ -145,13 +164,21 @@ Array packed(const Plan& plan, bool is_real, bool is_in_place) {
   return {nullptr, is_real, is_double(plan.type), room, 1, room[0] * room[1] * room[2]};
 }
 
-void execute(cufftHandle handle, std::optional<cufftType> type, void* in, void* out, int direction) {
-  const Plan plan = plans().find(handle);
+const Plan& made_plan(cufftHandle handle) {
+  const Plan& plan = plans().find(handle);
   demand(plan.transform != nullptr, CUFFT_INVALID_PLAN);
-  demand(in && out && type.value_or(plan.type) == plan.type, CUFFT_INVALID_VALUE);
-  if (takes_reals(plan.type) || gives_reals(plan.type))
-    direction = takes_reals(plan.type) ? CUFFT_FORWARD : CUFFT_INVERSE;
-  demand(direction == CUFFT_FORWARD || direction == CUFFT_INVERSE, CUFFT_INVALID_VALUE);
+  return plan;
+}
+
+/// The plan alone decides the types, whichever function it is given to.
+void execute(cufftHandle handle, void* in, void* out, int direction) {
+  const Plan plan = made_plan(handle);
+  demand(direction == CUFFT_FORWARD ? !gives_reals(plan.type) : direction == CUFFT_INVERSE && !takes_reals(plan.type),
+         CUFFT_INVALID_VALUE);
+  demand((reinterpret_cast<uintptr_t>(in) | reinterpret_cast<uintptr_t>(out)) % complex_bytes(plan.type) == 0,
+         CUFFT_INVALID_VALUE);
+  demand(out != nullptr, CUFFT_EXEC_FAILED);
+  demand(plan.work_bytes == 0 || plan.has_work_area, CUFFT_NO_WORKSPACE);
   Array input = plan.input.value_or(packed(plan, takes_reals(plan.type), in == out));
   Array output = plan.output.value_or(packed(plan, gives_reals(plan.type), in == out));
   input.data = in;
@@ -160,6 +187,21 @@ void execute(cufftHandle handle, std::optional<cufftType> type, void* in, void* 
   submit(plan.stream, kCostPerElement * plan.batch * shape[0] * shape[1] * shape[2], [=](LibraryDevice& device) {
     plan.transform->run(device, input, output, plan.batch, direction == CUFFT_INVERSE);
   });
+}
+
+template <int kDirection>
+void execute_real(cufftHandle handle, void* in, void* out) {
+  execute(handle, in, out, kDirection);
+}
+
+/// The direction is only for a complex transform.
+void execute_any(cufftHandle handle, void* in, void* out, int direction) {
+  const cufftType type = made_plan(handle).type;
+  execute(handle, in, out, takes_reals(type) ? CUFFT_FORWARD : gives_reals(type) ? CUFFT_INVERSE : direction);
+}
+
+void destroy(cufftHandle handle) {
+  if (plans().remove(handle).transform) wait_for_device();
 }
 
 }  // namespace
@@ -181,17 +223,15 @@ int Library::status_for(int code) {
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define MAKER(form, make) [](auto... each) { Maker<decltype(&make)>::form<make>(each...); }
-#define EXECUTE(type) \
-  [](auto plan, void* in, void* out, int direction = 0) { execute(plan, CUFFT_##type, in, out, direction); }
 // NOLINTEND(bugprone-macro-parentheses)
 
 LOCKSTEP_EXPORT(cufftCreate, [](auto handle) { pointee(handle) = plans().add({}); })
-LOCKSTEP_EXPORT(cufftDestroy, [](auto handle) { plans().remove(handle); })
+LOCKSTEP_EXPORT(cufftDestroy, destroy)
 LOCKSTEP_EXPORT(cufftSetStream, [](auto handle, auto stream) { plans().find(handle).stream = stream; })
 LOCKSTEP_EXPORT(cufftGetVersion, [](int* version) { pointee(version) = CUFFT_VERSION; })
-LOCKSTEP_EXPORT(cufftGetSize, [](auto handle, size_t* bytes) { plans().find(handle), pointee(bytes) = 0; })
-LOCKSTEP_EXPORT(cufftSetAutoAllocation, [](auto handle, int) { plans().find(handle); })
-LOCKSTEP_EXPORT(cufftSetWorkArea, [](auto handle, void*) { plans().find(handle); })
+LOCKSTEP_EXPORT(cufftGetSize, [](auto handle, size_t* bytes) { pointee(bytes) = made_plan(handle).work_bytes; })
+LOCKSTEP_EXPORT(cufftSetAutoAllocation, [](auto handle, int on) { plans().find(handle).allocates = on != 0; })
+LOCKSTEP_EXPORT(cufftSetWorkArea, [](auto handle, void* area) { plans().find(handle).has_work_area = area != nullptr; })
 LOCKSTEP_EXPORT(cufftPlan1d, MAKER(new_plan, make_1d))
 LOCKSTEP_EXPORT(cufftPlan2d, MAKER(new_plan, make_2d))
 LOCKSTEP_EXPORT(cufftPlan3d, MAKER(new_plan, make_3d))
@@ -202,11 +242,10 @@ LOCKSTEP_EXPORT(cufftMakePlan3d, MAKER(remake, make_3d))
 LOCKSTEP_EXPORT(cufftMakePlanMany, MAKER(remake, make_many<int>))
 LOCKSTEP_EXPORT(cufftMakePlanMany64, MAKER(remake, make_many<long long>))
 LOCKSTEP_EXPORT(cufftXtMakePlanMany, MAKER(remake, make_typed))
-LOCKSTEP_EXPORT(cufftExecC2C, EXECUTE(C2C))
-LOCKSTEP_EXPORT(cufftExecR2C, EXECUTE(R2C))
-LOCKSTEP_EXPORT(cufftExecC2R, EXECUTE(C2R))
-LOCKSTEP_EXPORT(cufftExecZ2Z, EXECUTE(Z2Z))
-LOCKSTEP_EXPORT(cufftExecD2Z, EXECUTE(D2Z))
-LOCKSTEP_EXPORT(cufftExecZ2D, EXECUTE(Z2D))
-LOCKSTEP_EXPORT(cufftXtExec,
-                [](auto plan, void* in, void* out, int direction) { execute(plan, {}, in, out, direction); })
+LOCKSTEP_EXPORT(cufftExecC2C, execute)
+LOCKSTEP_EXPORT(cufftExecR2C, execute_real<CUFFT_FORWARD>)
+LOCKSTEP_EXPORT(cufftExecC2R, execute_real<CUFFT_INVERSE>)
+LOCKSTEP_EXPORT(cufftExecZ2Z, execute)
+LOCKSTEP_EXPORT(cufftExecD2Z, execute_real<CUFFT_FORWARD>)
+LOCKSTEP_EXPORT(cufftExecZ2D, execute_real<CUFFT_INVERSE>)
+LOCKSTEP_EXPORT(cufftXtExec, execute_any)

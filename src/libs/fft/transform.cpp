@@ -13,6 +13,13 @@ namespace lockstep::libs::fft {
 using Complex = std::complex<double>;
 using Line = std::vector<Complex>;
 
+size_t without_factors(size_t number, size_t largest) {
+  for (size_t factor = 2; factor <= largest; ++factor) {
+    while (number % factor == 0) number /= factor;
+  }
+  return number;
+}
+
 /// The forward transform of one length. KISS FFT takes time in proportion to a length's largest prime factor, so a
 /// length with a large one is turned into a convolution, as Bluestein showed.
 class LineTransform {
@@ -51,13 +58,6 @@ class LineTransform {
  private:
   static constexpr size_t kLargestDirectFactor = 64;
 
-  static size_t without_factors(size_t number, size_t largest) {
-    for (size_t factor = 2; factor <= largest; ++factor) {
-      while (number % factor == 0) number /= factor;
-    }
-    return number;
-  }
-
   size_t size_;
   kissfft<double> kiss_;
   Line chirp_, filter_;
@@ -75,6 +75,19 @@ size_t bytes_of(const Array& array) {
 std::byte* start_of_row(const Array& array, const Shape& shape, size_t item, size_t row) {
   const size_t place = (row / shape[1] * array.room[1] + row % shape[1]) * array.room[2];
   return static_cast<std::byte*>(array.data) + (item * array.distance + place * array.stride) * bytes_of(array);
+}
+
+/// The bytes from an item's first element to the end of its last. A spectrum's rows have `kept` elements.
+size_t span_of(const Array& array, const Shape& shape, size_t kept) {
+  const size_t last =
+      ((shape[0] - 1) * array.room[1] + shape[1] - 1) * array.room[2] + (array.is_real ? shape[2] : kept) - 1;
+  return (last * array.stride + 1) * bytes_of(array);
+}
+
+bool keeps_items_apart(const Array& input, const Array& output, const Shape& shape, size_t kept) {
+  const size_t distance = input.distance * bytes_of(input);
+  return distance == output.distance * bytes_of(output) &&
+         std::max(span_of(input, shape, kept), span_of(output, shape, kept)) <= distance;
 }
 
 template <class Visit>
@@ -126,6 +139,18 @@ void Transform::run(LibraryDevice& device, const Array& input, const Array& outp
   const size_t kept = input.is_real || output.is_real ? length / 2 + 1 : length;
   declare(device, &LibraryDevice::read, input, shape, input.is_real ? length : kept, batch);
   declare(device, &LibraryDevice::write, output, shape, output.is_real ? length : kept, batch);
+  // A GPU transforms a spectrum's columns where they are, and so overwrites the input.
+  const bool overwrites = output.is_real && rows > 1 && length > 1 && input.data != output.data;
+  if (overwrites) declare(device, &LibraryDevice::write, input, shape, kept, batch);
+
+  // In place, one item's output may land on another's input.
+  Array source = input;
+  std::vector<std::byte> saved;
+  if (batch > 1 && input.data == output.data && !keeps_items_apart(input, output, shape, kept)) {
+    const auto* const start = static_cast<const std::byte*>(input.data);
+    saved.assign(start, start + (batch - 1) * input.distance * bytes_of(input) + span_of(input, shape, kept));
+    source.data = saved.data();
+  }
 
   // An inverse transform is a forward one between two conjugations.
   const double sign = is_inverse ? -1 : 1;
@@ -133,14 +158,14 @@ void Transform::run(LibraryDevice& device, const Array& input, const Array& outp
     Line work(rows * kept);
     const auto load = [&](size_t row, Complex* line) {
       visit_row(
-          input, start_of_row(input, shape, item, row), input.is_real ? length : kept,
+          input, start_of_row(source, shape, item, row), input.is_real ? length : kept,
           [&](size_t index, const auto* parts) { line[index] = {parts[0], input.is_real ? 0 : sign * parts[1]}; });
     };
-    const auto store = [&](size_t row, const Complex* line) {
-      visit_row(output, start_of_row(output, shape, item, row), output.is_real ? length : kept,
+    const auto store = [&](const Array& array, size_t row, const Complex* line) {
+      visit_row(array, start_of_row(array, shape, item, row), array.is_real ? length : kept,
                 [&](size_t index, auto* parts) {
                   parts[0] = line[index].real();
-                  if (!output.is_real) parts[1] = sign * line[index].imag();
+                  if (!array.is_real) parts[1] = sign * line[index].imag();
                 });
     };
     const auto transform_columns = [&] {
@@ -164,17 +189,18 @@ void Transform::run(LibraryDevice& device, const Array& input, const Array& outp
           for_each, *lines_[2], rows, length, [&](size_t row, Line& line) { load(row, line.data()); },
           [&](size_t row, const Line& line) { std::copy_n(line.begin(), kept, &work[row * kept]); });
       transform_columns();
-      for (size_t row = 0; row < rows; ++row) store(row, &work[row * kept]);
+      for (size_t row = 0; row < rows; ++row) store(output, row, &work[row * kept]);
       return;
     }
     for (size_t row = 0; row < rows; ++row) load(row, &work[row * kept]);
     transform_columns();
+    for (size_t row = 0; overwrites && row < rows; ++row) store(input, row, &work[row * kept]);
     const auto mirror = [&](size_t row, Line& line) {
       std::copy_n(&work[row * kept], kept, line.begin());
       for (size_t index = kept; index < length; ++index) line[index] = std::conj(line[length - index]);
     };
     transform_lines(for_each, *lines_[2], rows, length, mirror,
-                    [&](size_t row, const Line& line) { store(row, line.data()); });
+                    [&](size_t row, const Line& line) { store(output, row, line.data()); });
   };
 
   if (batch == 1) return transform_item(0, on_threads(device));

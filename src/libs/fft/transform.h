@@ -20,6 +20,9 @@ struct Array {
   size_t stride, distance;
 };
 
+/// What is left of a number without its prime factors up to the largest.
+size_t without_factors(size_t number, size_t largest);
+
 class LineTransform;
 
 class Transform {

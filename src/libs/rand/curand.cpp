@@ -8,6 +8,7 @@
 #include <memory>
 #include <span>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "libs/common/library.h"
@@ -29,10 +30,13 @@ struct Sequences {
 struct curandGenerator_st {
   bool is_philox, is_on_host;
   unsigned long long seed = 0;
-  /// In values for Philox, and in turns for XORWOW.
-  unsigned long long offset = 0;
-  /// A new seed goes on from here plus the turns taken since, even where an offset is in values.
-  unsigned long long chosen_offset = 0;
+  curandOrdering_t ordering = CURAND_ORDERING_PSEUDO_DEFAULT;
+  /// The next turn, and how many of its values have been dealt.
+  uint64_t turn = 0, dealt = 0;
+  /// Where a restart goes on. It is in values, but grows by one for each turn, so Philox then goes back.
+  uint64_t offset = 0;
+  /// NVIDIA's library allocates the sequences at their first use.
+  bool has_memory = false;
   cudaStream_t stream = nullptr;
   std::shared_ptr<Sequences> sequences = std::make_shared<Sequences>();
 };
@@ -41,8 +45,9 @@ namespace {
 
 using Generator = curandGenerator_st;
 
-constexpr size_t kXorwowSequences = 4096, kPhiloxSequences = 65536, kPhiloxValuesPerTurn = 4;
-constexpr size_t kSequencesPerTask = 1024;
+constexpr size_t kPhiloxValuesPerTurn = 4;
+/// It divides each count of sequences.
+constexpr size_t kSequencesPerTask = 256;
 constexpr double kCostPerValue = 20;
 
 Generator& generator_of(curandGenerator_t handle) {
@@ -50,31 +55,52 @@ Generator& generator_of(curandGenerator_t handle) {
   return *handle;
 }
 
-Generator& restarted(curandGenerator_t handle) {
-  generator_of(handle).sequences = std::make_shared<Sequences>();
-  return *handle;
+/// The dynamic ordering depends on the GPU. These are an H100's counts.
+size_t count_of_sequences(const Generator& generator) {
+  if (generator.ordering == CURAND_ORDERING_PSEUDO_DYNAMIC) return generator.is_philox ? 67584 : 2816;
+  return generator.is_philox ? 65536 : 4096;
 }
 
-/// As they are after that many turns, each of that many words.
+void restart(Generator& generator) {
+  const uint64_t per_turn = generator.is_philox ? kPhiloxValuesPerTurn : 1;
+  generator.turn = generator.offset / per_turn;
+  generator.dealt = generator.offset % per_turn;
+  generator.sequences = std::make_shared<Sequences>();
+}
+
+void allocate(Generator& generator) {
+  if (generator.is_on_host || generator.has_memory) return;
+  demand(wait_for_device() == cudaSuccess, CURAND_STATUS_PREEXISTING_FAILURE);
+  generator.has_memory = true;
+}
+
+/// As they are before the generator's next turn, if each turn has taken that many words.
 template <class State>
-void start(std::vector<State>& states, size_t count, uint64_t seed, uint64_t turns, unsigned words) {
+void start(std::vector<State>& states, const Generator& generator, unsigned words) {
   if (!states.empty()) return;
+  const size_t count = count_of_sequences(generator), next = generator.turn % count;
   states.resize(count);
-  curand_init(seed, 0, turns / count * words, states.data());
-  for (size_t index = 1; index < count; ++index) skipahead_sequence(1, &(states[index] = states[index - 1]));
-  for (size_t index = 0; index < turns % count * words; ++index) curand(&states[index / words]);
+  for (size_t index = 0; index < count; ++index) {
+    if (index == 0 || index == next) {
+      const uint64_t turn = generator.turn + (index + count - next) % count;
+      curand_init(generator.seed, index, turn / count * words, &states[index]);
+    } else {
+      skipahead_sequence(1, &(states[index] = states[index - 1]));
+    }
+  }
 }
 
-/// Writes the values from number `first` on. A distribution makes kValues of them from an array of kWords random words.
-template <size_t kWords, size_t kValues, size_t kPerTurn, class State, class T, class Distribution>
-void deal(const ForEach& for_each, std::vector<State>& states, uint64_t first, std::span<T> output,
+/// Writes the generator's next values. A distribution makes one or two of them from an array of kWords random words.
+template <size_t kWords, size_t kPerTurn, class State, class T, class Distribution>
+void deal(const ForEach& for_each, std::vector<State>& states, const Generator& generator, std::span<T> output,
           const Distribution& distribution) {
-  const uint64_t end = first + output.size(), turns = (end + kPerTurn - 1) / kPerTurn - first / kPerTurn;
+  const uint64_t first = generator.dealt, end = first + output.size(), turns = (end + kPerTurn - 1) / kPerTurn;
+  const size_t next = generator.turn % states.size();
   for_each((std::min<uint64_t>(turns, states.size()) + kSequencesPerTask - 1) / kSequencesPerTask, [&](size_t task) {
     for (uint64_t round = task * kSequencesPerTask; round < turns; round += states.size()) {
-      for (uint64_t step = round; step < std::min(round + kSequencesPerTask, turns); ++step) {
-        const uint64_t turn = first / kPerTurn + step;
-        State state = states[turn % states.size()];
+      for (uint64_t turn = round; turn < std::min(round + kSequencesPerTask, turns); ++turn) {
+        State& kept = states[(next + turn) % states.size()];
+        State state = kept;
         for (uint64_t number = turn * kPerTurn; number < (turn + 1) * kPerTurn;) {
           std::array<unsigned, kWords> words;
           for (unsigned& word : words) word = curand(&state);
@@ -84,7 +110,7 @@ void deal(const ForEach& for_each, std::vector<State>& states, uint64_t first, s
           }
         }
         // A turn that the end cuts short is taken again.
-        if ((turn + 1) * kPerTurn <= end) states[turn % states.size()] = state;
+        if ((turn + 1) * kPerTurn <= end) kept = state;
       }
     }
   });
@@ -93,24 +119,32 @@ void deal(const ForEach& for_each, std::vector<State>& states, uint64_t first, s
 template <size_t kWords, size_t kValues, class T, class Distribution>
 void generate(curandGenerator_t handle, T* data, size_t count, Distribution distribution) {
   const Generator generator = generator_of(handle);
+  const size_t per_turn = generator.is_philox ? kPhiloxValuesPerTurn : kValues;
   demand(generator.is_philox || count % kValues == 0, CURAND_STATUS_LENGTH_NOT_MULTIPLE);
-  handle->offset += generator.is_philox ? count : count / kValues;
+  allocate(*handle);
   const auto fill = [=](const ForEach& for_each) {
     auto& [xorwow, philox] = *generator.sequences;
     const std::span output(data, count);
     if (generator.is_philox) {
-      start(philox, kPhiloxSequences, generator.seed, generator.offset / kPhiloxValuesPerTurn, kPhiloxValuesPerTurn);
-      deal<kWords, kValues, kPhiloxValuesPerTurn>(for_each, philox, generator.offset, output, distribution);
+      start(philox, generator, kPhiloxValuesPerTurn);
+      deal<kWords, kPhiloxValuesPerTurn>(for_each, philox, generator, output, distribution);
     } else {
-      start(xorwow, kXorwowSequences, generator.seed, generator.offset, 1);
-      deal<kWords, kValues, kValues>(for_each, xorwow, generator.offset * kValues, output, distribution);
+      start(xorwow, generator, 1);
+      deal<kWords, kValues>(for_each, xorwow, generator, output, distribution);
     }
   };
-  if (generator.is_on_host) return fill(in_order);
-  submit(generator.stream, count * kCostPerValue, [=](LibraryDevice& device) {
-    device.write({data, count * sizeof(T)});
-    fill(on_threads(device));
-  });
+  if (generator.is_on_host) {
+    fill(in_order);
+  } else {
+    submit(generator.stream, count * kCostPerValue, [=](LibraryDevice& device) {
+      device.write({data, count * sizeof(T)});
+      fill(on_threads(device));
+    });
+  }
+  const uint64_t turns = (generator.dealt + count) / per_turn;
+  handle->turn += turns;
+  handle->offset += turns;
+  handle->dealt = (generator.dealt + count) % per_turn;
 }
 
 void generate_words(curandGenerator_t handle, unsigned* output, size_t count) {
@@ -131,7 +165,8 @@ template <class T, bool kIsLogarithm>
 void generate_normal(curandGenerator_t handle, T* output, size_t count, T mean, T deviation) {
   generate<sizeof(T) / 2, 2>(handle, output, count, [=](auto words) {
     const auto finish = [&](T value) {
-      return kIsLogarithm ? std::exp(mean + deviation * value) : mean + deviation * value;
+      value = std::fma(deviation, value, mean);
+      return kIsLogarithm ? std::exp(value) : value;
     };
     const auto [x, y] = normal_pair(words);
     return std::array{finish(x), finish(y)};
@@ -149,17 +184,28 @@ void create(curandGenerator_t* handle, curandRngType_t type) {
   *handle = new Generator{is_philox, kIsOnHost};
 }
 
+void destroy(curandGenerator_t handle) {
+  if (generator_of(handle).has_memory) wait_for_device();
+  delete handle;
+}
+
 void set_seed(curandGenerator_t handle, uint64_t seed) {
-  restarted(handle).seed = seed;
-  if (handle->is_philox)
-    handle->offset = handle->chosen_offset += (handle->offset - handle->chosen_offset) / kPhiloxValuesPerTurn;
+  if (std::exchange(generator_of(handle).seed, seed) != seed) restart(*handle);
+}
+
+void set_offset(curandGenerator_t handle, uint64_t offset) {
+  generator_of(handle).offset = offset;
+  restart(*handle);
 }
 
 void set_ordering(curandGenerator_t handle, curandOrdering_t ordering) {
-  generator_of(handle);
-  demand(ordering >= CURAND_ORDERING_PSEUDO_BEST && ordering <= CURAND_ORDERING_PSEUDO_DYNAMIC,
+  Generator& generator = generator_of(handle);
+  demand(ordering >= CURAND_ORDERING_PSEUDO_BEST && ordering <= CURAND_ORDERING_PSEUDO_DYNAMIC &&
+             !(ordering == CURAND_ORDERING_PSEUDO_DYNAMIC && generator.is_on_host) &&
+             !(ordering == CURAND_ORDERING_PSEUDO_SEEDED && generator.is_philox),
          CURAND_STATUS_OUT_OF_RANGE);
   if (ordering == CURAND_ORDERING_PSEUDO_SEEDED) refuse_unsupported("CURAND_ORDERING_PSEUDO_SEEDED");
+  if (std::exchange(generator.ordering, ordering) != ordering) restart(generator);
 }
 
 }  // namespace
@@ -180,15 +226,14 @@ int Library::status_for(int code) {
 
 LOCKSTEP_EXPORT(curandCreateGenerator, create<false>)
 LOCKSTEP_EXPORT(curandCreateGeneratorHost, create<true>)
-LOCKSTEP_EXPORT(curandDestroyGenerator, [](auto handle) { delete &generator_of(handle); })
+LOCKSTEP_EXPORT(curandDestroyGenerator, destroy)
 LOCKSTEP_EXPORT(curandGetVersion, [](int* version) { pointee(version) = CURAND_VERSION; })
 LOCKSTEP_EXPORT(curandSetStream, [](auto handle, auto stream) { generator_of(handle).stream = stream; })
 LOCKSTEP_EXPORT(curandSetPseudoRandomGeneratorSeed, set_seed)
-LOCKSTEP_EXPORT(curandSetGeneratorOffset,
-                [](auto handle, auto offset) { handle->offset = restarted(handle).chosen_offset = offset; })
+LOCKSTEP_EXPORT(curandSetGeneratorOffset, set_offset)
 LOCKSTEP_EXPORT(curandSetGeneratorOrdering, set_ordering)
 LOCKSTEP_EXPORT(curandSetQuasiRandomGeneratorDimensions, [](auto, auto) { demand(false, CURAND_STATUS_TYPE_ERROR); })
-LOCKSTEP_EXPORT(curandGenerateSeeds, generator_of)
+LOCKSTEP_EXPORT(curandGenerateSeeds, [](auto handle) { allocate(generator_of(handle)), restart(*handle); })
 LOCKSTEP_EXPORT(curandGenerate, generate_words)
 LOCKSTEP_EXPORT(curandGenerateUniform, generate_uniform<float>)
 LOCKSTEP_EXPORT(curandGenerateUniformDouble, generate_uniform<double>)
