@@ -15,37 +15,42 @@ using lockstep::abi::SignalHooks;
 
 std::atomic<const SignalHooks*> hooks = nullptr;
 
+/// The definition that ours hides. A sanitizer calls in before any constructor has run, and before it could follow the
+/// guard of a local static.
 template <class Function>
-Function* find_next(const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
-}
-
 struct Next {
-  using SetMask = int(int, const sigset_t*, sigset_t*);
-  using SetHandler = sighandler_t(int, sighandler_t);
+  const char* name;
+  std::atomic<Function*> found = nullptr;
 
-  lockstep::abi::Sigaction* set_action = find_next<lockstep::abi::Sigaction>("sigaction");
-  SetHandler* set_handler = find_next<SetHandler>("signal");
-  SetHandler* set_handler_once = find_next<SetHandler>("__sysv_signal");
-  SetMask* set_thread_mask = find_next<SetMask>("pthread_sigmask");
-  SetMask* set_process_mask = find_next<SetMask>("sigprocmask");
+  Function* get() {
+    if (!found) found = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+    return found;
+  }
 };
 
-const Next& next() {
-  static const Next functions;
-  return functions;
-}
+using SetMask = int(int, const sigset_t*, sigset_t*);
+using SetHandler = sighandler_t(int, sighandler_t);
+
+constinit Next<lockstep::abi::Sigaction> next_sigaction{"sigaction"};
+constinit Next<SetHandler> next_signal{"signal"}, next_sysv_signal{"__sysv_signal"};
+constinit Next<SetMask> next_pthread_sigmask{"pthread_sigmask"}, next_sigprocmask{"sigprocmask"};
 
 /// A signal handler may not look them up.
-[[gnu::constructor]] void find_next_functions() { next(); }
+[[gnu::constructor]] void find_next_functions() {
+  next_sigaction.get();
+  next_signal.get();
+  next_sysv_signal.get();
+  next_pthread_sigmask.get();
+  next_sigprocmask.get();
+}
 
 int set_action(int number, const struct sigaction* action, struct sigaction* old) {
   const SignalHooks* const driver = hooks;
-  return driver ? driver->change_action(next().set_action, number, action, old)
-                : next().set_action(number, action, old);
+  return driver ? driver->change_action(next_sigaction.get(), number, action, old)
+                : next_sigaction.get()(number, action, old);
 }
 
-sighandler_t set_handler(Next::SetHandler* plainly, int number, sighandler_t handler, int flags) {
+sighandler_t set_handler(SetHandler* plainly, int number, sighandler_t handler, int flags) {
   if (!lockstep::abi::is_fault_signal(number) || handler == SIG_ERR) return plainly(number, handler);
   struct sigaction action = {}, old = {};
   action.sa_handler = handler;
@@ -53,7 +58,7 @@ sighandler_t set_handler(Next::SetHandler* plainly, int number, sighandler_t han
   return set_action(number, &action, &old) == 0 ? old.sa_handler : SIG_ERR;
 }
 
-int set_mask(Next::SetMask* plainly, int how, const sigset_t* set, sigset_t* old) {
+int set_mask(SetMask* plainly, int how, const sigset_t* set, sigset_t* old) {
   const int result = plainly(how, set, old);
   if (const SignalHooks* const driver = hooks; driver && set) driver->mask_changed();
   return result;
@@ -69,19 +74,19 @@ EXPORTED int sigaction(int number, const struct sigaction* action, struct sigact
 }
 
 EXPORTED sighandler_t signal(int number, sighandler_t handler) noexcept {
-  return set_handler(next().set_handler, number, handler, SA_RESTART);
+  return set_handler(next_signal.get(), number, handler, SA_RESTART);
 }
 
 /// What `signal` means in strict C.
 EXPORTED sighandler_t __sysv_signal(int number, sighandler_t handler) noexcept {
-  return set_handler(next().set_handler_once, number, handler, static_cast<int>(SA_RESETHAND | SA_NODEFER));
+  return set_handler(next_sysv_signal.get(), number, handler, static_cast<int>(SA_RESETHAND | SA_NODEFER));
 }
 
 EXPORTED int pthread_sigmask(int how, const sigset_t* set, sigset_t* old) noexcept {
-  return set_mask(next().set_thread_mask, how, set, old);
+  return set_mask(next_pthread_sigmask.get(), how, set, old);
 }
 
 EXPORTED int sigprocmask(int how, const sigset_t* set, sigset_t* old) noexcept {
-  return set_mask(next().set_process_mask, how, set, old);
+  return set_mask(next_sigprocmask.get(), how, set, old);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

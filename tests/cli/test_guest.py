@@ -16,6 +16,14 @@ class Signals(CommandTest):
         for arguments in ([], ["blocked"]):
             self.assertEqual(self.lockstep("run", SOURCES / "masks.cu", "--", *arguments).stdout, expected)
 
+    def test_a_program_built_with_a_sanitizer(self):
+        self.lockstep("nvcc", "-c", HERE.parent / "conformance/answers/signal_handler_restored.cu", "-o", "main.o")
+        for sanitizer in ("address", "thread"):
+            script = f'eval "$("$0" env)"; g++ -fsanitize={sanitizer} main.o -lcudart; ./a.out'
+            self.assertEqual(
+                self.execute("sh", "-ec", script, LOCKSTEP).stdout, "cudaSuccess\ncudaErrorIllegalAddress\n"
+            )
+
     def python(self, script, status=0):
         start = "import ctypes, faulthandler as handler, signal; cuda = ctypes.CDLL('./loaded.so'); "
         return self.execute(
