@@ -99,3 +99,7 @@ class Limits(CommandTest):
         self.write("main.cu", printing("(int)pow(2.0 + threadIdx.x, 5.5)"))
         self.lockstep("nvcc", "main.cu", "-o", "main")
         self.assertEqual(self.limited("-s 64", "./main"), "45\n")
+
+    def test_small_stacks_of_the_programs_own(self):
+        done = self.lockstep("run", SOURCES / "small_stacks.cu", "-lcublas", "-lcufft")
+        self.assertEqual(done.stdout, "128 1018\ncudaErrorIllegalAddress\n")

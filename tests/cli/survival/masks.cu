@@ -9,6 +9,17 @@ __global__ void busy(int* sum, int trips) {
   for (int trip = 0; trip < trips; ++trip) atomicAdd(sum, 1);
 }
 
+// A new thread blocks everything, and has its parent's name, until it has started.
+int started_workers() {
+  int count = 0;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+    std::string name;
+    std::ifstream(task.path() / "comm") >> name;
+    count += name == "lockstep-worker";
+  }
+  return count;
+}
+
 int main(int count, char**) {
   sigset_t all;
   sigfillset(&all);
@@ -17,6 +28,8 @@ int main(int count, char**) {
   cudaMalloc(&sum, sizeof(int));
   busy<<<1024, 64>>>(sum, 100);
   cudaDeviceSynchronize();
+  while (started_workers() < atoi(getenv("LOCKSTEP_THREADS")) - 1) {
+  }
   std::set<std::string> taken;
   for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
     std::ifstream status(task.path() / "status");
