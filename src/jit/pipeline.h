@@ -8,9 +8,12 @@
 
 namespace lockstep::jit {
 
+class Compilation;
+struct Pass;
+
 struct Compiled {
   abi::KernelTraits traits;
-  /// For LOCKSTEP_EXPLAIN: the schedule, the reason for it, and the accesses that go lane by lane.
+  /// For LOCKSTEP_EXPLAIN: the schedule, the reason for it, the accesses that go lane by lane, and where the time went.
   std::string explanation;
   /// An ELF object that defines abi::kEntrySymbol.
   std::string object;
@@ -19,5 +22,8 @@ struct Compiled {
 /// Throws an Error if the kernel is malformed or unsupported.
 Compiled compile(const ptx::Program& program, const ptx::KernelInterface& kernel, const abi::Variant& variant,
                  const Settings& settings);
+
+/// Runs one pass, then prints the IR if the settings ask for it, and verifies it.
+void run_pass(const Pass& pass, Compilation& job);
 
 }  // namespace lockstep::jit

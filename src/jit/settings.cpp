@@ -8,6 +8,7 @@
 #include <cstdlib>
 
 #include "abi/marks.h"
+#include "jit/pass_names.h"
 #include "support/error.h"
 
 namespace lockstep::jit {
@@ -49,7 +50,7 @@ Settings Settings::from_environment() {
   choose_one("LOCKSTEP_SCHEDULE", {Static, Dynamic, Single}, settings.schedule);
   choose_one("LOCKSTEP_ISA", host_isas(), settings.isa);
   settings.disabled = choose_some("LOCKSTEP_DISABLE", simd::kOptimizationNames);
-  settings.dumps = choose_some("LOCKSTEP_DUMP", kStages);
+  settings.dumps = choose_some("LOCKSTEP_DUMP", kPassNames);
   const std::string_view explain = variable("LOCKSTEP_EXPLAIN");
   settings.explain = !explain.empty() && explain != "0";
   if (!variable(abi::kDebuggerVariable).empty()) {

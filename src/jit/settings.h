@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <set>
 #include <string>
 #include <string_view>
@@ -12,16 +11,12 @@
 
 namespace lockstep::jit {
 
-/// The points of the pipeline after which the IR can be printed, in order.
-inline constexpr auto kStages =
-    std::to_array<std::string_view>({"lift", "inline", "canonical", "widen", "optimize", "assembly"});
-
 /// The user's choices about how kernels are compiled.
 struct Settings {
   abi::Schedule schedule = abi::Schedule::Static;  ///< LOCKSTEP_SCHEDULE
   Isa isa = host_isas().front();                   ///< LOCKSTEP_ISA
   std::set<std::string> disabled;                  ///< LOCKSTEP_DISABLE: optimisations to leave out.
-  std::set<std::string> dumps;                     ///< LOCKSTEP_DUMP: stages after which to print the IR.
+  std::set<std::string> dumps;                     ///< LOCKSTEP_DUMP: passes after which to print the IR.
   bool explain = false;                            ///< LOCKSTEP_EXPLAIN: say how each kernel runs.
   abi::Observation observation = abi::Observation::None;
   abi::Device device;

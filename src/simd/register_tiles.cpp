@@ -25,6 +25,8 @@ class Tiler {
   void tile(const Sequence& run, Instruction& end) const {
     if (run.size() < 4 * registers_) return;
     const Sequence tiled = by_tile(run);
+    // The count of spills is rough, so the new order must save a quarter of them, and then one for every 16
+    // instructions.
     if (4 * spills(tiled) + run.size() / 4 >= 3 * spills(run)) return;
     for (Instruction* instruction : tiled) instruction->moveBefore(end.getIterator());
   }

@@ -121,7 +121,7 @@ class ObstacleFinder {
         })) {
       return "lanes of one warp may wait for each other in the loop";
     }
-    if (is_warp_barrier(instruction) && others_reach(instruction, late_leavers_, [&] {
+    if (is_warp_barrier(instruction) && others_reach(instruction, late_exits_, [&] {
           BlockSet blocks = live_blocks_reaching(is_visible);
           set_subtract(blocks, live_blocks_reaching(synchronizes));
           return blocks;
@@ -171,7 +171,7 @@ class ObstacleFinder {
   const Divergence& divergence_;
   std::optional<BlockSet> barrier_hazards_;
   std::optional<BlockSet> poll_hazards_;
-  std::optional<BlockSet> late_leavers_;
+  std::optional<BlockSet> late_exits_;
   std::map<std::pair<Primitive, Value*>, std::optional<BlockSet>> partners_;
 };
 
@@ -179,7 +179,7 @@ using Edges = SetVector<std::pair<BasicBlock*, unsigned>>;
 
 /// Adds the edges by which lanes part from those that go on to a `meeting`, never to come to a `stay`, and would do
 /// something visible only after that meeting.
-void find_leavers(Function& kernel, const Divergence& divergence, Predicate meeting, Predicate stay, Edges& edges) {
+void find_late_exits(Function& kernel, const Divergence& divergence, Predicate meeting, Predicate stay, Edges& edges) {
   const BlockSet meets = blocks_reaching(kernel, meeting);
   if (meets.empty()) return;
   const BlockSet stays = blocks_reaching(kernel, stay);
@@ -204,13 +204,13 @@ void find_leavers(Function& kernel, const Divergence& divergence, Predicate meet
 
 }  // namespace
 
-bool run_leavers_first(Function& kernel, const Divergence& divergence) {
+bool run_exits_first(Function& kernel, const Divergence& divergence) {
   // Copying a long tail for many branches would cost more than the dynamic schedule does. An assertion's is short.
   constexpr int kMaxLongTails = 16;
   constexpr size_t kShortTail = 64;
   Edges edges;
-  find_leavers(kernel, divergence, suspends, suspends, edges);
-  find_leavers(kernel, divergence, is_warp_barrier, synchronizes, edges);
+  find_late_exits(kernel, divergence, suspends, suspends, edges);
+  find_late_exits(kernel, divergence, is_warp_barrier, synchronizes, edges);
   const auto is_long = [](const Edges::value_type& edge) {
     size_t size = 0;
     for (BasicBlock* block : depth_first(edge.first->getTerminator()->getSuccessor(edge.second))) size += block->size();

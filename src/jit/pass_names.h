@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+namespace lockstep::jit {
+
+/// Those of passes(), for code that must not load LLVM.
+inline constexpr auto kPassNames = std::to_array<std::string_view>({"lift",
+                                                                    "inline",
+                                                                    "simplify",
+                                                                    "undefined-bits",
+                                                                    "size-locals",
+                                                                    "guard-arguments",
+                                                                    "survey",
+                                                                    "unroll-tiles",
+                                                                    "swap-axes",
+                                                                    "choose-gangs",
+                                                                    "place-locals",
+                                                                    "bind-coordinates",
+                                                                    "canonical",
+                                                                    "yield-in-waits",
+                                                                    "exits-first",
+                                                                    "static-safety",
+                                                                    "split-inductions",
+                                                                    "skip-rare",
+                                                                    "interleave-loops",
+                                                                    "register-tiles",
+                                                                    "widen",
+                                                                    "optimize",
+                                                                    "assembly"});
+
+}  // namespace lockstep::jit
