@@ -198,42 +198,43 @@ class narrow_tile : public lane_group<narrow_tile<Size>> {
 template <unsigned Size>
 class wide_tile : public partition {
  public:
-  __LOCKSTEP_DEVICE wide_tile(const thread_block& block, unsigned part, unsigned parts)
-      : partition({Size, block.thread_rank() % Size, 0, &memory().arrivals[part]}, part, parts) {
-    block.sync();
+  template <class Parent>
+  __LOCKSTEP_DEVICE wide_tile(const Parent& parent, unsigned part, unsigned parts)
+      : partition({Size, rank_in_block() % Size, 0, &memory().arrivals[rank_in_block() / Size]}, part, parts) {
+    parent.sync();
     if (rank_ == 0) *arrivals_ = 0;
-    block.sync();
+    parent.sync();
   }
 
-  // Each warp gives a value, through the lane that `speaks`, and gets the first `count` warps' values combined.
-  template <class T, class Op>
-  __LOCKSTEP_DEVICE T combine_warps(T value, bool speaks, unsigned count, Op op) const {
+  // Each warp gives a value, through the lane that `speaks`. `combine` gets a tile with a lane for each warp, and
+  // that warp's value, and returns that warp's result.
+  template <class T, class Combine>
+  __LOCKSTEP_DEVICE T combine_warps(T value, bool speaks, Combine combine) const {
     static_assert(sizeof(T) <= sizeof(Slot), "a value that passes between warps has at most 32 bytes");
-    Slot* slots = memory().slots + meta_group_rank() * (Size / kWarp);
+    Slot* slots = memory().slots + rank_in_block() / Size * kWarps;
     if (speaks) __builtin_memcpy(slots[rank_ / kWarp], &value, sizeof(T));
     sync();
-    T result = value;
-    for (unsigned warp = 0; warp < count; ++warp) {
-      __builtin_memcpy((void*)&value, slots[warp], sizeof(T));
-      result = warp == 0 ? value : op(result, value);
-    }
+    __builtin_memcpy((void*)&value, slots[lane() % kWarps], sizeof(T));
     sync();
-    return result;
+    const narrow_tile<kWarps> warps(*this, 0, 1);
+    return warps.shfl(combine(warps, value), rank_ / kWarp);
   }
 
   template <class T>
   __LOCKSTEP_DEVICE T shfl(T value, unsigned rank) const {
-    rank %= Size;
-    return combine_warps(value, lane() == rank % kWarp, rank / kWarp + 1, [](T, T later) { return later; });
+    return combine_warps(value, lane() == rank % kWarp,
+                         [=](const narrow_tile<kWarps>& warps, T given) { return warps.shfl(given, rank / kWarp); });
   }
 
   __LOCKSTEP_DEVICE int any(int predicate) const {
-    return combine_warps(__any_sync(~0u, predicate), lane() == 0, Size / kWarp, [](int a, int b) { return a | b; });
+    return combine_warps(__any_sync(~0u, predicate), lane() == 0,
+                         [](const narrow_tile<kWarps>& warps, int given) { return warps.any(given); });
   }
 
   __LOCKSTEP_DEVICE int all(int predicate) const { return !any(!predicate); }
 
  private:
+  static constexpr unsigned kWarps = Size / kWarp;
   typedef unsigned Slot[8];
   struct Memory {
     unsigned arrivals[kMaxBlock / Size];
@@ -282,17 +283,19 @@ class coalesced_group : public detail::lane_group<coalesced_group> {
   template <class T>
   __LOCKSTEP_DEVICE T shfl(T value, unsigned rank) const {
     const unsigned mask = mask_;
-    const unsigned lane = __fns(mask, 0, rank + 1);
+    const unsigned lane = mask == ~0u ? rank : __fns(mask, 0, rank + 1);
     return detail::shuffle_words(value, [=](unsigned word) { return __shfl_sync(mask, word, lane); });
   }
 
   template <class T>
   __LOCKSTEP_DEVICE T shfl_up(T value, unsigned delta) const {
+    if (size_ == detail::kWarp) delta %= detail::kWarp;
     return shfl(value, delta <= rank_ ? rank_ - delta : rank_);
   }
 
   template <class T>
   __LOCKSTEP_DEVICE T shfl_down(T value, unsigned delta) const {
+    if (size_ == detail::kWarp) delta %= detail::kWarp;
     return shfl(value, delta < size_ - rank_ ? rank_ + delta : rank_);
   }
 
@@ -319,9 +322,10 @@ __LOCKSTEP_DEVICE thread_block_tile<Size, Parent> tiled_partition(const Parent& 
   return thread_block_tile<Size, Parent>(parent);
 }
 
-__LOCKSTEP_DEVICE thread_block_tile<1> this_thread() { return tiled_partition<1>(this_thread_block()); }
+__LOCKSTEP_DEVICE thread_block_tile<1> this_thread() { return {this_thread_block(), 0, 1}; }
 
 __LOCKSTEP_DEVICE coalesced_group tiled_partition(const coalesced_group& parent, unsigned size) {
+  if (size >= parent.size()) return parent;
   const unsigned part = parent.thread_rank() / size;
   return coalesced_group(__match_any_sync(parent.__mask(), part), part, (parent.size() + size - 1) / size);
 }

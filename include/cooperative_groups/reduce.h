@@ -17,11 +17,14 @@ __LOCKSTEP_DEVICE T reduce_group(const narrow_tile<Size>& tile, T value, Op op) 
 
 template <unsigned Size, class T, class Op>
 __LOCKSTEP_DEVICE T reduce_group(const wide_tile<Size>& tile, T value, Op op) {
-  return tile.combine_warps(reduce_group(this_warp(), value, op), lane() == 0, Size / kWarp, op);
+  return tile.combine_warps(
+      reduce_group(this_warp(), value, op), lane() == 0,
+      [&](const narrow_tile<Size / kWarp>& warps, T total) { return reduce_group(warps, total, op); });
 }
 
 template <class T, class Op>
 __LOCKSTEP_DEVICE T reduce_group(const coalesced_group& group, T value, Op op) {
+  if (group.size() == kWarp) return reduce_group(this_warp(), value, op);
   return group.shfl(scan_lanes(group, value, op), group.size() - 1);
 }
 

@@ -24,13 +24,14 @@ namespace detail {
 
 __LOCKSTEP_DEVICE thread_block_tile<kWarp> this_warp() { return tiled_partition<kWarp>(this_thread_block()); }
 
+// As on a GPU, a thread's own value is the first operand, and what comes before it the second.
 template <class Group, class T, class Op>
 __LOCKSTEP_DEVICE T scan_lanes(const Group& group, T value, Op op) {
 #pragma unroll
   for (unsigned distance = 1; distance < kWarp; distance *= 2) {
     if (distance >= group.size()) break;
     const T earlier = group.shfl_up(value, distance);
-    if (group.thread_rank() >= distance) value = op(earlier, value);
+    if (group.thread_rank() >= distance) value = op(value, earlier);
   }
   return value;
 }
@@ -52,10 +53,11 @@ __LOCKSTEP_DEVICE Prefixes<T> scan(const lane_group<Group>& lanes, T value, Op o
 template <unsigned Size, class T, class Op>
 __LOCKSTEP_DEVICE Prefixes<T> scan(const wide_tile<Size>& tile, T value, Op op) {
   const Prefixes<T> own = scan(this_warp(), value, op);
-  const unsigned warp = tile.thread_rank() / kWarp;
-  const T before = tile.combine_warps(own.inclusive, lane() == kWarp - 1, warp, op);
-  if (warp == 0) return own;
-  return {op(before, own.inclusive), lane() == 0 ? before : op(before, own.exclusive)};
+  const T before = tile.combine_warps(
+      own.inclusive, lane() == kWarp - 1,
+      [&](const narrow_tile<Size / kWarp>& warps, T total) { return scan(warps, total, op).exclusive; });
+  if (tile.thread_rank() < kWarp) return own;
+  return {op(own.inclusive, before), lane() == 0 ? before : op(own.exclusive, before)};
 }
 
 }  // namespace detail
