@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
+#include <condition_variable>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -9,10 +11,13 @@
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <system_error>
+#include <utility>
 
 #include "abi/memory.h"
 #include "abi/rounding.h"
 #include "support/immortal.h"
+#include "support/threads.h"
 
 namespace lockstep::launch {
 namespace {
@@ -23,12 +28,15 @@ constexpr int kMaxArguments = 32;
 /// Bounds the text of one conversion, whatever width or precision a kernel computes.
 constexpr long kMaxField = 1 << 20;
 
+/// NVIDIA's driver looks at the buffer about this often.
+constexpr std::chrono::milliseconds kPatience(100);
+
 class Output {
  public:
   void append(std::string_view text) {
     const std::scoped_lock lock(mutex_);
     text_ += text;
-    pending_ = true;
+    if (!pending_.exchange(true)) start_clock();
     if (text_.size() >= limit_) write();
   }
 
@@ -40,7 +48,42 @@ class Output {
 
   void set_limit(size_t bytes) { limit_ = bytes; }
 
+  void hold() {
+    const std::scoped_lock lock(mutex_);
+    ++holds_;
+  }
+
+  void release() {
+    const std::scoped_lock lock(mutex_);
+    --holds_;
+    if (pending_) start_clock();
+  }
+
  private:
+  void start_clock() {
+    deadline_ = std::chrono::steady_clock::now() + kPatience;
+    changed_.notify_one();
+    if (std::exchange(is_watched_, true)) return;
+    try {
+      start_background_thread("lockstep-printf", [this] { watch(); });
+    } catch (const std::system_error&) {
+      // The text waits for the next flush.
+      is_watched_ = false;
+    }
+  }
+
+  [[noreturn]] void watch() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+      changed_.wait(lock, [&] { return pending_ && holds_ == 0; });
+      if (const auto deadline = deadline_; std::chrono::steady_clock::now() < deadline) {
+        changed_.wait_until(lock, deadline);
+      } else {
+        write();
+      }
+    }
+  }
+
   void write() {
     std::fwrite(text_.data(), 1, text_.size(), stdout);
     std::fflush(stdout);
@@ -49,7 +92,11 @@ class Output {
   }
 
   std::mutex mutex_;
+  std::condition_variable changed_;
   std::string text_;
+  std::chrono::steady_clock::time_point deadline_;
+  int holds_ = 0;
+  bool is_watched_ = false;
   std::atomic<bool> pending_ = false;
   std::atomic<size_t> limit_ = size_t{8} << 20;
 };
@@ -106,8 +153,9 @@ int take_number(const char*& cursor, Arguments& arguments) {
 /// The cursor starts after the `%`.
 Conversion take_conversion(const char*& cursor, Arguments& arguments) {
   Conversion conversion{.flags = take_all(cursor, "-+ #0"), .width = take_number(cursor, arguments)};
-  if (*cursor == '.') conversion.precision = take_number(++cursor, arguments);
-  conversion.size = take_all(cursor, "hljzt");
+  // A GPU knows neither a precision of `*` nor the sizes `hh`, `j`, `z` and `t`.
+  if (*cursor == '.' && cursor[1] != '*') conversion.precision = take_number(++cursor, arguments);
+  conversion.size = *cursor == 'h' ? std::string_view(cursor++, 1) : take_all(cursor, "l");
   if (*cursor) conversion.type = *cursor++;
   return conversion;
 }
@@ -129,9 +177,8 @@ void append_value(std::string& text, const Conversion& conversion, std::string_v
 bool append_argument(std::string& text, const Conversion& conversion, Arguments& arguments) {
   const auto is_one_of = [&](std::string_view types) { return types.find(conversion.type) != std::string_view::npos; };
   if (is_one_of("diouxX")) {
-    if (conversion.size.empty() || conversion.size.starts_with('h')) {
-      append_value(text, conversion, conversion.size == "hh" ? "hh" : conversion.size.substr(0, 1),
-                   arguments.next<int>());
+    if (conversion.size.empty() || conversion.size == "h") {
+      append_value(text, conversion, conversion.size, arguments.next<int>());
     } else {
       append_value(text, conversion, "ll", arguments.next<long long>());
     }
@@ -175,6 +222,9 @@ int device_printf(const char* format, const std::byte* arguments) {
   immortal<Output>().append(text);
   return unread.count();
 }
+
+HeldDeviceOutput::HeldDeviceOutput() { immortal<Output>().hold(); }
+HeldDeviceOutput::~HeldDeviceOutput() { immortal<Output>().release(); }
 
 void flush_device_output() { immortal<Output>().flush(); }
 void set_device_output_limit(size_t bytes) { immortal<Output>().set_limit(bytes); }

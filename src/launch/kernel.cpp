@@ -6,6 +6,7 @@
 
 #include "jit/code.h"
 #include "jit/kernel_cache.h"
+#include "launch/device_printf.h"
 #include "launch/launch.h"
 #include "launch/services.h"
 #include "launch/stacks.h"
@@ -70,6 +71,7 @@ const jit::Code& Kernel::code_for(const Request& request) {
   const abi::Variant variant = versions.variant_for(request);
   if (const auto found = versions.code.find(variant); found != versions.code.end()) return found->second;
 
+  const HeldDeviceOutput held;
   with_ample_stack([&] {
     const jit::DefaultFloatingPoint mode;
     jit::Compiled compiled = jit::compile_cached(*versions.program, versions.interface, variant, versions.settings);

@@ -39,15 +39,17 @@ class Printf : public DriverTest {
 
 TEST_F(Printf, AlignsArgumentsAndTakesWidthsFromThem) {
   const struct {
-    int width = -6, precision = 2, narrow = 300;
+    int width = -6, narrow = 70000;
     double real = 0.125;
     size_t size = size_t{1} << 40;
     const char* null = nullptr;
   } arguments;
-  EXPECT_EQ(printed("[%*.*hhd] %g %zu %s", arguments), "[44    ] 0.125 1099511627776 (null)");
+  EXPECT_EQ(printed("[%*.2hd] %g %lu %s", arguments), "[4464  ] 0.125 1099511627776 (null)");
 }
 
 TEST_F(Printf, LeavesWhatItDoesNotKnowAsItIs) { EXPECT_EQ(printed("%n %5y %d %", 3), "%n %5y 3 %"); }
+
+TEST_F(Printf, LeavesTheSizesAndPrecisionsThatAGpuLacks) { EXPECT_EQ(printed("%zu %jd %td %hhd %.*f", 3), "%zu %jd %td %hhd %.*f"); }
 
 TEST_F(Printf, TakesThirtyTwoArguments) {
   std::string format;
