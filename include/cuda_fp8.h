@@ -17,7 +17,7 @@ enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 };
 // E4M3 has no infinity, so it overflows to its NaN.
 __LOCKSTEP_HOST_DEVICE __nv_fp8_storage_t __nv_cvt_double_to_fp8(double __a, __nv_saturation_t __saturation,
                                                                  __nv_fp8_interpretation_t __format) {
-  if (__a != __a) return 0x7f;
+  if (__a != __a) return __format == __NV_E4M3 ? 0x7f : 0x7e | (__lockstep_bits_as<unsigned long long>(__a) >> 50 & 1);
   const unsigned __beyond = __saturation == __NV_NOSAT;
   return __format == __NV_E4M3 ? __lockstep_narrow<4, 3>(__a, __lockstep_rn, 0x7e, 0x7e + __beyond)
                                : __lockstep_narrow<5, 2>(__a, __lockstep_rn, 0x7b, 0x7b + __beyond);
@@ -36,7 +36,7 @@ __LOCKSTEP_HOST_DEVICE __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage
 #define __LOCKSTEP_TO_FP8(name, T, number)                                                                  \
   __LOCKSTEP_HOST_DEVICE __nv_fp8_storage_t __nv_cvt_##name##_to_fp8(T __a, __nv_saturation_t __saturation, \
                                                                      __nv_fp8_interpretation_t __format) {  \
-    return __nv_cvt_double_to_fp8(number(__a), __saturation, __format);                                     \
+    return number(__a) != number(__a) ? 0x7f : __nv_cvt_double_to_fp8(number(__a), __saturation, __format); \
   }
 __LOCKSTEP_TO_FP8(float, float, )
 __LOCKSTEP_TO_FP8(halfraw, __half_raw, __half2float)
@@ -68,7 +68,8 @@ struct __lockstep_fp8 {
   __lockstep_fp8() = default;
   explicit __LOCKSTEP_HOST_DEVICE __lockstep_fp8(double __a)
       : __x(__nv_cvt_double_to_fp8(__a, __NV_SATFINITE, __Format)) {}
-  explicit __LOCKSTEP_HOST_DEVICE __lockstep_fp8(float __a) : __lockstep_fp8((double)__a) {}
+  explicit __LOCKSTEP_HOST_DEVICE __lockstep_fp8(float __a)
+      : __x(__nv_cvt_float_to_fp8(__a, __NV_SATFINITE, __Format)) {}
   explicit __LOCKSTEP_HOST_DEVICE __lockstep_fp8(__half __a) : __lockstep_fp8(__half2float(__a)) {}
   explicit __LOCKSTEP_HOST_DEVICE __lockstep_fp8(__nv_bfloat16 __a) : __lockstep_fp8(__bfloat162float(__a)) {}
   explicit __LOCKSTEP_HOST_DEVICE operator __half() const { return __nv_cvt_fp8_to_halfraw(__x, __Format); }
@@ -87,7 +88,8 @@ struct __lockstep_fp8x2 {
   __lockstep_fp8x2() = default;
   explicit __LOCKSTEP_HOST_DEVICE __lockstep_fp8x2(double2 __a)
       : __x(__nv_cvt_double2_to_fp8x2(__a, __NV_SATFINITE, __Format)) {}
-  explicit __LOCKSTEP_HOST_DEVICE __lockstep_fp8x2(float2 __a) : __lockstep_fp8x2(double2{__a.x, __a.y}) {}
+  explicit __LOCKSTEP_HOST_DEVICE __lockstep_fp8x2(float2 __a)
+      : __x(__nv_cvt_float2_to_fp8x2(__a, __NV_SATFINITE, __Format)) {}
   explicit __LOCKSTEP_HOST_DEVICE __lockstep_fp8x2(__half2 __a) : __lockstep_fp8x2(__half22float2(__a)) {}
   explicit __LOCKSTEP_HOST_DEVICE __lockstep_fp8x2(__nv_bfloat162 __a) : __lockstep_fp8x2(__bfloat1622float2(__a)) {}
   explicit __LOCKSTEP_HOST_DEVICE operator __half2() const { return __nv_cvt_fp8x2_to_halfraw2(__x, __Format); }

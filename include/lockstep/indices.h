@@ -24,6 +24,8 @@ struct __lockstep_index {
   __lockstep_index() = default;
   __lockstep_index(const __lockstep_index&) = default;
   void operator=(const __lockstep_index&) = delete;
+
+  unsigned int __size_of_uint3[3];
 };
 
 __device__ constexpr __lockstep_index<0> threadIdx{};

@@ -77,6 +77,7 @@ __LOCKSTEP_FLOAT_2(fmax, float, float)
 __LOCKSTEP_FLOAT_2(fmin, float, float)
 __LOCKSTEP_FLOAT_2(hypot, float, float)
 __LOCKSTEP_FLOAT_2(nextafter, float, float)
+__LOCKSTEP_FLOAT_2(pow, float, float)
 __LOCKSTEP_FLOAT_2(remainder, float, float)
 __LOCKSTEP_FLOAT_2(scalbln, float, long)
 __LOCKSTEP_FLOAT_2(scalbn, float, int)
@@ -84,10 +85,18 @@ static __device__ __forceinline__ float fma(float __x, float __y, float __z) { r
 static __device__ __forceinline__ float remquo(float __x, float __y, int* __quotient) {
   return remquof(__x, __y, __quotient);
 }
-static __device__ __forceinline__ float nanf(const char*) { return __builtin_nanf(""); }
-static __device__ __forceinline__ double nan(const char*) { return __builtin_nan(""); }
+static __device__ __forceinline__ float nanf(const char* __tag) { return __nv_nanf((const signed char*)__tag); }
+static __device__ __forceinline__ double nan(const char* __tag) { return __nv_nan((const signed char*)__tag); }
 
+#define pow __clang_pow
 #include <__clang_cuda_cmath.h>
+#undef pow
+
+template <class __T, class __U>
+static __device__ __forceinline__
+    typename __clang_cuda_enable_if<__is_arithmetic(__T) && __is_arithmetic(__U), double>::type pow(__T __x, __U __y) {
+  return pow((double)__x, (double)__y);
+}
 
 #undef always_inline
 #pragma pop_macro("CUDA_VERSION")
@@ -95,6 +104,7 @@ static __device__ __forceinline__ double nan(const char*) { return __builtin_nan
 namespace std {
 using ::memcpy;
 using ::memset;
+using ::pow;
 }  // namespace std
 
 static __LOCKSTEP_DEVICE float __tanhf(float __x) {

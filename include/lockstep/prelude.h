@@ -7,7 +7,12 @@
 
 // clang-format off
 // Before the C++ library, whose constexpr math functions would otherwise claim the device side too.
+#define pow __clang_pow
 #include <__clang_cuda_math_forward_declares.h>
+#undef pow
+// Not clang's, whose pow(float, int) is a float. Since C++11 it is a double.
+static inline __attribute__((device, always_inline)) float pow(float, float);
+static inline __attribute__((device, always_inline)) double pow(double, double);
 
 #include "../cuda_runtime.h"
 #include "c_library.h"

@@ -219,6 +219,16 @@ __LOCKSTEP_HOST_DEVICE __H __lockstep_saturate(__H __a) {
   return __hisnan(__a) || __a.__x >> 15 ? __H::__with_bits(0) : __a.__x > __one.__x ? __one : __a;
 }
 
+__LOCKSTEP_HOST_DEVICE __H __lockstep_negate(__H __a) {
+#ifdef __CUDA_ARCH__
+  __H __result;
+  asm("neg." __PTX " %0, %1;" : "=h"(__result.__x) : "h"(__a.__x));
+  return __result;
+#else
+  return __H::__with_bits(__hisnan(__a) ? 0x7fff : __a.__x ^ 0x8000);
+#endif
+}
+
 // -0 is less than +0.
 __LOCKSTEP_HOST_DEVICE __H __lockstep_extreme(__H __a, __H __b, bool __greatest, bool __nan_wins) {
   if (__nan_wins ? __hisnan(__a) || __hisnan(__b) : __hisnan(__a) && __hisnan(__b)) return __H::__with_bits(0x7fff);
@@ -226,10 +236,11 @@ __LOCKSTEP_HOST_DEVICE __H __lockstep_extreme(__H __a, __H __b, bool __greatest,
   return (__heq(__a, __b) ? __a.__x < __b.__x : __hgt(__a, __b)) == __greatest ? __a : __b;
 }
 
+// With no rounding in its PTX, an operation may be fused with another.
 #define __ARITHMETIC(name, operator)                                                                          \
   __BINARY(__h##name, _rn, __EITHER(#name ".rn", __H::__round(__H::__widen(__a) operator __H::__widen(__b)))) \
-  __BINARY(__h##name, , return __h##name##_rn(__a, __b))                                                      \
-  __BINARY(__h##name, _sat, return __lockstep_saturate(__h##name##_rn(__a, __b)))
+  __BINARY(__h##name, , __EITHER(#name, __h##name##_rn(__a, __b)))                                            \
+  __BINARY(__h##name, _sat, return __lockstep_saturate(__h##name(__a, __b)))
 __ARITHMETIC(add, +)
 __ARITHMETIC(sub, -)
 __ARITHMETIC(mul, *)
@@ -237,7 +248,7 @@ __BINARY(__hmax, , __EITHER("max", __lockstep_extreme(__a, __b, true, false)))
 __BINARY(__hmin, , __EITHER("min", __lockstep_extreme(__a, __b, false, false)))
 __BINARY(__hmax, _nan, __EITHER("max.NaN", __lockstep_extreme(__a, __b, true, true)))
 __BINARY(__hmin, _nan, __EITHER("min.NaN", __lockstep_extreme(__a, __b, false, true)))
-__UNARY(__LOCKSTEP_HOST_DEVICE, __hneg, __hneg2, __H::__with_bits(__hisnan(__a) ? 0x7fff : __a.__x ^ 0x8000))
+__UNARY(__LOCKSTEP_HOST_DEVICE, __hneg, __hneg2, __lockstep_negate(__a))
 __UNARY(__LOCKSTEP_HOST_DEVICE, __habs, __habs2, __H::__with_bits(__hisnan(__a) ? 0x7fff : __a.__x & 0x7fff))
 
 __LOCKSTEP_HOST_DEVICE __H __hdiv(__H __a, __H __b) { return __H::__round(__H::__widen(__a) / __H::__widen(__b)); }
@@ -297,22 +308,29 @@ __LOCKSTEP_DEVICE __H2 __hcmadd(__H2 __a, __H2 __b, __H2 __c) {
 
 #define __MATH(name, function) __UNARY(__LOCKSTEP_DEVICE, h##name, h2##name, __H::__round(function(__H::__widen(__a))))
 __MATH(ceil, ceilf)
-__MATH(cos, cosf)
-__MATH(exp, expf)
-__MATH(exp10, exp10f)
-__MATH(exp2, exp2f)
 __MATH(floor, floorf)
-__MATH(log, logf)
-__MATH(log10, log10f)
-__MATH(log2, log2f)
 __MATH(rcp, __frcp_rn)
 __MATH(rint, rintf)
 __MATH(rsqrt, rsqrtf)
-__MATH(sin, sinf)
 __MATH(sqrt, sqrtf)
-__MATH(tanh, tanhf)
 __MATH(tanh_approx, tanhf)
 __MATH(trunc, truncf)
+
+// A GPU rounds these correctly for every argument. A float would now and then be rounded twice.
+#define __EXACT_MATH(name) \
+  __UNARY(__LOCKSTEP_DEVICE, h##name, h2##name, __lockstep_round_result(name((double)__H::__widen(__a)), __a))
+__LOCKSTEP_DEVICE __H __lockstep_round_result(double __value, __H) {
+  return __value != __value ? __H::__with_bits(0x7fff) : __H::__round(__value);
+}
+__EXACT_MATH(cos)
+__EXACT_MATH(exp)
+__EXACT_MATH(exp10)
+__EXACT_MATH(exp2)
+__EXACT_MATH(log)
+__EXACT_MATH(log10)
+__EXACT_MATH(log2)
+__EXACT_MATH(sin)
+__EXACT_MATH(tanh)
 
 #define __SHUFFLE(name, Lane)                                                                              \
   __LOCKSTEP_DEVICE __H2 name(unsigned __mask, __H2 __value, Lane __lane, int __width = warpSize) {        \
@@ -341,6 +359,7 @@ __ATOMIC(__H2, unsigned, "x2", "r")
 
 #undef __ATOMIC
 #undef __SHUFFLE
+#undef __EXACT_MATH
 #undef __MATH
 #undef __FUSED
 #endif

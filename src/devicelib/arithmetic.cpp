@@ -18,6 +18,24 @@ int sign_bit(T x) {
   return to_bits(x) >> (8 * sizeof(T) - 1);
 }
 
+/// The payload is written as an integer in C is.
+[[gnu::noinline]] uint64_t payload_of(const signed char* tag) {
+  const unsigned base = tag[0] != '0' ? 10 : (tag[1] | ' ') == 'x' ? 16 : 8;
+  uint64_t payload = 0;
+  for (tag += base == 16 ? 2 : 0; *tag; ++tag) {
+    const unsigned digit = *tag > '9' ? (*tag | ' ') - 'a' + 10 : *tag - '0';
+    if (digit >= base) return 0;
+    payload = payload * base + digit;
+  }
+  return payload;
+}
+
+template <class T>
+T nan_with(const signed char* tag) {
+  const uint64_t payload = tag && *tag ? payload_of(tag) : 0;
+  return from_bits<T>(to_bits<T>(__builtin_nan("")) | (payload & kFractionMask<T>));
+}
+
 }  // namespace
 
 #define ROUNDED_ARITHMETIC(cuda, ptx)                                                               \
@@ -87,6 +105,6 @@ int __nv_isnand(double x) { return is_nan(x); }
 int __nv_signbitf(float x) { return sign_bit(x); }
 int __nv_signbitd(double x) { return sign_bit(x); }
 
-float __nv_nanf(const signed char* /*payload*/) { return kNan; }
-double __nv_nan(const signed char* /*payload*/) { return kNan; }
+float __nv_nanf(const signed char* tag) { return nan_with<float>(tag); }
+double __nv_nan(const signed char* tag) { return nan_with<double>(tag); }
 }

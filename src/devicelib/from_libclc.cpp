@@ -66,10 +66,18 @@ EXPORT double __nv_lgamma(double x) {
 }
 
 double remquo(double, double, int*);
-EXPORT double __nv_remquo(double x, double y, int* quotient) { return remquo(x, y, quotient); }
+EXPORT double __nv_remquo(double x, double y, int* quotient) {
+  const double rest = remquo(x, y, quotient);
+  // A GPU gives the three bits that C asks for, and no more.
+  *quotient %= 8;
+  return rest;
+}
 
 double ldexp(double, int);
-EXPORT double __nv_ldexp(double x, int n) { return select(is_nan(x), x, ldexp(x, n)); }
+EXPORT double __nv_ldexp(double x, int n) {
+  // libclc adds n to the exponent, which must not overflow.
+  return select(is_nan(x), x, ldexp(x, clamp(n, -4096, 4096)));
+}
 EXPORT double __nv_scalbn(double x, int n) { return __nv_ldexp(x, n); }
 
 int ilogb(float);

@@ -34,8 +34,13 @@ Value* to_wide_integer(IRBuilder<>& builder, Value* real, bool is_signed) {
   Value* rest = builder.CreateFMA(builder.CreateUIToFP(high, type), ConstantFP::get(type, -0x1p64), size);
   Value* whole = builder.CreateOr(builder.CreateShl(builder.CreateZExt(high, wide), 64),
                                   builder.CreateZExt(convert(builder, rest, true, false), wide));
-  if (!is_signed) return whole;
-  return builder.CreateSelect(builder.CreateFCmpOLT(real, ConstantFP::getZero(type)), builder.CreateNeg(whole), whole);
+  Value* top_bit = builder.getInt(APInt::getSignMask(kWide));
+  if (is_signed) {
+    Value* negative = builder.CreateNeg(builder.CreateBinaryIntrinsic(Intrinsic::umin, whole, top_bit));
+    Value* positive = builder.CreateBinaryIntrinsic(Intrinsic::umin, whole, builder.CreateNot(top_bit));
+    whole = builder.CreateSelect(builder.CreateFCmpOLT(real, ConstantFP::getZero(type)), negative, positive);
+  }
+  return builder.CreateSelect(builder.CreateFCmpUNO(real, real), top_bit, whole);
 }
 
 /// nvcc makes a narrow integer from the low bits of an `int` or an `unsigned`.

@@ -3,6 +3,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include "abi/marks.h"
 #include "plugin/passes.h"
@@ -121,6 +122,19 @@ void mark_device_code(Function& function) {
   for (AllocaInst* variable : reverse(variables)) {
     if (variable->isStaticAlloca()) variable->moveBefore(function.getEntryBlock().begin());
   }
+}
+
+bool unmark_variables(Function& function) {
+  SmallVector<WeakTrackingVH> addresses;
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    auto* call = dyn_cast<CallInst>(&instruction);
+    if (!call || call->getCalledOperand()->getName() != StringRef(abi::kAlignedMark)) continue;
+    auto* address = dyn_cast<PtrToIntInst>(call->getArgOperand(0));
+    if (!address || !isa<AllocaInst>(getUnderlyingObject(address->getPointerOperand()))) continue;
+    call->eraseFromParent();
+    addresses.push_back(address);
+  }
+  return RecursivelyDeleteTriviallyDeadInstructionsPermissive(addresses);
 }
 
 }  // namespace lockstep::plugin

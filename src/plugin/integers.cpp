@@ -1,7 +1,9 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -49,7 +51,14 @@ void hide_divisor(Instruction& division) {
   function.setDoesNotAccessMemory();
   for (const auto kind : {Attribute::NoUnwind, Attribute::WillReturn, Attribute::NoSync, Attribute::Speculatable})
     function.addFnAttr(kind);
-  division.setOperand(1, IRBuilder<>(&division).CreateCall(hide, divisor));
+  IRBuilder<> builder(&division);
+  division.setOperand(1, builder.CreateCall(hide, divisor));
+  if (type->getIntegerBitWidth() <= 64) return;
+  // The back end writes a loop for this, with other results than PTX's instruction has.
+  builder.SetInsertPoint(division.getNextNode());
+  Value* result =
+      builder.Insert(SelectInst::Create(builder.CreateIsNull(divisor), Constant::getAllOnesValue(type), &division));
+  division.replaceUsesWithIf(result, [&](Use& use) { return use.getUser() != result; });
 }
 
 void reveal_divisor(Instruction& division, Value* divisor) {
@@ -63,24 +72,26 @@ void reveal_divisor(Instruction& division, Value* divisor) {
   division.setOperand(1, divisor);
 }
 
-bool reveal_divisors_if(Function& function, function_ref<bool(Value*)> should_reveal) {
+SmallVector<CallInst*> hidden_divisors(Function& function) {
   SmallVector<CallInst*> calls;
   for (Instruction& instruction : instructions(function)) {
     auto* call = dyn_cast<CallInst>(&instruction);
     if (call && call->getCalledOperand()->getName().starts_with(kDivisor)) calls.push_back(call);
   }
-  bool changed = false;
-  for (CallInst* call : calls) {
-    Value* divisor = call->getArgOperand(0);
-    if (!should_reveal(divisor)) continue;
-    for (User* user : SmallSetVector<User*, 4>(from_range, call->users())) {
-      auto& division = cast<Instruction>(*user);
-      if (division.isIntDivRem() && division.getOperand(1) == call) reveal_divisor(division, divisor);
-    }
-    replace(*call, divisor);
-    changed = true;
-  }
-  return changed;
+  return calls;
+}
+
+/// A copy that LLVM cannot see through.
+Value* moved(IRBuilder<>& builder, Value* value) {
+  Type* type = value->getType();
+  const bool is_long = type->isIntegerTy(64);
+  if (!is_long && !type->isIntegerTy(32)) return builder.CreateFreeze(value);
+  CallInst* move = builder.CreateCall(
+      InlineAsm::get(FunctionType::get(type, type, false), is_long ? "mov.b64 $0, $1;" : "mov.b32 $0, $1;",
+                     is_long ? "=l,l" : "=r,r", /*hasSideEffects=*/false),
+      value);
+  move->setDoesNotAccessMemory();
+  return move;
 }
 
 /// Calls `visit` once for each instruction that integer arithmetic carries the value to.
@@ -123,18 +134,41 @@ void define_integer_operations(Function& function) {
       clamp_shift(instruction);
     } else if (instruction.isIntDivRem()) {
       hide_divisor(instruction);
+    } else if (const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+               call && is_contained({Intrinsic::ctlz, Intrinsic::cttz, Intrinsic::abs}, call->getIntrinsicID())) {
+      // Whether 0, or the least number, gives poison.
+      instruction.setOperand(1, ConstantInt::getFalse(function.getContext()));
     }
   }
 }
 
 bool reveal_known_divisors(Function& function) {
-  return reveal_divisors_if(function, [&](Value* divisor) {
-    return isa<Constant>(divisor) || isKnownNonZero(divisor, function.getDataLayout());
-  });
+  bool changed = false;
+  for (CallInst* call : hidden_divisors(function)) {
+    Value* divisor = call->getArgOperand(0);
+    if (!isa<Constant>(divisor) && !isKnownNonZero(divisor, function.getDataLayout())) continue;
+    for (User* user : SmallSetVector<User*, 4>(from_range, call->users())) {
+      auto& division = cast<Instruction>(*user);
+      if (division.isIntDivRem() && division.getOperand(1) == call) reveal_divisor(division, divisor);
+    }
+    replace(*call, divisor);
+    changed = true;
+  }
+  return changed;
 }
 
-void reveal_divisors(Function& function) {
-  reveal_divisors_if(function, [](Value*) { return true; });
+void finish_integer_operations(Function& function) {
+  reveal_known_divisors(function);
+  for (CallInst* call : hidden_divisors(function)) {
+    IRBuilder<> builder(call);
+    replace(*call, moved(builder, call->getArgOperand(0)));
+  }
+  // Otherwise `size_t bytes = rows * columns` would get the true product, where a GPU's wraps.
+  for (Instruction& instruction : instructions(function)) {
+    if (is_contained({Instruction::Mul, Instruction::Shl}, instruction.getOpcode()) &&
+        instruction.getType()->isIntegerTy(32))
+      instruction.dropPoisonGeneratingFlags();
+  }
 }
 
 void let_hashes_wrap(Function& function) {

@@ -1,6 +1,8 @@
 // What clang is made to do to a program beyond what its flags can ask for.
 #pragma once
 
+#include <string>
+
 namespace llvm {
 class Function;
 class Module;
@@ -10,8 +12,8 @@ namespace lockstep::plugin {
 
 // What C++ leaves undefined, and a GPU answers. These three must see the code as clang wrote it.
 
-/// Gives PTX's results to shifts by any count and to divisions by 0 and -1. Until they are revealed, the divisors are
-/// hidden from the optimiser, which would conclude that none is 0.
+/// Gives PTX's results to shifts by any count, divisions by 0 and -1, and the like. Until they are revealed, the
+/// divisors are hidden from the optimiser, which would conclude that none is 0.
 void define_integer_operations(llvm::Function& function);
 
 /// Gives casts from floats to integers nvcc's results beyond their range, and spells out those of 128-bit integers,
@@ -27,7 +29,9 @@ bool settle_undefined_operands(llvm::Function& function);
 
 /// Reveals the divisors that are constant or cannot be 0, and says whether there were any.
 bool reveal_known_divisors(llvm::Function& function);
-void reveal_divisors(llvm::Function& function);
+
+/// Reveals the rest, but not to the back end's own optimiser. Nor may that widen a product which could overflow.
+void finish_integer_operations(llvm::Function& function);
 
 /// Lets signed arithmetic overflow in hashes and random number generators. nvcc too assumes that it does not, but
 /// knows less of the operands, such as that `threadIdx.x` is small, and so concludes less.
@@ -41,9 +45,23 @@ void trap_where_unreachable(llvm::Function& function);
 /// says of the function's own loads and stores. It must come after SROA, and before any use of alias analysis.
 void confine_restrict(llvm::Module& module);
 
+/// Turns products and sums into fused multiply-adds, where nvcc and its assembler would. It must come last.
+void fuse_multiply_adds(llvm::Function& function);
+
+/// Fuses `sum += x * x` early. Once a loop is unrolled, LLVM would drop the first 0, and another product would be
+/// rounded.
+void fuse_sums_of_squares(llvm::Function& function);
+
+/// Takes `__builtin_expf` and its kin from the math library, whose path is given. The back end has none of them.
+void link_math_builtins(llvm::Module& module, const std::string& library);
+
 /// Says in device code, with the marks of abi/marks.h, what only the source knows: each local array's bounds, which
 /// variables start undefined, and how types are aligned. It must come before any optimisation.
 void mark_device_code(llvm::Function& function);
+
+/// Takes the marks of alignment off what inlining has shown to be plain variables, which they would keep in memory.
+/// Says whether there were any.
+bool unmark_variables(llvm::Function& function);
 
 /// Puts the types and scopes of device code into the module itself: see abi::kDebugInfoName.
 void embed_debug_info(llvm::Module& module);

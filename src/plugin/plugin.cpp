@@ -17,12 +17,18 @@ using namespace llvm;
 cl::opt<bool> checks_device("lockstep-check-device", cl::desc("Build device code for `lockstep check`"));
 cl::opt<bool> checks_host("lockstep-check-host", cl::desc("Build host code for `lockstep check`"));
 cl::opt<bool> debugs("lockstep-debug", cl::desc("Build device code for `lockstep debug`"));
+cl::opt<bool> fuses("lockstep-fmad", cl::desc("Fuse multiplications with additions in device code"));
+cl::opt<std::string> math_library("lockstep-math-library", cl::desc("The path of libdevice.bc"));
 // NOLINTEND(bugprone-throwing-static-initialization)
 
 /// Enough to take scalars out of memory and to inline the headers' functions. None of it merges, moves or removes an
 /// access or a barrier.
 constexpr const char* kGentlePasses =
     "always-inline,cgscc(inline,function(sroa,instsimplify,simplifycfg,sroa,adce)),globaldce";
+
+/// Takes temporaries out of memory, so that arithmetic is fused as in other builds. A variable that gdb can name has
+/// its address taken, and stays.
+constexpr const char* kDebugPasses = "always-inline,function(sroa,instsimplify)";
 
 struct ForWholeModule : PassInfoMixin<ForWholeModule> {
   explicit ForWholeModule(void (*action)(Module&)) : action(action) {}
@@ -60,6 +66,7 @@ void expose_constants(Module& module) {
 
 void define_device_module(Module& module) {
   if (!module.getTargetTriple().isNVPTX()) return;
+  link_math_builtins(module, math_library);
   for (Function& function : module) {
     define_integer_operations(function);
     define_conversions(function);
@@ -72,6 +79,7 @@ void limit_assumptions(Module& module) {
   confine_restrict(module);
   for (Function& function : module) {
     let_hashes_wrap(function);
+    if (fuses) fuse_sums_of_squares(function);
     settle_undefined_operands(function);
   }
 }
@@ -90,10 +98,16 @@ void mark_device_module(Module& module) {
   }
 }
 
+void prepare_for_debugger(Module& module) {
+  embed_debug_info(module);
+  for (Function& function : module) function.removeFnAttr(Attribute::OptimizeNone);
+}
+
 void finish_module(Module& module) {
   for (Function& function : module) {
     if (module.getTargetTriple().isNVPTX()) {
-      reveal_divisors(function);
+      finish_integer_operations(function);
+      if (fuses) fuse_multiply_adds(function);
       trap_where_unreachable(function);
       widen_copies(function);
     }
@@ -106,14 +120,21 @@ void add_passes(PassBuilder& builder) {
   builder.registerPipelineStartEPCallback([&builder](ModulePassManager& passes, OptimizationLevel) {
     passes.addPass(ForWholeModule(expose_constants));
     passes.addPass(ForWholeModule(define_device_module));
-    if (debugs) passes.addPass(ForWholeModule(embed_debug_info));
+    if (debugs) {
+      passes.addPass(ForWholeModule(prepare_for_debugger));
+      cantFail(builder.parsePassPipeline(passes, kDebugPasses));
+    }
     if (!checks_device) return;
     passes.addPass(ForWholeModule(mark_device_module));
+    passes.addPass(createModuleToFunctionPassAdaptor(SROAPass(SROAOptions::PreserveCFG)));
+    passes.addPass(ForWholeModule(limit_assumptions));
     cantFail(builder.parsePassPipeline(passes, kGentlePasses));
+    passes.addPass(createModuleToFunctionPassAdaptor(ForDeviceFunction(unmark_variables)));
+    cantFail(builder.parsePassPipeline(passes, "function(sroa,instsimplify,adce)"));
   });
   builder.registerPipelineEarlySimplificationEPCallback(
       [](ModulePassManager& passes, OptimizationLevel, ThinOrFullLTOPhase) {
-        passes.addPass(ForWholeModule(limit_assumptions));
+        if (!checks_device) passes.addPass(ForWholeModule(limit_assumptions));
       });
   // Inlining has just shown which variables a callee leaves unset.
   builder.registerCGSCCOptimizerLateEPCallback([](CGSCCPassManager& passes, OptimizationLevel level) {

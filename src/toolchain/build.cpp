@@ -51,7 +51,7 @@ class Build {
     check_inputs();
     const std::string executable = scratch_file("");
     link(executable);
-    Executable result{read_file(executable), {device_library(), clang_plugin()}};
+    Executable result{read_file(executable), {device_library()}};
     for (const std::string& record : records_) {
       for (std::string& file : split_prerequisites(read_file(record))) {
         if (!file.starts_with(scratch_.path().native())) result.files_read.insert(std::move(file));

@@ -36,8 +36,9 @@ Command cuda_flags(const Options& options) {
   // Every instruction of the device presented is there to use, whatever architecture the program asks for.
   append(flags, {"--cuda-gpu-arch=sm_90", "--cuda-feature=+ptx87", "-Xclang", "-target-sdk-version=12.8"});
   append(flags, {"-D__CUDACC__", "-D__NVCC__", fmt::format("-D__CUDACC_VER_MAJOR__={}", kCudaMajor),
-                 fmt::format("-D__CUDACC_VER_MINOR__={}", kCudaMinor), "-D__CUDACC_VER_BUILD__=0",
-                 "-D__CUDACC_EXTENDED_LAMBDA__", "-D__CUDACC_RELAXED_CONSTEXPR__"});
+                 fmt::format("-D__CUDACC_VER_MINOR__={}", kCudaMinor), "-D__CUDACC_VER_BUILD__=0"});
+  append(flags, {fmt::format("-D__CUDA_API_VER_MAJOR__={}", kCudaMajor),
+                 fmt::format("-D__CUDA_API_VER_MINOR__={}", kCudaMinor)});
   append(flags, {fmt::format("-D__LOCKSTEP_ARCH={}0", options.architecture_or_default()), "-U__CUDA_ARCH_LIST__",
                  "-D__CUDA_ARCH_LIST__=__LOCKSTEP_ARCH"});
   if (options.per_thread_stream) flags.push_back("-fgpu-default-stream=per-thread");
@@ -81,6 +82,7 @@ Command arithmetic_flags(const Options& options) {
   // Only operations that the source marks may fuse, which leaves the math library's arithmetic as it was written.
   Command flags = {options.fuse_multiply_add ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off", "-mllvm",
                    "-nvptx-fma-level=0"};
+  if (options.fuse_multiply_add) append(flags, {"-mllvm", "-lockstep-fmad"});
   if (options.fast_math) append(flags, {"-D__USE_FAST_MATH__", "-mllvm", "-nvvm-reflect-add=__CUDA_FAST_MATH=1"});
   if (options.flush_subnormals.value_or(options.fast_math)) flags.push_back("-fgpu-flush-denormals-to-zero");
   if (!options.precise_division.value_or(!options.fast_math)) {
@@ -108,6 +110,8 @@ Command device_command(const Options& options) {
   append(command, {"-Xclang", "-no-enable-noundef-analysis"});
   // With the plugin's passes, these keep clang from deleting what nvcc gives a value or a fault.
   append(command, {"-fno-strict-float-cast-overflow", "-fno-delete-null-pointer-checks", "-fcheck-new"});
+  // An allocation may fail, even one whose memory is never used.
+  append(command, {"-fno-builtin-malloc", "-fno-builtin-free"});
   append(command, plugin_flags());
   if (options.purpose == Purpose::Check) {
     // The last flag has clang say where each variable is declared, as it otherwise does only when it optimises.
@@ -122,6 +126,7 @@ Command device_command(const Options& options) {
                    "-unroll-allow-partial=false", "-mllvm", "-disable-lsr"});
   append(command, arithmetic_flags(options));
   append(command, {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", device_library()});
+  append(command, {"-mllvm", "-lockstep-math-library=" + device_library().native()});
   return command;
 }
 

@@ -24,9 +24,11 @@ bool is_irrelevant(std::string_view flag) {
   const auto begins = [&](std::string_view prefix) { return flag.starts_with(prefix); };
   const auto extends = [&](std::string_view prefix) { return begins(prefix) && flag != prefix; };
   if (extends("-D")) {
-    // Only reserved names configure the headers that the prelude includes, and it never reads the architecture.
+    // Only reserved names configure the headers that the prelude includes, and it never reads these few.
     static constexpr std::array kReserved = {"-D_", "-DNDEBUG", "-DCUDA", "-DLOCKSTEP"};
-    return extends("-D__LOCKSTEP_ARCH=") || std::ranges::none_of(kReserved, begins);
+    static constexpr std::array kUnread = {"-D__LOCKSTEP_ARCH=", "-D__CUDACC_EXTENDED_LAMBDA__",
+                                           "-D__CUDACC_RELAXED_CONSTEXPR__"};
+    return std::ranges::any_of(kUnread, begins) || std::ranges::none_of(kReserved, begins);
   }
   return flag == "-g" || flag == "-gline-tables-only" || flag == "-fdebug-info-for-profiling" || extends("-I") ||
          extends("-isystem") || (extends("-W") && !extends("-Wp,"));

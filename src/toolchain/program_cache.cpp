@@ -17,6 +17,7 @@
 #include "toolchain/build.h"
 #include "toolchain/commands.h"
 #include "toolchain/relocatable.h"
+#include "toolchain/toolkit.h"
 
 namespace lockstep::toolchain {
 namespace {
@@ -50,7 +51,9 @@ std::string command_key(const Options& options) {
   const std::string clang = words.front();
   append(words, device_command(options));
   if (options.relocatable) append(words, relocatable_device_flags());
-  append(words, {fs::current_path(), std::to_string(fs::last_write_time(clang).time_since_epoch().count())});
+  words.push_back(fs::current_path());
+  for (const fs::path& tool : {fs::path(clang), clang_plugin()})
+    words.push_back(std::to_string(fs::last_write_time(tool).time_since_epoch().count()));
   for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
     const char* value = std::getenv(name);
     words.emplace_back(value != nullptr ? value : "");
