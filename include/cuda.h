@@ -106,6 +106,8 @@ LOCKSTEP_API CUresult cuDevicePrimaryCtxReset(CUdevice device);
 LOCKSTEP_API CUresult cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned int flags);
 LOCKSTEP_API CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned int* flags, int* active);
 LOCKSTEP_API CUresult cuCtxCreate_v2(CUcontext* context, unsigned int flags, CUdevice device);
+LOCKSTEP_API CUresult cuCtxCreate_v3(CUcontext* context, struct CUexecAffinityParam_st* affinities, int count,
+                                     unsigned int flags, CUdevice device);
 LOCKSTEP_API CUresult cuCtxCreate_v4(CUcontext* context, CUctxCreateParams* params, unsigned int flags,
                                      CUdevice device);
 LOCKSTEP_API CUresult cuCtxDestroy(CUcontext context);
@@ -116,9 +118,11 @@ LOCKSTEP_API CUresult cuCtxGetCurrent(CUcontext* context);
 LOCKSTEP_API CUresult cuCtxEnablePeerAccess(CUcontext peerContext, unsigned int flags);
 LOCKSTEP_API CUresult cuCtxDisablePeerAccess(CUcontext peerContext);
 LOCKSTEP_API CUresult cuCtxGetDevice(CUdevice* device);
+LOCKSTEP_API CUresult cuCtxGetDevice_v2(CUdevice* device, CUcontext context);
 LOCKSTEP_API CUresult cuCtxGetFlags(unsigned int* flags);
 LOCKSTEP_API CUresult cuCtxGetId(CUcontext context, unsigned long long* id);
 LOCKSTEP_API CUresult cuCtxSynchronize(void);
+LOCKSTEP_API CUresult cuCtxSynchronize_v2(CUcontext context);
 LOCKSTEP_API CUresult cuCtxSetLimit(CUlimit limit, size_t value);
 LOCKSTEP_API CUresult cuCtxGetLimit(size_t* value, CUlimit limit);
 LOCKSTEP_API CUresult cuCtxSetCacheConfig(CUfunc_cache config);
@@ -195,6 +199,10 @@ LOCKSTEP_API CUresult cuMemcpyDtoH(void* dst, CUdeviceptr src, size_t bytes);
 LOCKSTEP_API CUresult cuMemcpyDtoHAsync(void* dst, CUdeviceptr src, size_t bytes, CUstream stream);
 LOCKSTEP_API CUresult cuMemcpyDtoD(CUdeviceptr dst, CUdeviceptr src, size_t bytes);
 LOCKSTEP_API CUresult cuMemcpyDtoDAsync(CUdeviceptr dst, CUdeviceptr src, size_t bytes, CUstream stream);
+LOCKSTEP_API CUresult cuMemcpyPeer(CUdeviceptr dst, CUcontext dstContext, CUdeviceptr src, CUcontext srcContext,
+                                   size_t bytes);
+LOCKSTEP_API CUresult cuMemcpyPeerAsync(CUdeviceptr dst, CUcontext dstContext, CUdeviceptr src, CUcontext srcContext,
+                                        size_t bytes, CUstream stream);
 LOCKSTEP_API CUresult cuMemcpy2D(const CUDA_MEMCPY2D* copy);
 LOCKSTEP_API CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* copy, CUstream stream);
 LOCKSTEP_API CUresult cuMemcpy3D(const CUDA_MEMCPY3D* copy);
@@ -226,6 +234,7 @@ LOCKSTEP_API CUresult cuStreamGetId(CUstream stream, unsigned long long* id);
 LOCKSTEP_API CUresult cuStreamGetCtx(CUstream stream, CUcontext* context);
 LOCKSTEP_API CUresult cuStreamGetCtx_v2(CUstream stream, CUcontext* context, CUgreenCtx* greenContext);
 LOCKSTEP_API CUresult cuStreamGetDevice(CUstream stream, CUdevice* device);
+LOCKSTEP_API CUresult cuStreamSetAttribute(CUstream stream, CUstreamAttrID attribute, const CUstreamAttrValue* value);
 LOCKSTEP_API CUresult cuStreamSynchronize(CUstream stream);
 LOCKSTEP_API CUresult cuStreamQuery(CUstream stream);
 LOCKSTEP_API CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags);
@@ -235,9 +244,11 @@ LOCKSTEP_API CUresult cuLaunchHostFunc(CUstream stream, CUhostFn fn, void* userD
 LOCKSTEP_API CUresult cuEventCreate(CUevent* event, unsigned int flags);
 LOCKSTEP_API CUresult cuEventDestroy(CUevent event);
 LOCKSTEP_API CUresult cuEventRecord(CUevent event, CUstream stream);
+LOCKSTEP_API CUresult cuEventRecordWithFlags(CUevent event, CUstream stream, unsigned int flags);
 LOCKSTEP_API CUresult cuEventQuery(CUevent event);
 LOCKSTEP_API CUresult cuEventSynchronize(CUevent event);
 LOCKSTEP_API CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end);
+LOCKSTEP_API CUresult cuEventElapsedTime_v2(float* milliseconds, CUevent start, CUevent end);
 
 // Kernels
 
@@ -265,6 +276,7 @@ LOCKSTEP_API CUresult cuOccupancyMaxPotentialBlockSize(int* minGridSize, int* bl
 LOCKSTEP_API CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode);
 LOCKSTEP_API CUresult cuStreamEndCapture(CUstream stream, CUgraph* graph);
 LOCKSTEP_API CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus* status);
+LOCKSTEP_API CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode* mode);
 LOCKSTEP_API CUresult cuGraphCreate(CUgraph* graph, unsigned int flags);
 LOCKSTEP_API CUresult cuGraphClone(CUgraph* clone, CUgraph original);
 LOCKSTEP_API CUresult cuGraphDestroy(CUgraph graph);
@@ -295,5 +307,12 @@ LOCKSTEP_API CUresult cuGraphExecUpdate(CUgraphExec exec, CUgraph graph, CUgraph
 LOCKSTEP_API CUresult cuGraphUpload(CUgraphExec exec, CUstream stream);
 LOCKSTEP_API CUresult cuGraphLaunch(CUgraphExec exec, CUstream stream);
 LOCKSTEP_API CUresult cuGraphExecDestroy(CUgraphExec exec);
+
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#define LOCKSTEP_QUOTED(text) #text
+#define LOCKSTEP_PER_THREAD_ENTRY(name, suffix) \
+  LOCKSTEP_API __typeof__(name) name __asm__(LOCKSTEP_QUOTED(name) #suffix);
+#include "lockstep/driver_per_thread.h"
+#endif
 
 #endif

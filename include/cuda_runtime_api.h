@@ -27,6 +27,28 @@ LOCKSTEP_API const char* cudaGetErrorString(cudaError_t error);
 LOCKSTEP_API cudaError_t cudaDriverGetVersion(int* version);
 LOCKSTEP_API cudaError_t cudaRuntimeGetVersion(int* version);
 
+// The driver's functions
+
+enum cudaGetDriverEntryPointFlags {
+  cudaEnableDefault = 0,
+  cudaEnableLegacyStream = 1,
+  cudaEnablePerThreadDefaultStream = 2
+};
+
+typedef enum cudaDriverEntryPointQueryResult {
+  cudaDriverEntryPointSuccess = 0,
+  cudaDriverEntryPointSymbolNotFound = 1,
+  cudaDriverEntryPointVersionNotSufficent = 2
+} cudaDriverEntryPointQueryResult;
+
+LOCKSTEP_API cudaError_t cudaGetDriverEntryPoint(const char* symbol, void** function, unsigned long long flags,
+                                                 cudaDriverEntryPointQueryResult* status LOCKSTEP_DEFAULT(NULL))
+    LOCKSTEP_PER_THREAD(cudaGetDriverEntryPoint);
+LOCKSTEP_API cudaError_t cudaGetDriverEntryPointByVersion(
+    const char* symbol, void** function, unsigned int cudaVersion, unsigned long long flags,
+    cudaDriverEntryPointQueryResult* status LOCKSTEP_DEFAULT(NULL))
+    LOCKSTEP_PER_THREAD(cudaGetDriverEntryPointByVersion);
+
 // Devices
 
 LOCKSTEP_API cudaError_t cudaGetDeviceCount(int* count);
@@ -303,6 +325,7 @@ LOCKSTEP_API cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* 
     LOCKSTEP_PER_THREAD(cudaStreamEndCapture);
 LOCKSTEP_API cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status)
     LOCKSTEP_PER_THREAD(cudaStreamIsCapturing);
+LOCKSTEP_API cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode);
 
 // Graphs
 

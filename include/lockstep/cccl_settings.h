@@ -7,3 +7,8 @@
 // They would need formats that the device lacks.
 #define CCCL_DISABLE_NVFP8_SUPPORT
 #define CCCL_DISABLE_NVTX
+
+// Under -rdc their algorithms would launch kernels from kernels, with more of the device runtime than there is.
+#ifndef CCCL_DISABLE_CDP
+#define CCCL_DISABLE_CDP
+#endif

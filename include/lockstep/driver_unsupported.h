@@ -82,7 +82,8 @@ LOCKSTEP_DRIVER_UNSUPPORTED(cuCtxFromGreenCtx, CUcontext*, CUgreenCtx)
 LOCKSTEP_DRIVER_UNSUPPORTED(cuMemPoolSetAccess, CUmemoryPool, const CUmemAccessDesc*, size_t)
 LOCKSTEP_DRIVER_UNSUPPORTED(cuMemPoolGetAccess, CUmemAccess_flags*, CUmemoryPool, CUmemLocation*)
 LOCKSTEP_DRIVER_UNSUPPORTED(cuMemGetDefaultMemPool, CUmemoryPool*, CUmemLocation*, CUmemAllocationType)
-LOCKSTEP_DRIVER_UNSUPPORTED(cuMemcpyBatchAsync, CUdeviceptr*, CUdeviceptr*, size_t*, size_t, CUmemcpyAttributes*,
+#define cuMemcpyBatchAsync cuMemcpyBatchAsync_v2
+LOCKSTEP_DRIVER_UNSUPPORTED(cuMemcpyBatchAsync_v2, CUdeviceptr*, CUdeviceptr*, size_t*, size_t, CUmemcpyAttributes*,
                             size_t*, size_t, CUstream)
 LOCKSTEP_DRIVER_UNSUPPORTED(cuGraphKernelNodeSetAttribute, CUgraphNode, CUkernelNodeAttrID,
                             const CUkernelNodeAttrValue*)

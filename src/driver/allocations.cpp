@@ -8,6 +8,15 @@
 
 namespace lockstep::driver {
 
+std::optional<Allocation> Allocation::part_at(uintptr_t address) const {
+  if (!program) return *this;
+  for (const ptx::DataVariable& variable : program->variables()) {
+    if (address - (start + variable.offset) < variable.size)
+      return Allocation{start + variable.offset, variable.size, kind, context, flags, id};
+  }
+  return std::nullopt;
+}
+
 bool Allocations::add(Allocation allocation, Block block) {
   const uintptr_t end = allocation.start + allocation.size;
   allocation.id = unique_id();

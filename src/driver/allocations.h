@@ -8,11 +8,13 @@
 #include <optional>
 
 #include "driver/address_space.h"
+#include "driver/pool.h"
 #include "observe/device_observer.h"
 
 namespace lockstep::driver {
 
 class Context;
+class GraphMemory;
 
 using observe::MemoryKind;
 
@@ -24,6 +26,12 @@ struct Allocation {
   Context* context = nullptr;
   unsigned flags = 0;
   uint64_t id = 0;
+  /// If it came from a pool.
+  std::shared_ptr<Pool::Share> share = nullptr;
+  /// If a graph allocates it.
+  std::weak_ptr<GraphMemory> graph_memory = {};
+  /// If it is a module's data.
+  std::shared_ptr<const ptx::Program> program = nullptr;
 
   bool on_host() const { return kind == MemoryKind::Pinned || kind == MemoryKind::Registered; }
   bool is_managed() const { return kind == MemoryKind::Managed || kind == MemoryKind::ManagedVariable; }
@@ -33,6 +41,9 @@ struct Allocation {
 
   /// The address lies in the allocation.
   bool has_room(uintptr_t address, uint64_t bytes) const { return bytes <= size - (address - start); }
+
+  /// As the API sees it: in a module's data, each variable is an allocation. Nothing, between variables.
+  std::optional<Allocation> part_at(uintptr_t address) const;
 };
 
 class Allocations {

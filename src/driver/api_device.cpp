@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <cstdio>
 #include <string>
+#include <utility>
 
 #include "driver/entry.h"
+#include "driver/visible_devices.h"
 
 using namespace lockstep;
 using namespace lockstep::driver;
@@ -33,6 +35,12 @@ void check_context_flags(unsigned flags) {
   require((flags & ~CU_CTX_FLAGS_MASK) == 0 && (schedule & (schedule - 1)) == 0);
 }
 
+Context& named_or_current(CUcontext handle) {
+  Context& context = handle ? Context::from(handle) : Context::require_current();
+  require(context.id() != 0, CUDA_ERROR_CONTEXT_IS_DESTROYED);
+  return context;
+}
+
 }  // namespace
 
 CUresult cuDeviceGet(CUdevice* result, int ordinal) {
@@ -43,35 +51,33 @@ CUresult cuDeviceGet(CUdevice* result, int ordinal) {
 }
 
 CUresult cuDeviceGetCount(int* count) {
-  return initialized([&] { pointee(count) = device().count; });
+  return question([&] { pointee(count) = device().count; });
 }
 
 CUresult cuDeviceGetName(char* name, int length, CUdevice ordinal) {
-  return initialized([&] { copy_text(device(ordinal).model.name, name, length); });
+  return question([&] { copy_text(device(ordinal).model.name, name, length); });
 }
 
 CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice ordinal) {
-  return initialized([&] {
-    copy_text(device(ordinal).model.name, (pointee(uuid) = {}).bytes, sizeof(CUuuid));
-    uuid->bytes[sizeof(CUuuid) - 1] = ordinal;
-  });
+  return question([&] { pointee(uuid) = uuid_of(device(ordinal).numbers[ordinal]); });
 }
 
 CUresult cuDeviceGetPCIBusId(char* id, int length, CUdevice ordinal) {
   return initialized([&] {
-    device(ordinal);
-    copy_text(fmt::format("0000:{:02x}:00.0", ordinal), id, length);
+    const std::string text = fmt::format("0000:{:02x}:00.0", device(ordinal).numbers[ordinal]);
+    copy_text(text, id, length);
+    require(std::cmp_less(text.size(), length));
   });
 }
 
 CUresult cuDeviceTotalMem(size_t* bytes, CUdevice ordinal) {
-  return initialized([&] { pointee(bytes) = device(ordinal).model.memory_bytes; });
+  return question([&] { pointee(bytes) = device(ordinal).model.memory_bytes; });
 }
 
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice ordinal) {
-  return initialized([&] {
+  return question([&] {
     pointee(value) = attribute_of(device(ordinal).model, attribute);
-    if (attribute == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID) *value = ordinal;
+    if (attribute == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID) *value = device().numbers[ordinal];
   });
 }
 
@@ -99,7 +105,7 @@ CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned int flags) {
   return in_context([&](Context& context) {
     const uint32_t bit = 1U << Context::from(peer).ordinal;
     require(flags == 0);
-    require(bit != 1U << context.ordinal, CUDA_ERROR_INVALID_DEVICE);
+    require(bit != 1U << context.ordinal, CUDA_ERROR_PEER_ACCESS_UNSUPPORTED);
     require((context.reachable_devices.fetch_or(bit) & bit) == 0, CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED);
   });
 }
@@ -114,8 +120,9 @@ CUresult cuCtxDisablePeerAccess(CUcontext peer) {
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice ordinal) {
   return initialized([&] {
-    pointee(context) = device(ordinal).primary_context(ordinal).handle();
-    device().retain_primary(ordinal);
+    require(context != nullptr);
+    device(ordinal).retain_primary(ordinal);
+    *context = device().primary_context(ordinal).handle();
   });
 }
 
@@ -130,6 +137,7 @@ CUresult cuDevicePrimaryCtxReset(CUdevice ordinal) {
 CUresult cuDevicePrimaryCtxSetFlags(CUdevice ordinal, unsigned int flags) {
   return initialized([&] {
     check_context_flags(flags);
+    require((flags & CU_CTX_MAP_HOST) == 0);
     device(ordinal).primary_context(ordinal).flags = flags;
   });
 }
@@ -150,6 +158,12 @@ CUresult cuCtxCreate_v2(CUcontext* context, unsigned int flags, CUdevice ordinal
   });
 }
 
+CUresult cuCtxCreate_v3(CUcontext* context, CUexecAffinityParam_st* affinities, int count, unsigned int flags,
+                        CUdevice ordinal) {
+  CUctxCreateParams params{.execAffinityParams = count == 0 ? nullptr : affinities, .numExecAffinityParams = count};
+  return cuCtxCreate_v4(context, &params, flags, ordinal);
+}
+
 CUresult cuCtxCreate_v4(CUcontext* context, CUctxCreateParams* params, unsigned int flags, CUdevice ordinal) {
   if (params && (params->execAffinityParams || params->cigParams)) return unsupported("cuCtxCreate with parameters");
   return cuCtxCreate_v2(context, flags, ordinal);
@@ -165,7 +179,10 @@ CUresult cuCtxDestroy(CUcontext handle) {
 }
 
 CUresult cuCtxPushCurrent(CUcontext context) {
-  return initialized([&] { Context::push(Context::from(context)); });
+  return initialized([&] {
+    require(context != nullptr);
+    Context::push(Context::from(context));
+  });
 }
 
 CUresult cuCtxPopCurrent(CUcontext* context) {
@@ -187,12 +204,17 @@ CUresult cuCtxGetCurrent(CUcontext* context) {
   return initialized([&] { pointee(context) = Context::current() ? Context::current()->handle() : nullptr; });
 }
 
-CUresult cuCtxGetDevice(CUdevice* ordinal) {
-  return initialized([&] { pointee(ordinal) = Context::require_current().ordinal; });
+CUresult cuCtxGetDevice(CUdevice* ordinal) { return cuCtxGetDevice_v2(ordinal, nullptr); }
+
+CUresult cuCtxGetDevice_v2(CUdevice* ordinal, CUcontext context) {
+  return initialized([&] { pointee(ordinal) = named_or_current(context).ordinal; });
 }
 
 CUresult cuCtxGetFlags(unsigned int* flags) {
-  return initialized([&] { pointee(flags) = Context::require_current().flags; });
+  return initialized([&] {
+    const Context& context = Context::require_current();
+    pointee(flags) = context.flags | (&context == &device().primary_context(context.ordinal) ? CU_CTX_MAP_HOST : 0);
+  });
 }
 
 CUresult cuCtxGetId(CUcontext handle, unsigned long long* id) {
@@ -205,16 +227,22 @@ CUresult cuCtxGetId(CUcontext handle, unsigned long long* id) {
   });
 }
 
-CUresult cuCtxSynchronize() {
-  return initialized([] {
-    Context& context = Context::require_current();
+CUresult cuCtxSynchronize() { return cuCtxSynchronize_v2(nullptr); }
+
+CUresult cuCtxSynchronize_v2(CUcontext handle) {
+  return initialized([&] {
+    Context& context = named_or_current(handle);
     context.timeline.forbid_captures();
     context.synchronize();
+    Pool::note_synchronization();
   });
 }
 
 CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
-  return in_context([&](Context& context) { context.set_limit(limit, value); });
+  return in_context([&](Context& context) {
+    forbid_unsafe_call();
+    context.set_limit(limit, value);
+  });
 }
 
 CUresult cuCtxGetLimit(size_t* value, CUlimit limit) {
@@ -224,6 +252,7 @@ CUresult cuCtxGetLimit(size_t* value, CUlimit limit) {
 CUresult cuCtxSetCacheConfig(CUfunc_cache config) {
   return in_context([&](Context& context) {
     require(config <= CU_FUNC_CACHE_PREFER_EQUAL);
+    forbid_unsafe_call();
     context.cache_preference = config;
   });
 }

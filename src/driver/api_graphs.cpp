@@ -28,6 +28,19 @@ CUresult add_node(CUgraphNode* node, CUgraph handle, const CUgraphNode* dependen
   });
 }
 
+/// A graph owns the memory of its allocation nodes, so it has no copies.
+std::shared_ptr<Graph> copy_of(const Graph& graph) {
+  require(!graph.has_memory_nodes(), CUDA_ERROR_NOT_SUPPORTED);
+  return std::make_shared<Graph>(graph);
+}
+
+/// A stream passes over a copy or a fill of nothing, but it cannot be a node.
+template <class Transfer>
+Work not_empty(Transfer transfer) {
+  require(transfer.extent.width != 0);
+  return transfer;
+}
+
 KernelRun kernel_run(const CUDA_KERNEL_NODE_PARAMS* parameters) {
   const CUDA_KERNEL_NODE_PARAMS& node = pointee(parameters);
   return device().functions.find(node.func)->prepare({{node.gridDimX, node.gridDimY, node.gridDimZ},
@@ -68,8 +81,16 @@ CUresult cuStreamBeginCapture(CUstream handle, CUstreamCaptureMode mode) {
 
 CUresult cuStreamEndCapture(CUstream handle, CUgraph* graph) {
   return on_stream(handle, [&](Stream& stream) {
-    pointee(graph) = nullptr;
-    *graph = publish(stream.end_capture());
+    if (graph) *graph = nullptr;
+    std::shared_ptr<Graph> captured = stream.end_capture();
+    if (graph) *graph = publish(std::move(captured));
+  });
+}
+
+CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode* mode) {
+  return initialized([&] {
+    require(pointee(mode) <= CU_STREAM_CAPTURE_MODE_RELAXED);
+    std::swap(*mode, thread_capture_mode());
   });
 }
 
@@ -87,7 +108,7 @@ CUresult cuGraphCreate(CUgraph* graph, unsigned int flags) {
 CUresult cuGraphClone(CUgraph* clone, CUgraph original) {
   return with_graph(original, [&](Graph& graph) {
     require(clone != nullptr);
-    *clone = publish(std::make_shared<Graph>(graph));
+    *clone = publish(copy_of(graph));
   });
 }
 
@@ -106,12 +127,12 @@ CUresult cuGraphAddKernelNode(CUgraphNode* node, CUgraph graph, const CUgraphNod
 
 CUresult cuGraphAddMemcpyNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
                               const CUDA_MEMCPY3D* copy, CUcontext) {
-  return add_node(node, graph, after, count, [&] { return check_copy(pointee(copy)).copy; });
+  return add_node(node, graph, after, count, [&] { return not_empty(check_copy(pointee(copy)).copy); });
 }
 
 CUresult cuGraphAddMemsetNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
                               const CUDA_MEMSET_NODE_PARAMS* fill, CUcontext) {
-  return add_node(node, graph, after, count, [&] { return check_fill(pointee(fill)); });
+  return add_node(node, graph, after, count, [&] { return not_empty(check_fill(pointee(fill)).fill); });
 }
 
 CUresult cuGraphAddHostNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
@@ -121,7 +142,7 @@ CUresult cuGraphAddHostNode(CUgraphNode* node, CUgraph graph, const CUgraphNode*
 
 CUresult cuGraphAddChildGraphNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
                                   CUgraph child) {
-  return add_node(node, graph, after, count, [&] { return device().graphs.find(child)->sequence(); });
+  return add_node(node, graph, after, count, [&] { return ChildGraph{copy_of(*device().graphs.find(child))}; });
 }
 
 CUresult cuGraphAddDependencies(CUgraph handle, const CUgraphNode* from, const CUgraphNode* to,
@@ -171,16 +192,20 @@ CUresult cuGraphKernelNodeSetParams(CUgraphNode handle, const CUDA_KERNEL_NODE_P
   return initialized([&] {
     Node& node = Node::from(handle);
     require(node.type() == CU_GRAPH_NODE_TYPE_KERNEL);
-    node.work = kernel_run(kernel);
+    node.action = Work(kernel_run(kernel));
   });
 }
 
 CUresult cuGraphInstantiateWithFlags(CUgraphExec* executable, CUgraph handle, unsigned long long flags) {
-  constexpr unsigned kDeviceLaunch = 4;
+  constexpr unsigned long long kFreeOnLaunch = 1, kDeviceLaunch = 4, kUsePriorities = 8;
   if (flags & kDeviceLaunch) return unsupported("launching graphs from the device");
   return with_graph(handle, [&](Graph& graph) {
-    require(executable != nullptr);
-    *executable = device().executable_graphs.add(std::make_shared<ExecutableGraph>(graph), Context::current());
+    require(executable != nullptr && (flags & ~(kFreeOnLaunch | kUsePriorities)) == 0);
+    forbid_unsafe_call();
+    require(graph.instance.expired() || !graph.has_memory_nodes(), CUDA_ERROR_NOT_SUPPORTED);
+    const auto instance = std::make_shared<ExecutableGraph>(graph, (flags & kFreeOnLaunch) != 0);
+    graph.instance = instance;
+    *executable = device().executable_graphs.add(instance, Context::current());
   });
 }
 
@@ -198,18 +223,25 @@ CUresult cuGraphExecUpdate(CUgraphExec executable, CUgraph handle, CUgraphExecUp
   });
 }
 
-CUresult cuGraphUpload(CUgraphExec executable, CUstream stream) {
+CUresult cuGraphUpload(CUgraphExec executable, CUstream handle) {
   // Its kernels were compiled as they were added, so it is ready already.
-  return on_stream(stream, [&](Stream&) { device().executable_graphs.find(executable); });
+  return on_stream(handle, [&](Stream& stream) {
+    device().executable_graphs.find(executable);
+    stream.forbid_capture();
+  });
 }
 
 CUresult cuGraphLaunch(CUgraphExec executable, CUstream handle) {
   return on_stream(handle, [&](Stream& stream) {
     stream.forbid_capture();
     device().executable_graphs.find(executable)->launch(stream);
+    finish_launch(stream);
   });
 }
 
 CUresult cuGraphExecDestroy(CUgraphExec executable) {
-  return initialized([&] { device().executable_graphs.remove(executable); });
+  return initialized([&] {
+    forbid_unsafe_call();
+    device().executable_graphs.remove(executable);
+  });
 }

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "driver/entry.h"
+#include "driver/ptx_checks.h"
 #include "launch/device_printf.h"
 #include "launch/stacks.h"
 #include "ptx/linker.h"
@@ -13,43 +14,46 @@ using namespace lockstep::driver;
 
 namespace {
 
-/// The caller's buffers for the compiler's messages.
+/// The caller's buffers for the compiler's messages. Each one's size is replaced by that of its text.
 class JitLogs {
  public:
   JitLogs() = default;
-  JitLogs(unsigned count, const CUjit_option* options, void** values) : options_(options, count), values_(values) {
+  JitLogs(unsigned count, const CUjit_option* options, void** values) {
     require(count == 0 || (options && values));
-    write(CU_JIT_INFO_LOG_BUFFER, CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, "");
-    write_error("");
+    const auto value_of = [&](CUjit_option option) {
+      const size_t index = std::find(options, options + count, option) - options;
+      return index == count ? nullptr : values + index;
+    };
+    Log(value_of(CU_JIT_INFO_LOG_BUFFER), value_of(CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES)).write("");
+    errors_ = Log(value_of(CU_JIT_ERROR_LOG_BUFFER), value_of(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES));
+    errors_.write("");
   }
 
-  void write_error(std::string_view text) const {
-    write(CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, text);
-  }
+  void write_error(std::string_view text) const { errors_.write(text); }
 
  private:
-  void* value_of(CUjit_option option) const {
-    const auto found = std::ranges::find(options_, option);
-    return found == options_.end() ? nullptr : values_[found - options_.begin()];
-  }
+  class Log {
+   public:
+    Log() = default;
+    Log(void** buffer, void** size) : size_(size) {
+      if (buffer && *buffer && size)
+        buffer_ = {static_cast<char*>(*buffer), static_cast<uint32_t>(reinterpret_cast<uintptr_t>(*size))};
+    }
 
-  void write(CUjit_option buffer_option, CUjit_option size_option, std::string_view text) const {
-    auto* const buffer = static_cast<char*>(value_of(buffer_option));
-    const auto size = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(value_of(size_option)));
-    if (buffer && size != 0) buffer[text.copy(buffer, size - 1)] = '\0';
-  }
+    void write(std::string_view text) const {
+      if (buffer_.empty()) return;
+      const size_t length = text.copy(buffer_.data(), buffer_.size() - 1);
+      buffer_[length] = '\0';
+      *size_ = reinterpret_cast<void*>(length);
+    }
 
-  std::span<const CUjit_option> options_;
-  void** values_ = nullptr;
+   private:
+    std::span<char> buffer_;
+    void** size_ = nullptr;
+  };
+
+  Log errors_;
 };
-
-void require_ptx(std::string_view image) {
-  constexpr std::string_view kElf = "\177ELF", kFatBinary = "\x50\xed\x55\xba", kArchive = "!<arch>";
-  if (image.starts_with(kElf) || image.starts_with(kFatBinary) || image.starts_with(kArchive)) {
-    Error(Blame::Gap, "the module is a cubin or a fat binary; Lockstep loads PTX (nvcc -ptx)").print();
-    refuse(CUDA_ERROR_NO_BINARY_FOR_GPU);
-  }
-}
 
 std::string read_image(const char* path) {
   std::optional<std::string> image = try_read_file(path);
@@ -58,14 +62,22 @@ std::string read_image(const char* path) {
 }
 
 void add_to_link(CUlinkState state, std::string_view image) {
-  require_ptx(image);
-  device().links.find(state)->inputs.emplace_back(image.substr(0, image.find('\0')));
+  const std::shared_ptr<Link> link = device().links.find(state);
+  image = image.substr(0, image.find('\0'));
+  try {
+    check_image(image);
+  } catch (const Error& error) {
+    refuse(report(error));
+  }
+  link->inputs.emplace_back(image);
 }
 
 CUmodule load(Context& context, std::string image, const JitLogs& logs = {}) {
+  // The runtime loads its modules when they are first used, which on a GPU waits only sometimes.
+  if (!is_own(image)) context.timeline.drain();
   launch::flush_device_output();
   try {
-    require_ptx(image);
+    check_image(image);
     std::shared_ptr<Module> module;
     launch::with_ample_stack([&] { module = std::make_shared<Module>(context, std::move(image)); });
     return device().modules.add(std::move(module), &context);
@@ -75,10 +87,27 @@ CUmodule load(Context& context, std::string image, const JitLogs& logs = {}) {
   }
 }
 
-std::shared_ptr<Function> function_for(const Stream& stream, CUfunction handle) {
-  std::shared_ptr<Function> function = device().functions.find(handle);
+KernelRun prepare(const Stream& stream, CUfunction handle, const LaunchCall& call) {
+  const std::shared_ptr<Function> function = device().functions.find(handle);
   require(&stream.timeline == &function->context().timeline, CUDA_ERROR_INVALID_HANDLE);
-  return function;
+  KernelRun run = function->prepare(call);
+  if (call.cooperative) {
+    const uint32_t resident = function->blocks_per_multiprocessor(call.block.volume(), call.dynamic_shared_bytes);
+    require(call.grid.volume() <= resident * device().model.multiprocessors, CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
+  }
+  return run;
+}
+
+CUresult launch_kernel(CUfunction function, const LaunchCall& call, CUstream handle) {
+  return on_stream(handle, [&](Stream& stream) {
+    try {
+      stream.submit(prepare(stream, function, call));
+    } catch (const Refusal&) {
+      stream.invalidate_capture();
+      throw;
+    }
+    finish_launch(stream);
+  });
 }
 
 template <class Body>
@@ -109,8 +138,9 @@ CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned int co
 
 CUresult cuModuleUnload(CUmodule module) {
   return initialized([&] {
+    forbid_unsafe_call();
+    device().modules.find(module)->context().timeline.drain();
     device().modules.remove(module);
-    launch::flush_device_output();
   });
 }
 
@@ -120,6 +150,7 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* 
 
 CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* bytes, CUmodule module, const char* name) {
   return in_context([&](Context&) {
+    require(address != nullptr || bytes != nullptr);
     const std::span<std::byte> variable = device().modules.find(module)->variable(&pointee(name));
     if (address) *address = reinterpret_cast<CUdeviceptr>(variable.data());
     if (bytes) *bytes = variable.size();
@@ -162,24 +193,17 @@ CUresult cuLinkDestroy(CUlinkState state) {
 CUresult cuLaunchKernel(CUfunction function, unsigned int grid_x, unsigned int grid_y, unsigned int grid_z,
                         unsigned int block_x, unsigned int block_y, unsigned int block_z, unsigned int shared_bytes,
                         CUstream handle, void** parameters, void** extra) {
-  return on_stream(handle, [&](Stream& stream) {
-    const LaunchCall call{{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, parameters, extra};
-    stream.submit(function_for(stream, function)->prepare(call));
-  });
+  return launch_kernel(
+      function, {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, parameters, extra}, handle);
 }
 
 CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned int grid_x, unsigned int grid_y, unsigned int grid_z,
                                    unsigned int block_x, unsigned int block_y, unsigned int block_z,
                                    unsigned int shared_bytes, CUstream handle, void** parameters) {
-  return on_stream(handle, [&](Stream& stream) {
-    const LaunchCall call{{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, parameters, nullptr,
-                          /*cooperative=*/true};
-    const std::shared_ptr<Function> kernel = function_for(stream, function);
-    KernelRun run = kernel->prepare(call);
-    const uint32_t resident = kernel->blocks_per_multiprocessor(call.block.volume(), shared_bytes);
-    require(call.grid.volume() <= resident * device().model.multiprocessors, CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
-    stream.submit(std::move(run));
-  });
+  return launch_kernel(
+      function,
+      {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, parameters, nullptr, /*cooperative=*/true},
+      handle);
 }
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** parameters, void** extra) {
@@ -221,8 +245,10 @@ CUresult cuFuncSetAttribute(CUfunction handle, CUfunction_attribute attribute, i
 }
 
 CUresult cuFuncSetCacheConfig(CUfunction handle, CUfunc_cache config) {
-  // Only a preference, even on a GPU.
-  return with_function(handle, [&](Function&) { require(config <= CU_FUNC_CACHE_PREFER_EQUAL); });
+  return with_function(handle, [&](Function& function) {
+    require(config <= CU_FUNC_CACHE_PREFER_EQUAL);
+    function.set_cache_preference(config);
+  });
 }
 
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction handle, int threads, size_t shared_bytes) {

@@ -1,12 +1,6 @@
-// The driver as a library: its start, its version, its errors and its entry points.
-#include <dlfcn.h>
-
+// The driver as a library: its start, its version, its errors and its extensions.
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <cstring>
-#include <filesystem>
-#include <string>
 
 #include "driver/entry.h"
 #include "driver/extensions.h"
@@ -36,39 +30,6 @@ CUresult describe(CUresult code, const char* ErrorText::* part, const char** tex
   });
 }
 
-/// Symbols whose parameters differ from those that the function had before the given version of CUDA.
-constexpr std::array<std::pair<std::string_view, int>, 9> kRevisions{{
-    {"cuCtxCreate_v4", 12050},
-    {"cuGetProcAddress_v2", 12000},
-    {"cuGraphAddDependencies_v2", 12030},
-    {"cuGraphExecUpdate_v2", 12000},
-    {"cuGraphGetEdges_v2", 12030},
-    {"cuMemAdvise_v2", 12020},
-    {"cuMemPrefetchAsync_v2", 12020},
-    {"cuStreamBeginCapture_v2", 10010},
-    {"cuStreamGetCtx_v2", 12050},
-}};
-
-void* find_entry_point(const std::string& function, int version) {
-  static void* const library = [] {
-    Dl_info self;
-    dladdr(&kErrors, &self);
-    // A program that links with the driver knows its functions by their addresses there.
-    void* const linked =
-        dlopen(std::filesystem::path(self.dli_fname).replace_filename("libcuda.so.1").c_str(), RTLD_LAZY | RTLD_NOLOAD);
-    return linked ? linked : dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-  }();
-  // The search also covers the libraries that this one needs.
-  if (!function.starts_with("cu") || !std::isupper(static_cast<unsigned char>(function[2]))) return nullptr;
-  for (const char* suffix : {"_v4", "_v2", ""}) {
-    const std::string symbol = function + suffix;
-    const auto too_new = [&](const auto& revision) { return revision.first == symbol && revision.second > version; };
-    if (std::ranges::any_of(kRevisions, too_new)) continue;
-    if (void* const address = dlsym(library, symbol.c_str())) return address;
-  }
-  return nullptr;
-}
-
 CUresult move_managed_variable(CUmodule module, const char* name, void* home) {
   return in_context(
       [&](Context&) { device().modules.find(module)->move_managed_variable(name, static_cast<std::byte*>(home)); });
@@ -85,7 +46,10 @@ void report_host_access(const void* address, size_t size, unsigned how, const vo
 }
 
 CUresult submit_library_call(CUstream handle, abi::LibraryCall* call) {
-  return on_stream(handle, [&](Stream& stream) { stream.submit(std::move(*call)); });
+  return on_stream(handle, [&](Stream& stream) {
+    stream.submit(std::move(*call));
+    finish_launch(stream);
+  });
 }
 
 CUresult wait_for_device() {
@@ -106,16 +70,6 @@ CUresult cuDriverGetVersion(int* version) {
 
 CUresult cuGetErrorName(CUresult error, const char** name) { return describe(error, &ErrorText::name, name); }
 CUresult cuGetErrorString(CUresult error, const char** text) { return describe(error, &ErrorText::description, text); }
-
-CUresult cuGetProcAddress(const char* symbol, void** function, int version, cuuint64_t /*flags*/,
-                          CUdriverProcAddressQueryResult* status) {
-  return code_of<CUresult>([&] {
-    require(symbol != nullptr);
-    pointee(function) = find_entry_point(symbol, version);
-    if (status) *status = *function ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND;
-    require(*function != nullptr, CUDA_ERROR_NOT_FOUND);
-  });
-}
 
 CUresult cuGetExportTable(const void** table, const CUuuid* id) {
   static constexpr Extensions kExtensions{.release = LOCKSTEP_API_BUILD,

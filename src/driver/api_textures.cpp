@@ -7,6 +7,7 @@ using namespace lockstep::driver;
 namespace {
 
 CUtexObject create(Context& context, const CUDA_RESOURCE_DESC& resource, const CUDA_TEXTURE_DESC* sampling) {
+  forbid_unsafe_call();
   const auto texture = std::make_shared<Texture>(resource, sampling);
   return device().textures.add(texture->handle(), texture, &context);
 }
@@ -25,8 +26,8 @@ CUresult cuTexObjectCreate(CUtexObject* object, const CUDA_RESOURCE_DESC* resour
 CUresult cuTexObjectDestroy(CUtexObject object) {
   return in_context([&](Context& context) {
     if (object == 0) return;
-    context.synchronize();
-    device().textures.remove(object);
+    forbid_unsafe_call();
+    context.timeline.keep_for_work(device().textures.remove(object));
   });
 }
 

@@ -11,11 +11,8 @@ using Timing = std::optional<CUstream>;
 constexpr Timing kBlocking;
 
 CUresult copy(const CUDA_MEMCPY3D* description, Timing timing) {
-  return on_stream(timing.value_or(CU_STREAM_LEGACY), [&](Stream& stream) {
-    CheckedCopy checked = check_copy(pointee(description));
-    if (timing) return submit_copy(stream, std::move(checked));
-    host_wait(stream.timeline, stream.submit(std::move(checked.copy)));
-  });
+  return on_stream(timing.value_or(nullptr),
+                   [&](Stream& stream) { submit(stream, check_copy(pointee(description)), !timing); });
 }
 
 CUresult copy(const CUDA_MEMCPY2D* flat, Timing timing) {
@@ -68,11 +65,24 @@ CUresult copy(Address to, Address from, size_t bytes, Timing timing) {
 
 template <class Element>
 CUresult fill(CUdeviceptr to, size_t pitch, Element value, size_t width, size_t height, Timing timing) {
-  return on_stream(timing.value_or(CU_STREAM_LEGACY), [&](Stream& stream) {
-    const Point end = stream.submit(check_fill({to, pitch, value, sizeof(Element), width, height}));
-    if (timing || !end.queue) return;
-    // Even the plain form only blocks where the host could see the difference.
-    if (device().allocations.find(to).value_or(Allocation{}).host_accessible()) host_wait(stream.timeline, end);
+  return on_stream(timing.value_or(nullptr), [&](Stream& stream) {
+    submit(stream, check_fill({to, pitch, value, sizeof(Element), width, height}), !timing);
+  });
+}
+
+CUresult copy_between(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context, size_t bytes,
+                      Timing timing) {
+  return on_stream(timing.value_or(nullptr), [&](Stream& stream) {
+    stream.forbid_capture();
+    // The plain form is in order with all the work of both contexts.
+    bool involves_others = false;
+    for (Context* const context : {&Context::from(to_context), &Context::from(from_context)}) {
+      if (timing || &context->timeline == &stream.timeline) continue;
+      context->synchronize();
+      involves_others = true;
+    }
+    require_success(copy(on_device(to), on_device(from), bytes, timing));
+    if (involves_others) stream.wait_until_done();
   });
 }
 
@@ -108,6 +118,15 @@ CUresult cuMemcpyDtoD(CUdeviceptr to, CUdeviceptr from, size_t bytes) {
 
 CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
   return copy(on_device(to), on_device(from), bytes, stream);
+}
+
+CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context, size_t bytes) {
+  return copy_between(to, to_context, from, from_context, bytes, kBlocking);
+}
+
+CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context, size_t bytes,
+                           CUstream stream) {
+  return copy_between(to, to_context, from, from_context, bytes, stream);
 }
 
 CUresult cuMemcpy2D(const CUDA_MEMCPY2D* description) { return copy(description, kBlocking); }

@@ -8,7 +8,7 @@
 namespace lockstep::driver {
 namespace {
 
-constexpr uint32_t kInvalidConfiguration = 9, kInvalidDeviceFunction = 98;
+constexpr uint32_t kInvalidConfiguration = 9, kPendingCountExceeded = 69, kInvalidDeviceFunction = 98;
 
 }  // namespace
 
@@ -29,6 +29,9 @@ uint32_t Children::launch(const launch::ChildLaunch& child) {
             kInvalidConfiguration);
     std::vector arguments(child.arguments, child.arguments + function->interface().parameter_bytes);
     const std::scoped_lock lock(mutex_);
+    // How many of the other launches are pending on a GPU depends on how soon they end.
+    require(tails_ < most_pending_, kPendingCountExceeded);
+    tails_ += child.is_tail;
     children_.push_back({function, child, std::move(arguments)});
   });
 }

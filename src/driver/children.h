@@ -20,7 +20,7 @@ class Children final : public launch::DeviceRuntime {
     KernelRun prepare();
   };
 
-  explicit Children(const LoadedProgram& parent) : parent_(parent) {}
+  Children(const LoadedProgram& parent, uint64_t most_pending) : parent_(parent), most_pending_(most_pending) {}
 
   uint32_t launch(const launch::ChildLaunch& child) override;
   uint32_t exchange_error(uint64_t thread, uint32_t error) override;
@@ -30,8 +30,10 @@ class Children final : public launch::DeviceRuntime {
 
  private:
   const LoadedProgram& parent_;
+  const uint64_t most_pending_;
   std::mutex mutex_;
   std::vector<Child> children_;
+  uint64_t tails_ = 0;
   std::map<uint64_t, uint32_t> errors_;
 };
 

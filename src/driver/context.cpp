@@ -2,8 +2,10 @@
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <map>
 
+#include "abi/rounding.h"
 #include "driver/device.h"
 #include "launch/device_heap.h"
 #include "launch/device_printf.h"
@@ -34,6 +36,22 @@ ThreadState& thread_state() {
 void require_known(CUlimit limit) {
   require(limit >= 0 && limit < CU_LIMIT_MAX);
   require(limit != CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH, CUDA_ERROR_UNSUPPORTED_LIMIT);
+}
+
+/// What a GPU sets the limit to, when it is asked for this value.
+uint64_t granted(const gpu::Model& model, CUlimit limit, uint64_t value) {
+  constexpr uint64_t kKiB = 1024, kMiB = kKiB * kKiB, kLargestHeap = 17'681'179'680, kL2Ways = 16;
+  switch (limit) {
+    case CU_LIMIT_STACK_SIZE: require(value <= model.max_local_bytes); return abi::round_up(value, 16);
+    case CU_LIMIT_PRINTF_FIFO_SIZE: return std::max(abi::round_up(value, 256), 512 * kKiB);
+    case CU_LIMIT_MALLOC_HEAP_SIZE:
+      return value >= kLargestHeap ? kLargestHeap : std::max(abi::round_up(value, 64 * kKiB), 4 * kMiB);
+    case CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT: return std::max<uint64_t>(value, 32);
+    case CU_LIMIT_MAX_L2_FETCH_GRANULARITY: require(value <= 128); return value;
+    default:
+      require(value <= model.attribute("MaxPersistingL2CacheSize"));
+      return abi::round_up(value, model.attribute("L2CacheSize") / kL2Ways);
+  }
 }
 
 }  // namespace
@@ -72,9 +90,9 @@ void Context::activate() {
   limits_[CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT] = defaults.pending_launches;
   limits_[CU_LIMIT_MAX_L2_FETCH_GRANULARITY] = defaults.l2_fetch_bytes;
   limits_[CU_LIMIT_PERSISTING_L2_CACHE_SIZE] = defaults.persisting_l2_bytes;
+  std::ranges::fill(is_fixed_, false);
   cache_preference = CU_FUNC_CACHE_PREFER_NONE;
   reachable_devices = 1U << ordinal;
-  timeline.error = CUDA_SUCCESS;
   id_ = unique_id();
 }
 
@@ -86,7 +104,8 @@ void Context::destroy() {
 }
 
 std::shared_ptr<Stream> Context::stream(CUstream handle) {
-  if (handle == nullptr || handle == CU_STREAM_LEGACY) return legacy_stream_;
+  if (handle == nullptr) return per_thread_default ? per_thread_stream() : legacy_stream_;
+  if (handle == CU_STREAM_LEGACY) return legacy_stream_;
   if (handle == CU_STREAM_PER_THREAD) return per_thread_stream();
   return device().streams.find(handle);
 }
@@ -109,11 +128,13 @@ uint64_t Context::limit(CUlimit which) const {
 
 void Context::set_limit(CUlimit which, uint64_t value) {
   require_known(which);
-  if (which == CU_LIMIT_STACK_SIZE) require(value <= device().model.max_local_bytes);
+  require_because(!is_fixed_[which], "a kernel that depends on that limit has already been launched");
+  value = granted(device().model, which, value);
+  if (value != limits_[which] && (which == CU_LIMIT_STACK_SIZE || which == CU_LIMIT_PERSISTING_L2_CACHE_SIZE))
+    synchronize();
   if (which == CU_LIMIT_PRINTF_FIFO_SIZE) launch::set_device_output_limit(value);
   if (which == CU_LIMIT_MALLOC_HEAP_SIZE) {
     require(value <= device().memory.free_bytes(), CUDA_ERROR_OUT_OF_MEMORY);
-    synchronize();
     require(launch::resize_device_heap(value));
   }
   limits_[which] = value;

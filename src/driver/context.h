@@ -12,11 +12,14 @@
 
 namespace lockstep::driver {
 
-/// Owns allocations, modules, streams and events, and fails as a whole. The object is never freed, so a thread
+/// The call came through an entry point for which stream 0 is the thread's own default stream.
+inline thread_local bool per_thread_default = false;
+
+/// Owns allocations, modules, streams and events. The object is never freed, so a thread
 /// that still has a destroyed context current is told so.
 class Context {
  public:
-  explicit Context(CUdevice ordinal) : ordinal(ordinal) {}
+  Context(CUdevice ordinal, StickyError& error) : ordinal(ordinal), timeline(handle(), error) {}
 
   static Context& from(CUcontext handle);
   CUcontext handle() { return reinterpret_cast<CUcontext>(this); }
@@ -46,11 +49,13 @@ class Context {
 
   uint64_t limit(CUlimit which) const;
   void set_limit(CUlimit which, uint64_t value);
+  /// A launched kernel depends on the limit, so it can no longer be set.
+  void fix_limit(CUlimit which) { is_fixed_[which].store(true, std::memory_order_relaxed); }
 
   const CUdevice ordinal;
   /// A bit for each device whose memory its kernels may use.
   std::atomic<uint32_t> reachable_devices = 0;
-  Timeline timeline{handle()};
+  Timeline timeline;
   std::atomic<unsigned> flags = 0;
   std::atomic<CUfunc_cache> cache_preference = CU_FUNC_CACHE_PREFER_NONE;
 
@@ -60,6 +65,7 @@ class Context {
   std::atomic<uint64_t> id_ = 0;
   const std::shared_ptr<Stream> legacy_stream_ = std::make_shared<Stream>(timeline, Stream::Role::Legacy);
   std::array<std::atomic<uint64_t>, CU_LIMIT_MAX> limits_{};
+  std::array<std::atomic<bool>, CU_LIMIT_MAX> is_fixed_{};
 };
 
 }  // namespace lockstep::driver

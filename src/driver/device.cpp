@@ -3,8 +3,9 @@
 #include <pthread.h>
 
 #include <algorithm>
-#include <charconv>
+#include <cstdlib>
 
+#include "driver/visible_devices.h"
 #include "launch/device_heap.h"
 #include "launch/device_printf.h"
 #include "support/cores.h"
@@ -13,18 +14,12 @@
 namespace lockstep::driver {
 namespace {
 
-constexpr int kMaxDevices = 16;
-
 std::atomic<Device*> the_device = nullptr;
 std::atomic<bool> forked = false;
 
-int choose_count() {
-  const char* const setting = std::getenv("LOCKSTEP_DEVICES");
-  const std::string_view text = setting && *setting ? setting : "1";
-  int count = 0;
-  if (std::from_chars(text.begin(), text.end(), count).ptr != text.end() || count < 1 || count > kMaxDevices)
-    fail(Blame::User, "LOCKSTEP_DEVICES is '{}', but must be a number from 1 to {}", text, kMaxDevices);
-  return count;
+bool asks_for_blocking_launches() {
+  const char* const setting = std::getenv("CUDA_LAUNCH_BLOCKING");
+  return setting && std::strtol(setting, nullptr, 10) == 1;
 }
 
 jit::Settings choose_settings(const gpu::Model& model) {
@@ -53,34 +48,48 @@ Device& device(CUdevice ordinal) {
   return device();
 }
 
+void forget_at_exit(uintptr_t start) {
+  Device* const device = the_device;
+  if (device && device->is_shut_down && observer())
+    code_of<CUresult>([&] {
+      device->drain();
+      device->allocations.remove(start, {MemoryKind::Device, MemoryKind::Managed, MemoryKind::Pinned});
+    });
+}
+
 Device::Device()
-    : count(choose_count()),
+    : numbers(visible_devices()),
+      launches_block(asks_for_blocking_launches()),
       settings(choose_settings(model)),
       memory(std::min(model.memory_bytes, spare_host_memory()), observer() ? observer()->address_range() : nullptr),
       primary_users_(count) {
-  for (CUdevice ordinal = 0; ordinal < count; ++ordinal) primaries_.emplace_back(ordinal);
+  for (CUdevice ordinal = 0; ordinal < count; ++ordinal)
+    primaries_.emplace_back(ordinal, faults_.emplace_back(CUDA_SUCCESS));
 }
 
 CUresult Device::initialize() {
-  static const bool succeeded = [] {
+  static const CUresult result = code_of<CUresult>([] {
     try {
       // A bad LOCKSTEP_THREADS is reported now, and not from inside a launch.
       worker_count();
       start_observer();
       the_device = new Device;
       pthread_atfork(nullptr, nullptr, [] { forked = true; });
-      return true;
+      std::atexit([] { the_device.load()->is_shut_down = true; });
+      return CUDA_SUCCESS;
     } catch (const Error& error) {
       error.print();
-      return false;
+      return CUDA_ERROR_NOT_INITIALIZED;
     }
-  }();
-  return succeeded && !forked ? CUDA_SUCCESS : CUDA_ERROR_NOT_INITIALIZED;
+  });
+  if (result != CUDA_SUCCESS) return result;
+  if (forked) return CUDA_ERROR_NOT_INITIALIZED;
+  return device().is_shut_down ? CUDA_ERROR_DEINITIALIZED : CUDA_SUCCESS;
 }
 
 Context& Device::create_context(CUdevice ordinal, unsigned flags) {
   const std::scoped_lock lock(contexts_mutex_);
-  Context& context = created_.emplace_back(ordinal);
+  Context& context = created_.emplace_back(ordinal, faults_[ordinal]);
   context.flags = flags;
   activate(context);
   return context;
@@ -94,8 +103,8 @@ void Device::destroy_context(Context& context) {
 
 void Device::retain_primary(CUdevice ordinal) {
   const std::scoped_lock lock(contexts_mutex_);
-  ++primary_users_[ordinal];
   if (primaries_[ordinal].id() == 0) activate(primaries_[ordinal]);
+  ++primary_users_[ordinal];
 }
 
 void Device::release_primary(CUdevice ordinal) {
@@ -108,9 +117,12 @@ void Device::reset_primary(CUdevice ordinal) {
   const std::scoped_lock lock(contexts_mutex_);
   if (primaries_[ordinal].id() != 0) deactivate(primaries_[ordinal]);
   primaries_[ordinal].flags = 0;
+  if (faults_[ordinal] != CUDA_SUCCESS) unavailable_ |= 1U << ordinal;
 }
 
 void Device::activate(Context& context) {
+  require((unavailable_ >> context.ordinal & 1) == 0, CUDA_ERROR_DEVICE_UNAVAILABLE);
+  require_success(context.timeline.error);
   // All contexts share one device heap and one printf buffer.
   if (active_contexts_++ == 0) {
     launch::resize_device_heap(model.limits.heap_bytes);
@@ -130,9 +142,15 @@ void Device::drain() {
   for (Context& context : created_) context.timeline.drain();
 }
 
+void Device::destroy_graphs() {
+  executable_graphs.clear();
+  graphs.clear();
+}
+
 void Device::release_all_of(Context& context) {
   executable_graphs.remove_all_of(&context);
   graphs.remove_all_of(&context);
+  graph_allocations.remove_all_of(&context);
   events.remove_all_of(&context);
   streams.remove_all_of(&context);
   modules.remove_all_of(&context);

@@ -9,7 +9,7 @@
 #include "driver/address_space.h"
 #include "driver/allocations.h"
 #include "driver/context.h"
-#include "driver/graph.h"
+#include "driver/executable_graph.h"
 #include "driver/handles.h"
 #include "driver/module.h"
 #include "driver/observation.h"
@@ -29,6 +29,9 @@ class Device {
   /// Only the first call does anything; later ones give its result.
   static CUresult initialize();
 
+  /// The last thing that the driver does at exit, if it is observed: memory that only graphs keep is no leak.
+  void destroy_graphs();
+
   Context& create_context(CUdevice ordinal, unsigned flags);
   void destroy_context(Context& context);
 
@@ -44,7 +47,13 @@ class Device {
   void drain();
 
   const gpu::Model& model = gpu::chosen_model();
-  const int count;
+  /// The machine's number for each ordinal.
+  const std::vector<int> numbers;
+  const int count = static_cast<int>(numbers.size());
+  /// CUDA_LAUNCH_BLOCKING.
+  const bool launches_block;
+  /// Exit has come as far as the handlers that were registered before cuInit.
+  std::atomic<bool> is_shut_down = false;
   const jit::Settings settings;
   AddressSpace memory;
   Allocations allocations;
@@ -59,8 +68,10 @@ class Device {
   Handles<CUmemoryPool, Pool, CUDA_ERROR_INVALID_VALUE> pools;
   Handles<CUgraph, Graph, CUDA_ERROR_INVALID_VALUE> graphs;
   Handles<CUgraphExec, ExecutableGraph, CUDA_ERROR_INVALID_VALUE> executable_graphs;
+  /// What launches of graphs have left allocated, by its address.
+  Handles<std::byte*, GraphMemory, CUDA_ERROR_INVALID_VALUE> graph_allocations;
 
-  CUmemPoolHandle_st* const default_pool = pools.add(std::make_shared<Pool>(memory, 0), this);
+  CUmemPoolHandle_st* const default_pool = pools.add(std::make_shared<Pool>(0), this);
   std::atomic<CUmemoryPool> current_pool = default_pool;
 
  private:
@@ -69,6 +80,10 @@ class Device {
   // These need the lock.
   void activate(Context& context);
   void deactivate(Context& context);
+
+  std::deque<StickyError> faults_;
+  /// A bit for each device that has been reset after a fault, which does not bring it back.
+  uint32_t unavailable_ = 0;
 
   std::mutex contexts_mutex_;
   std::deque<Context> primaries_;
@@ -82,5 +97,9 @@ Device& device();
 
 /// Also refuses a number that no device has.
 Device& device(CUdevice ordinal);
+
+/// For a free that will be refused because it comes after the driver has shut down. A checker is told of it all the
+/// same, since the program did not forget it.
+void forget_at_exit(uintptr_t start);
 
 }  // namespace lockstep::driver

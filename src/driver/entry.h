@@ -8,11 +8,11 @@
 
 namespace lockstep::driver {
 
-/// For a call that needs only cuInit.
+/// For a call that needs only cuInit, and that even a host function may make.
 template <class Body>
-CUresult initialized(const Body& body) {
+CUresult question(const Body& body) {
   const auto result = code_of<CUresult>([&] {
-    device();
+    require(!device().is_shut_down, CUDA_ERROR_DEINITIALIZED);
     return body();
   });
   if (result != CUDA_SUCCESS && observer()) {
@@ -21,6 +21,15 @@ CUresult initialized(const Body& body) {
     observer()->refused(result, name, /*by_driver=*/true);
   }
   return result;
+}
+
+/// For a call that needs only cuInit.
+template <class Body>
+CUresult initialized(const Body& body) {
+  return question([&] {
+    require(!in_host_function(), CUDA_ERROR_NOT_PERMITTED);
+    return body();
+  });
 }
 
 /// For a call that needs a current context that has not faulted. The body gets that context.
@@ -38,6 +47,11 @@ CUresult in_context(const Body& body) {
 template <class Body>
 CUresult on_stream(CUstream stream, const Body& body) {
   return in_context([&](Context& context) { return body(*context.stream(stream)); });
+}
+
+/// Waits for the launch just made, if CUDA_LAUNCH_BLOCKING asks for that.
+inline void finish_launch(Stream& stream) {
+  if (device().launches_block && !stream.is_captured()) stream.wait_until_done();
 }
 
 inline CUresult unsupported(const char* function) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "driver/stream.h"
 #include "support/refusal.h"
 
 namespace lockstep::driver {
@@ -10,21 +9,26 @@ namespace lockstep::driver {
 Node& Node::from(CUgraphNode handle) { return pointee(reinterpret_cast<Node*>(handle)); }
 
 CUgraphNodeType Node::type() const {
-  if (std::holds_alternative<KernelRun>(work) || std::holds_alternative<abi::LibraryCall>(work))
-    return CU_GRAPH_NODE_TYPE_KERNEL;
+  if (std::holds_alternative<ChildGraph>(action)) return CU_GRAPH_NODE_TYPE_GRAPH;
+  if (std::holds_alternative<RecordEvent>(action)) return CU_GRAPH_NODE_TYPE_EVENT_RECORD;
+  if (std::holds_alternative<WaitForEvent>(action)) return CU_GRAPH_NODE_TYPE_WAIT_EVENT;
+  if (std::holds_alternative<AllocateMemory>(action)) return CU_GRAPH_NODE_TYPE_MEM_ALLOC;
+  if (std::holds_alternative<FreeMemory>(action)) return CU_GRAPH_NODE_TYPE_MEM_FREE;
+  const Work& work = std::get<Work>(action);
   if (std::holds_alternative<Copy>(work)) return CU_GRAPH_NODE_TYPE_MEMCPY;
   if (std::holds_alternative<Fill>(work)) return CU_GRAPH_NODE_TYPE_MEMSET;
   if (std::holds_alternative<HostCall>(work)) return CU_GRAPH_NODE_TYPE_HOST;
   if (std::holds_alternative<Marker>(work)) return CU_GRAPH_NODE_TYPE_EMPTY;
-  return CU_GRAPH_NODE_TYPE_GRAPH;
+  return CU_GRAPH_NODE_TYPE_KERNEL;
 }
 
 Graph::Graph(const Graph& other) {
-  for (const Node& node : other.nodes_) add(node.work, node.dependencies);
+  for (const Node& node : other.nodes_) add(node.action, node.dependencies);
 }
 
-Node& Graph::add(Work work, NodeIndices dependencies) {
-  return nodes_.emplace_back(Node{this, nodes_.size(), std::move(work), std::move(dependencies)});
+Node& Graph::add(Action action, NodeIndices dependencies) {
+  if (const auto* const node = std::get_if<FreeMemory>(&action)) require(freed_.insert(node->memory.get()).second);
+  return nodes_.emplace_back(Node{this, nodes_.size(), std::move(action), std::move(dependencies)});
 }
 
 size_t Graph::index_of(CUgraphNode handle) const {
@@ -45,7 +49,7 @@ NodeIndices Graph::leaves() const {
   return leaves;
 }
 
-std::shared_ptr<const Sequence> Graph::sequence() const {
+NodeIndices Graph::order() const {
   std::vector<NodeIndices> dependents(nodes_.size());
   std::vector<size_t> unmet(nodes_.size());
   NodeIndices order;
@@ -54,49 +58,19 @@ std::shared_ptr<const Sequence> Graph::sequence() const {
     unmet[node.index] = node.dependencies.size();
     if (node.dependencies.empty()) order.push_back(node.index);
   }
-  auto sequence = std::make_shared<Sequence>();
   for (size_t position = 0; position < order.size(); ++position) {
-    sequence->steps.push_back(nodes_[order[position]].work);
     for (const size_t dependent : dependents[order[position]]) {
       if (--unmet[dependent] == 0) order.push_back(dependent);
     }
   }
   require(order.size() == nodes_.size());
-  return sequence;
+  return order;
 }
 
-ExecutableGraph::ExecutableGraph(const Graph& graph) : original_(&graph), graph_(graph), sequence_(graph.sequence()) {}
-
-void ExecutableGraph::launch(Stream& stream) {
-  const std::scoped_lock lock(mutex_);
-  if (!sequence_) sequence_ = graph_.sequence();
-  last_launch_ = stream.submit(sequence_, last_launch_);
-}
-
-CUgraphExecUpdateResultInfo ExecutableGraph::update(Graph& graph) {
-  const std::scoped_lock lock(mutex_);
-  if (graph.nodes().size() != graph_.nodes().size()) return {.result = CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED};
-  for (Node& node : graph.nodes()) {
-    const Node& own = graph_.nodes()[node.index];
-    if (node.dependencies != own.dependencies) {
-      return {.result = CU_GRAPH_EXEC_UPDATE_ERROR_TOPOLOGY_CHANGED, .errorNode = node.handle()};
-    }
-    if (node.type() != own.type()) {
-      return {.result = CU_GRAPH_EXEC_UPDATE_ERROR_NODE_TYPE_CHANGED, .errorNode = node.handle()};
-    }
-  }
-  for (const Node& node : graph.nodes()) graph_.nodes()[node.index].work = node.work;
-  sequence_ = nullptr;
-  return {.result = CU_GRAPH_EXEC_UPDATE_SUCCESS};
-}
-
-void ExecutableGraph::set_kernel(const Node& original, KernelRun kernel) {
-  const std::scoped_lock lock(mutex_);
-  require(original.graph == original_ && original.index < graph_.nodes().size());
-  Node& node = graph_.nodes()[original.index];
-  require(node.type() == CU_GRAPH_NODE_TYPE_KERNEL);
-  node.work = std::move(kernel);
-  sequence_ = nullptr;
+bool Graph::has_memory_nodes() const {
+  return std::ranges::any_of(nodes_, [](const Node& node) {
+    return node.type() == CU_GRAPH_NODE_TYPE_MEM_ALLOC || node.type() == CU_GRAPH_NODE_TYPE_MEM_FREE;
+  });
 }
 
 }  // namespace lockstep::driver

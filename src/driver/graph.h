@@ -4,25 +4,49 @@
 
 #include <deque>
 #include <memory>
-#include <mutex>
-#include <span>
+#include <set>
+#include <variant>
 #include <vector>
 
-#include "driver/queue.h"
+#include "driver/graph_memory.h"
 #include "driver/work.h"
 
 namespace lockstep::driver {
 
+class Event;
 class Graph;
 class Stream;
 
 /// Nodes are known within their graph by the order in which they were added.
 using NodeIndices = std::vector<size_t>;
 
+/// A copy, which nothing changes.
+struct ChildGraph {
+  std::shared_ptr<Graph> graph;
+};
+
+struct RecordEvent {
+  std::shared_ptr<Event> event;
+};
+
+struct WaitForEvent {
+  std::shared_ptr<Event> event;
+};
+
+struct AllocateMemory {
+  std::shared_ptr<GraphMemory> memory;
+};
+
+struct FreeMemory {
+  std::shared_ptr<GraphMemory> memory;
+};
+
+using Action = std::variant<Work, ChildGraph, RecordEvent, WaitForEvent, AllocateMemory, FreeMemory>;
+
 struct Node {
   Graph* graph;
   size_t index;
-  Work work;
+  Action action;
   NodeIndices dependencies;
 
   static Node& from(CUgraphNode handle);
@@ -40,7 +64,8 @@ class Graph {
   std::deque<Node>& nodes() { return nodes_; }
   const std::deque<Node>& nodes() const { return nodes_; }
 
-  Node& add(Work work, NodeIndices dependencies);
+  /// Refuses a second free of the same memory.
+  Node& add(Action action, NodeIndices dependencies);
 
   /// Refuses a node of another graph.
   size_t index_of(CUgraphNode handle) const;
@@ -48,34 +73,17 @@ class Graph {
   /// The nodes that nothing depends on.
   NodeIndices leaves() const;
 
-  /// The work of all nodes, in an order that respects the edges. Refuses a cycle.
-  std::shared_ptr<const Sequence> sequence() const;
+  /// All nodes, in an order that respects the edges. Refuses a cycle.
+  NodeIndices order() const;
+
+  bool has_memory_nodes() const;
+
+  /// Lives as long as the executable graph that was last made from this one.
+  std::weak_ptr<const void> instance;
 
  private:
   std::deque<Node> nodes_;
-};
-
-/// A copy of a graph that can be launched. Its nodes run one after another, each on all cores.
-class ExecutableGraph {
- public:
-  explicit ExecutableGraph(const Graph& graph);
-
-  /// Runs after its own earlier launches, in whichever stream they were.
-  void launch(Stream& stream);
-
-  /// Takes the work of a graph of the same shape, or says how the shapes differ and changes nothing.
-  CUgraphExecUpdateResultInfo update(Graph& graph);
-
-  /// `original` is in the graph that this was made from.
-  void set_kernel(const Node& original, KernelRun kernel);
-
- private:
-  std::mutex mutex_;
-  const Graph* const original_;
-  Graph graph_;
-  /// Null after a change, until the next launch.
-  std::shared_ptr<const Sequence> sequence_;
-  Point last_launch_;
+  std::set<const GraphMemory*> freed_;
 };
 
 }  // namespace lockstep::driver

@@ -41,14 +41,27 @@ class Handles {
     return found->second.object;
   }
 
-  void remove(Handle handle) {
+  bool contains(Handle handle) const {
     const std::scoped_lock lock(mutex_);
-    require(entries_.erase(handle) != 0, kUnknown);
+    return entries_.contains(handle);
+  }
+
+  /// The result keeps the object alive.
+  std::shared_ptr<Object> remove(Handle handle) {
+    const std::scoped_lock lock(mutex_);
+    auto entry = entries_.extract(handle);
+    require(!entry.empty(), kUnknown);
+    return std::move(entry.mapped().object);
   }
 
   void remove_all_of(const void* owner) {
     const std::scoped_lock lock(mutex_);
     std::erase_if(entries_, [&](const auto& entry) { return entry.second.owner == owner; });
+  }
+
+  void clear() {
+    const std::scoped_lock lock(mutex_);
+    entries_.clear();
   }
 
  private:

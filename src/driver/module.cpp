@@ -10,10 +10,9 @@
 #include "abi/memory.h"
 #include "abi/rounding.h"
 #include "driver/device.h"
+#include "driver/ptx_checks.h"
 #include "gpu/occupancy.h"
 #include "launch/device_heap.h"
-#include "lift/instruction_set.h"
-#include "ptx/diagnostics.h"
 #include "ptx/syntax.h"
 
 namespace lockstep::driver {
@@ -40,14 +39,22 @@ void check_static_limits(const LoadedProgram& loaded, const gpu::Model& model) {
   }
 }
 
-/// A GPU's driver finds this as it loads a module. Other mistakes show when their kernel is compiled.
-void check_instruction_names(const ptx::Program& program) {
-  for (const ptx::Function& function : program.syntax().functions) {
-    for (const ptx::Instruction& instruction : function.instructions) {
-      if (lift::names_an_instruction(instruction.opcode)) continue;
-      ptx::fail_at(Blame::User, instruction.line, "{}: there is no such instruction", instruction.opcode);
-    }
+/// The kernel calls that function, directly or not.
+bool calls(const ptx::Module& syntax, std::string_view kernel, std::string_view callee) {
+  const auto index_of = [&](std::string_view name) -> uint32_t {
+    return std::ranges::find(syntax.functions, name, &ptx::Function::name) - syntax.functions.begin();
+  };
+  const uint32_t wanted = index_of(callee);
+  if (wanted == syntax.functions.size()) return false;
+  std::vector<bool> seen(syntax.functions.size());
+  for (std::vector<uint32_t> waiting{index_of(kernel)}; !waiting.empty();) {
+    const uint32_t index = syntax.resolve_alias(waiting.back());
+    waiting.pop_back();
+    if (seen[index]) continue;
+    seen[index] = true;
+    waiting.insert(waiting.end(), syntax.functions[index].callees.begin(), syntax.functions[index].callees.end());
   }
+  return seen[wanted];
 }
 
 /// The buffer of packed arguments that `extra` names.
@@ -103,6 +110,9 @@ Function::Function(Context& context, std::shared_ptr<const LoadedProgram> loaded
       loaded_(std::move(loaded)),
       interface_(interface),
       kernel_(std::make_shared<launch::Kernel>(loaded_->program, interface, device().settings)),
+      prints_(calls(loaded_->program->syntax(), interface.name, "vprintf") ||
+              calls(loaded_->program->syntax(), interface.name, "__assertfail")),
+      allocates_(calls(loaded_->program->syntax(), interface.name, "malloc")),
       max_dynamic_shared_bytes_(device().model.shared_bytes_per_block - interface.static_shared_bytes) {}
 
 KernelRun Function::prepare(const LaunchCall& call) {
@@ -117,7 +127,10 @@ KernelRun Function::prepare(const LaunchCall& call) {
                                     .stack_bytes = static_cast<uint32_t>(context_.limit(CU_LIMIT_STACK_SIZE)),
                                     .exact_loads = device().allocations.any_unpadded()});
     if (!is_checked()) launch.guard_arguments(std::bind_front(why_unreachable, context_.reachable_devices.load()));
-    return {std::move(launch), loaded_, context_.reachable_devices};
+    if (prints_) context_.fix_limit(CU_LIMIT_PRINTF_FIFO_SIZE);
+    if (allocates_) context_.fix_limit(CU_LIMIT_MALLOC_HEAP_SIZE);
+    return {std::move(launch), loaded_, context_.reachable_devices,
+            context_.limit(CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT)};
   } catch (const Error& error) {
     failure_ = report(error);
     refuse(failure_);
@@ -159,8 +172,15 @@ std::vector<std::byte> Function::pack_arguments(const LaunchCall& call) const {
   std::memcpy(&bytes[workspace_offset], &workspace, sizeof workspace);
   if (call.extra) {
     const std::span<const std::byte> buffer = argument_buffer(call.extra);
-    require(buffer.size() >= interface_.parameter_bytes);
-    std::ranges::copy(buffer.first(interface_.parameter_bytes), bytes.begin());
+    require(buffer.size() <= interface_.parameter_bytes, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+    if (buffer.size() < interface_.parameter_bytes) {
+      // A GPU would run it with whatever an earlier launch left there.
+      Error(Blame::User, fmt::format("{} has {} bytes of parameters, but is given {}", interface_.name,
+                                     interface_.parameter_bytes, buffer.size()))
+          .print();
+      refuse(CUDA_ERROR_INVALID_VALUE);
+    }
+    std::ranges::copy(buffer, bytes.begin());
     return bytes;
   }
   require(call.parameters || interface_.parameters.empty());
@@ -184,6 +204,8 @@ int Function::attribute(CUfunction_attribute which) const {
     case CU_FUNC_ATTRIBUTE_BINARY_VERSION: return model.compute_major * 10 + model.compute_minor;
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: return max_dynamic_shared_bytes_;
     case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: return preferred_carveout_;
+    case CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED: return allows_large_clusters_;
+    case CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE: return cluster_policy_;
     default:
       // The rest are about clusters and the L1 cache, which no kernel here asks for.
       require(which >= 0 && which < CU_FUNC_ATTRIBUTE_MAX);
@@ -199,9 +221,14 @@ void Function::set_attribute(CUfunction_attribute which, int value) {
   } else if (which == CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT) {
     require(value >= -1 && value <= 100);
     preferred_carveout_ = value;
+  } else if (which == CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED) {
+    allows_large_clusters_ = value;
+  } else if (which == CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE) {
+    require(value >= 0 && value <= 2);
+    cluster_policy_ = value;
   } else {
     require(which >= CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH && which < CU_FUNC_ATTRIBUTE_MAX);
-    refuse_unsupported("thread block clusters");
+    if (value != 0) refuse_unsupported("thread block clusters");
   }
 }
 
@@ -209,10 +236,27 @@ uint32_t Function::max_threads() const {
   return std::min(interface_.max_threads.value_or(UINT32_MAX), device().model.max_threads_per_block);
 }
 
+uint32_t Function::carveout() const {
+  if (const int preferred = preferred_carveout_; preferred >= 0) return preferred;
+  const CUfunc_cache own = cache_preference_;
+  switch (own != CU_FUNC_CACHE_PREFER_NONE ? own : context_.cache_preference.load()) {
+    case CU_FUNC_CACHE_PREFER_L1: return 0;
+    case CU_FUNC_CACHE_PREFER_EQUAL: return 50;
+    default: return 100;
+  }
+}
+
 uint32_t Function::blocks_per_multiprocessor(uint32_t threads, uint64_t dynamic_shared_bytes) const {
-  if (dynamic_shared_bytes > max_dynamic_shared_bytes_) return 0;
-  const gpu::BlockNeeds block{threads, kAssumedRegisters, interface_.static_shared_bytes + dynamic_shared_bytes};
-  return gpu::occupancy(device().model, block).blocks();
+  const gpu::Model& model = device().model;
+  // A limit that has been set below the default does not count here.
+  if (dynamic_shared_bytes >
+      std::max<uint32_t>(max_dynamic_shared_bytes_, model.shared_bytes_per_block - interface_.static_shared_bytes))
+    return 0;
+  return gpu::occupancy(model, {.threads = threads,
+                                .registers_per_thread = kAssumedRegisters,
+                                .shared_bytes = interface_.static_shared_bytes + dynamic_shared_bytes,
+                                .carveout = carveout()})
+      .blocks();
 }
 
 Module::Module(Context& context, std::string text) : context_(context) {
@@ -223,7 +267,7 @@ Module::Module(Context& context, std::string text) : context_(context) {
   }
   loaded_->launches_kernels = std::ranges::any_of(
       program.syntax().functions, [](const ptx::Function& each) { return each.name == abi::kLaunchChildSymbol; });
-  check_instruction_names(program);
+  check_program(program, device().model);
   check_static_limits(*loaded_, device().model);
   if (program.data_bytes() == 0) return;
 
@@ -234,7 +278,12 @@ Module::Module(Context& context, std::string text) : context_(context) {
   const uintptr_t start = abi::round_up(reinterpret_cast<uintptr_t>(loaded_->block.get()), alignment);
   loaded_->data = reinterpret_cast<std::byte*>(start);
   program.initialize_data(loaded_->data);
-  device().allocations.add({start, program.data_bytes(), MemoryKind::ModuleData, &context}, nullptr);
+  device().allocations.add({.start = start,
+                            .size = program.data_bytes(),
+                            .kind = MemoryKind::ModuleData,
+                            .context = &context,
+                            .program = loaded_->program},
+                           nullptr);
   if (observer()) observer()->loaded(program, loaded_->data);
 }
 
@@ -244,6 +293,7 @@ Module::~Module() {
 }
 
 CUfunction Module::function(std::string_view name) {
+  require(!name.empty());
   const ptx::KernelInterface* const interface = loaded_->program->find_kernel(name);
   require(interface != nullptr, CUDA_ERROR_NOT_FOUND);
   const std::scoped_lock lock(mutex_);
@@ -262,7 +312,7 @@ std::span<std::byte> Module::variable(std::string_view name) const {
   const ptx::DataVariable* variable = loaded_->program->find_variable(name);
   // clang mangles the name of a static variable, and nvcc does not.
   if (!variable) variable = loaded_->program->find_variable(fmt::format("_ZL{}{}", name.size(), name));
-  require(variable != nullptr, CUDA_ERROR_NOT_FOUND);
+  require(variable != nullptr, loaded_->program->find_kernel(name) ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_NOT_FOUND);
   std::byte* address = loaded_->data + variable->offset;
   if (variable->cell_offset)
     std::memcpy(static_cast<void*>(&address), loaded_->data + *variable->cell_offset, sizeof address);

@@ -52,6 +52,7 @@ class Function {
 
   int attribute(CUfunction_attribute which) const;
   void set_attribute(CUfunction_attribute which, int value);
+  void set_cache_preference(CUfunc_cache preference) { cache_preference_ = preference; }
 
   void check_limits(const LaunchCall& call) const;
   const ptx::KernelInterface& interface() const { return interface_; }
@@ -61,13 +62,17 @@ class Function {
 
  private:
   std::vector<std::byte> pack_arguments(const LaunchCall& call) const;
+  uint32_t carveout() const;
 
   Context& context_;
   const std::shared_ptr<const LoadedProgram> loaded_;
   const ptx::KernelInterface& interface_;
   const std::shared_ptr<launch::Kernel> kernel_;
+  const bool prints_, allocates_;
   std::atomic<uint32_t> max_dynamic_shared_bytes_;
   std::atomic<int> preferred_carveout_ = -1;
+  std::atomic<int> allows_large_clusters_ = 0, cluster_policy_ = 0;
+  std::atomic<CUfunc_cache> cache_preference_ = CU_FUNC_CACHE_PREFER_NONE;
   /// Why it cannot be compiled, once that has been found and printed.
   std::atomic<CUresult> failure_ = CUDA_SUCCESS;
 };
@@ -80,6 +85,7 @@ class Module : public std::enable_shared_from_this<Module> {
   Module& operator=(const Module&) = delete;
   ~Module();
 
+  Context& context() const { return context_; }
   CUfunction function(std::string_view name);
   /// The kernel that device code knows by this address, or null.
   std::shared_ptr<Function> function_at(uint64_t address);

@@ -15,6 +15,7 @@ namespace {
   if (!observer()) return;
   code_of<CUresult>([] {
     device().drain();
+    device().destroy_graphs();
     observer()->finish();
   });
 }

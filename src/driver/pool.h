@@ -7,34 +7,54 @@
 #include <memory>
 #include <mutex>
 
-#include "driver/address_space.h"
-
 namespace lockstep::driver {
 
-/// Accounts for stream-ordered allocations. It holds no memory in reserve: what is freed goes straight back.
-class Pool : public std::enable_shared_from_this<Pool> {
+/// Keeps the accounts that a GPU's pool would. It holds no memory itself: what is freed goes straight back.
+class Pool {
  public:
   /// A limit of zero is none.
-  Pool(AddressSpace& memory, uint64_t limit) : memory_(memory), limit_(limit == 0 ? UINT64_MAX : limit) {}
+  explicit Pool(uint64_t limit) : limit_(limit == 0 ? UINT64_MAX : limit) {}
 
-  /// Null when there is no room.
-  Block allocate(uint64_t size);
+  /// Counts an allocation as in use, until it is ended or destroyed.
+  class Share {
+   public:
+    /// Refuses what would go past the pool's limit.
+    Share(std::shared_ptr<Pool> pool, CUmemoryPool handle, uint64_t size);
+    Share(const Share&) = delete;
+    Share& operator=(const Share&) = delete;
+    ~Share() { end(); }
+
+    void end();
+
+    CUmemPoolHandle_st* const handle;
+
+   private:
+    const std::shared_ptr<Pool> pool_;
+    uint64_t size_;
+  };
+
+  /// The program has waited for a stream, an event or the device, so each pool releases what is over its threshold.
+  static void note_synchronization();
+  void trim_to(uint64_t bytes);
 
   /// The value is an int for the reuse policies, and 64 bits for the rest.
   void get(CUmemPool_attribute attribute, void* value);
   void set(CUmemPool_attribute attribute, const void* value);
 
  private:
-  AddressSpace& memory_;
-  const uint64_t limit_;
-
-  std::mutex mutex_;
-  std::array<int, 3> reuse_policies_{1, 1, 1};
-  uint64_t release_threshold_ = 0;
-  uint64_t used_ = 0, most_used_ = 0, most_reserved_ = 0;
+  /// Also catches up with synchronisations.
+  std::unique_lock<std::mutex> lock();
+  void shrink_to(uint64_t bytes);
 
   template <class Use>
   void with_attribute(CUmemPool_attribute attribute, const Use& use);
+
+  const uint64_t limit_;
+  std::mutex mutex_;
+  std::array<int, 3> reuse_policies_{1, 1, 1};
+  uint64_t release_threshold_ = 0;
+  uint64_t used_ = 0, most_used_ = 0, reserved_ = 0, most_reserved_ = 0;
+  uint64_t synchronizations_seen_ = 0;
 };
 
 }  // namespace lockstep::driver

@@ -14,8 +14,6 @@ constexpr uint64_t kMaxBacklog = 2048;
 /// About what it costs to sleep and be woken. Spinning longer would take a core from the kernels.
 constexpr std::chrono::microseconds kSpinTime{25};
 
-thread_local bool serving = false;
-
 template <class Condition>
 bool spin_until(const Condition& condition) {
   if (condition()) return true;
@@ -60,10 +58,7 @@ void Queue::dismiss() {
   has_tasks_.notify_one();
 }
 
-bool Queue::is_calling_thread() { return serving; }
-
 void Queue::serve() {
-  serving = true;
   for (std::vector<Task> batch; take_tasks(batch); batch.clear()) {
     for (Task& task : batch) {
       run(std::move(task));

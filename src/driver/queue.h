@@ -40,9 +40,6 @@ class Queue : public std::enable_shared_from_this<Queue> {
   bool idle() const { return finished_ == pushed_; }
   Point end() { return {shared_from_this(), pushed_}; }
 
-  /// The caller is a host function that some queue is running.
-  static bool is_calling_thread();
-
  private:
   friend Point;
 

@@ -10,8 +10,6 @@ namespace lockstep::driver {
 namespace {
 
 void wait_for_point(const Point& point) {
-  // A host function that waited for its own stream would never wake.
-  require(!Queue::is_calling_thread(), CUDA_ERROR_NOT_PERMITTED);
   const HostWaiting waiting;
   point.wait();
 }
@@ -37,11 +35,6 @@ void host_wait(Timeline& timeline, const Point& point) {
   require_success(timeline.error);
 }
 
-void Capture::invalidate(CUresult code) {
-  invalidated = true;
-  refuse(code);
-}
-
 void Timeline::drain() {
   std::unique_lock lock(mutex_);
   const std::vector<Busy> busy = busy_;
@@ -49,11 +42,25 @@ void Timeline::drain() {
   for (const Busy& stream : busy) wait_for_point(stream.end);
   if (observer()) observer()->host_saw(nullptr);
   launch::flush_device_output();
+  lock.lock();
+  release_kept();
+}
+
+void Timeline::keep_for_work(std::shared_ptr<const void> held) {
+  const std::scoped_lock lock(mutex_);
+  kept_.push_back({std::move(held), busy_});
+  release_kept();
+}
+
+void Timeline::release_kept() {
+  const auto is_done = [](const Busy& busy) { return busy.end.reached(); };
+  while (!kept_.empty() && std::ranges::all_of(kept_.front().users, is_done)) kept_.pop_front();
 }
 
 void Timeline::forbid_captures() {
   const std::scoped_lock lock(mutex_);
-  if (!captures_.empty()) captures_.front()->invalidate(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  for (const auto& capture : captures_) capture->invalidated = true;
+  require(captures_.empty(), CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
 }
 
 EventRecord Event::record() const {
@@ -87,15 +94,44 @@ std::vector<Point> Stream::implicit_dependencies() {
   return points;
 }
 
-bool Stream::is_capturing() {
-  if (role == Role::Legacy) {
-    for (const auto& capture : timeline.captures_) {
-      if (capture->has_blocking_stream) capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
-    }
+void Stream::forbid_implicit_dependency() {
+  if (role != Role::Legacy) return;
+  for (const auto& capture : timeline.captures_) {
+    if (capture->has_blocking_stream) capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
   }
+}
+
+bool Stream::is_capturing() {
+  forbid_implicit_dependency();
   if (!position_.active()) return false;
   require(!position_.capture->invalidated, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
   return true;
+}
+
+void Stream::add_node(Action action) {
+  position_.frontier = {position_.capture->graph->add(std::move(action), position_.frontier).index};
+}
+
+bool Stream::is_captured() {
+  const std::scoped_lock lock(timeline.mutex_);
+  return is_capturing();
+}
+
+bool Stream::try_capture(Action action) {
+  const std::scoped_lock lock(timeline.mutex_);
+  if (!is_capturing()) return false;
+  add_node(std::move(action));
+  return true;
+}
+
+void Stream::invalidate_capture() {
+  const std::scoped_lock lock(timeline.mutex_);
+  if (position_.active()) position_.capture->invalidated = true;
+}
+
+bool Stream::is_free() {
+  const std::scoped_lock lock(timeline.mutex_);
+  return queue_->idle() && implicit_dependencies().empty();
 }
 
 bool Stream::try_at_once(const Work& work) {
@@ -112,13 +148,14 @@ Point Stream::submit(Work work, const Point& after) {
   queue_->wait_for_room();
   const std::scoped_lock lock(timeline.mutex_);
   if (is_capturing()) {
-    position_.frontier = {position_.capture->graph->add(std::move(work), position_.frontier).index};
+    add_node(std::move(work));
     return {};
   }
   std::vector<Point> dependencies = implicit_dependencies();
   if (!after.reached()) dependencies.push_back(after);
   Point end = queue_->push(std::move(work), std::move(dependencies),
                            observer() ? observer()->submit(id, role, after.submission.get()) : nullptr);
+  last_submission_ = end.submission;
   const auto busy = std::ranges::find(timeline.busy_, queue_.get(), &Timeline::Busy::queue);
   if (busy == timeline.busy_.end()) {
     timeline.busy_.push_back({end, role});
@@ -143,46 +180,71 @@ void Stream::wait_for(const Event& event) {
     Capture& capture = *record.captured.capture;
     if (role == Role::Legacy) capture.invalidate(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
     if (!capturing) position_ = {.capture = record.captured.capture};
-    if (position_.capture.get() != &capture) position_.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_MERGE);
+    if (position_.capture.get() != &capture) {
+      capture.invalidated = true;
+      position_.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_MERGE);
+    }
     capture.has_blocking_stream |= role == Role::Blocking;
     merge(position_.frontier, record.captured.frontier);
-  } else if (!record.point.reached() || (observer() && !capturing)) {
-    if (capturing) position_.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_ISOLATION);
+  } else if (record.is_recorded) {
+    // An event of a capture that has ended stands for nothing.
+    const CUresult refusal = record.captured.capture ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_STREAM_CAPTURE_ISOLATION;
+    if (capturing) position_.capture->invalidate(refusal);
+    require(!record.captured.capture, refusal);
     lock.unlock();
-    submit(Marker{}, record.point);
+    wait_for(record.point);
   }
+}
+
+void Stream::wait_for(const Point& point) {
+  if (!point.reached() || observer()) submit(Marker{}, point);
 }
 
 std::vector<Point> Stream::outstanding() {
   const std::scoped_lock lock(timeline.mutex_);
-  if (is_capturing()) position_.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
-  std::vector<Point> points = implicit_dependencies();
+  // Another stream depends on the legacy one only through work of its own.
+  std::vector<Point> points = role == Role::Legacy ? implicit_dependencies() : std::vector<Point>();
   if (!queue_->idle()) points.push_back(queue_->end());
   return points;
 }
 
-Point Stream::observed_end() { return {.submission = observer() ? observer()->submit(id, role, nullptr) : nullptr}; }
+Point Stream::observed_end() {
+  if (!observer()) return {};
+  if (role == Role::Legacy) return {.submission = observer()->submit(id, role, nullptr)};
+  const std::scoped_lock lock(timeline.mutex_);
+  return {.submission = last_submission_};
+}
 
-bool Stream::is_done() { return outstanding().empty() && host_poll(observed_end()); }
+bool Stream::is_done() {
+  forbid_capture();
+  forbid_unsafe_call();
+  return outstanding().empty() && host_poll(observed_end());
+}
 
 void Stream::synchronize() {
+  forbid_capture();
+  forbid_unsafe_call();
+  wait_until_done();
+}
+
+void Stream::wait_until_done() {
   for (const Point& point : outstanding()) wait_for_point(point);
   host_wait(timeline, observed_end());
 }
 
 void Stream::begin_capture(CUstreamCaptureMode mode) {
-  require(role != Role::Legacy, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   const std::scoped_lock lock(timeline.mutex_);
+  forbid_implicit_dependency();
+  require(role != Role::Legacy, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
   require(!position_.active(), CUDA_ERROR_ILLEGAL_STATE);
-  position_ = {.capture = std::make_shared<Capture>(
-                   Capture{.origin = this, .mode = mode, .has_blocking_stream = role == Role::Blocking})};
+  position_ = {.capture = std::make_shared<Capture>(*this, mode)};
+  position_.capture->has_blocking_stream = role == Role::Blocking;
   timeline.captures_.push_back(position_.capture);
 }
 
-void Stream::end_own_capture() {
-  position_.capture->origin = nullptr;
-  position_.capture->graph = nullptr;
+std::shared_ptr<Graph> Stream::end_own_capture() {
   std::erase(timeline.captures_, position_.capture);
+  return position_.capture->end();
 }
 
 std::shared_ptr<Graph> Stream::end_capture() {
@@ -190,10 +252,9 @@ std::shared_ptr<Graph> Stream::end_capture() {
   require(position_.active(), CUDA_ERROR_ILLEGAL_STATE);
   Capture& capture = *position_.capture;
   if (capture.origin != this) capture.invalidate(CUDA_ERROR_STREAM_CAPTURE_UNMATCHED);
+  std::shared_ptr<Graph> graph = end_own_capture();
   require(capture.mode == CU_STREAM_CAPTURE_MODE_RELAXED || capture.thread == std::this_thread::get_id(),
           CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD);
-  std::shared_ptr<Graph> graph = capture.graph;
-  end_own_capture();
   require(!capture.invalidated, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
   std::ranges::sort(position_.frontier);
   require(std::ranges::includes(position_.frontier, graph->leaves()), CUDA_ERROR_STREAM_CAPTURE_UNJOINED);
@@ -202,13 +263,16 @@ std::shared_ptr<Graph> Stream::end_capture() {
 
 CUstreamCaptureStatus Stream::capture_status() {
   const std::scoped_lock lock(timeline.mutex_);
+  require(role != Role::Legacy || std::ranges::none_of(timeline.captures_, &Capture::has_blocking_stream),
+          CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
   if (!position_.active()) return CU_STREAM_CAPTURE_STATUS_NONE;
   return position_.capture->invalidated ? CU_STREAM_CAPTURE_STATUS_INVALIDATED : CU_STREAM_CAPTURE_STATUS_ACTIVE;
 }
 
 void Stream::forbid_capture() {
   const std::scoped_lock lock(timeline.mutex_);
-  if (is_capturing()) position_.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  forbid_implicit_dependency();
+  if (position_.active()) position_.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
 }
 
 }  // namespace lockstep::driver

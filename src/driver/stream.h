@@ -4,49 +4,30 @@
 #include <cuda.h>
 
 #include <chrono>
+#include <deque>
 #include <memory>
 #include <mutex>
-#include <thread>
 #include <vector>
 
-#include "driver/graph.h"
+#include "driver/capture.h"
 #include "driver/handles.h"
 #include "driver/queue.h"
 
 namespace lockstep::driver {
 
-/// Streams whose work goes into a graph instead of running.
-struct Capture {
-  std::shared_ptr<Graph> graph = std::make_shared<Graph>();
-  /// Null once the capture has ended.
-  const Stream* origin = nullptr;
-  CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
-  std::thread::id thread = std::this_thread::get_id();
-  bool has_blocking_stream = false;
-  bool invalidated = false;
-
-  /// A call that a capture cannot express also spoils it.
-  [[noreturn]] void invalidate(CUresult code);
-};
-
-/// A place in a capture: the nodes that the next one will depend on.
-struct CapturePosition {
-  std::shared_ptr<Capture> capture;
-  NodeIndices frontier;
-
-  bool active() const { return capture && capture->origin; }
-};
-
 /// What the streams of one context share.
 class Timeline {
  public:
-  explicit Timeline(CUcontext context) : context(context) {}
+  Timeline(CUcontext context, StickyError& error) : context(context), error(error) {}
 
   CUctx_st* const context;
-  StickyError error = CUDA_SUCCESS;
+  StickyError& error;
 
   /// Waits for the work of all streams, even destroyed ones.
   void drain();
+
+  /// Holds on to something that the work under way may use, without waiting for that work.
+  void keep_for_work(std::shared_ptr<const void> held);
 
   /// Refuses, as CUDA does, to wait for the whole device while a stream is being captured.
   void forbid_captures();
@@ -63,11 +44,20 @@ class Timeline {
     Role role;
   };
 
+  struct Kept {
+    std::shared_ptr<const void> held;
+    std::vector<Busy> users;
+  };
+
+  /// Needs the lock.
+  void release_kept();
+
   /// Guards the timeline, and the captures of its streams.
   std::mutex mutex_;
   /// The last task of each queue that may not have finished.
   std::vector<Busy> busy_;
   std::vector<std::shared_ptr<Capture>> captures_;
+  std::deque<Kept> kept_;
 };
 
 /// What an event was last given to stand for.
@@ -76,6 +66,7 @@ struct EventRecord {
   /// Written by the time the point is reached. Null if the event does not keep time, or was never recorded.
   std::shared_ptr<std::chrono::steady_clock::time_point> time;
   CapturePosition captured;
+  bool is_recorded = true;
 };
 
 class Event {
@@ -90,7 +81,7 @@ class Event {
 
  private:
   mutable std::mutex mutex_;
-  EventRecord record_;
+  EventRecord record_{.is_recorded = false};
 };
 
 class Stream {
@@ -110,9 +101,15 @@ class Stream {
 
   void record(Event& event);
   void wait_for(const Event& event);
+  void wait_for(const Point& point);
+
+  /// Work that is submitted now would wait for nothing.
+  bool is_free();
 
   bool is_done();
+  /// As the program asks for it, which a capture may forbid.
   void synchronize();
+  void wait_until_done();
 
   void dismiss_thread() { queue_->dismiss(); }
 
@@ -120,27 +117,40 @@ class Stream {
   std::shared_ptr<Graph> end_capture();
   CUstreamCaptureStatus capture_status();
 
+  /// Refuses if its capture has been spoiled, or it is the legacy stream and its use spoils one.
+  bool is_captured();
+
+  /// Adds a node to its capture, if it has one.
+  bool try_capture(Action action);
+
+  /// Spoils its capture, if it has one.
+  void invalidate_capture();
+
   /// Refuses a call that cannot be captured, if this stream is being captured.
   void forbid_capture();
 
   Timeline& timeline;
   const Role role;
-  const int priority;
+  std::atomic<int> priority;
   const uint64_t id = unique_id();
 
  private:
   // These need the timeline's lock.
   /// What work submitted now must wait for in other streams, by the rules of the legacy default stream.
   std::vector<Point> implicit_dependencies();
+  void forbid_implicit_dependency();
   bool is_capturing();
-  void end_own_capture();
+  void add_node(Action action);
+  std::shared_ptr<Graph> end_own_capture();
 
+  /// What the host waits for, to wait for this stream.
   std::vector<Point> outstanding();
   /// A point that is as late as the stream's end, but only for what an observer knows of the order.
   Point observed_end();
 
   const std::shared_ptr<Queue> queue_;
   CapturePosition position_;
+  std::shared_ptr<observe::Submission> last_submission_;
 };
 
 /// As Point::reached, but the program learns the answer.

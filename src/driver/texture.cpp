@@ -17,7 +17,6 @@ using abi::Reading;
 constexpr size_t kStartAlignment = 512;
 constexpr size_t kPitchAlignment = 32;
 constexpr size_t kMaxLinearElements = size_t{1} << 28;
-constexpr size_t kMaxSide = size_t{1} << 17;
 constexpr unsigned kCubeFaces = 6;
 
 void set_format(abi::Texture& texture, CUarray_format format, unsigned channels) {
@@ -37,7 +36,13 @@ void check_reach(uint64_t bytes) {
 }
 
 void set_memory(abi::Texture& texture, CUdeviceptr start, size_t width, size_t height, size_t pitch) {
-  require(start % kStartAlignment == 0 && width != 0 && height != 0 && device().allocations.find(start).has_value());
+  require(start % kStartAlignment == 0 && start != 0);
+  if (!device().allocations.find(start)) {
+    Error(Blame::User, fmt::format("a texture's data at {:#x} is not memory that a GPU can reach", start)).print();
+    refuse(CUDA_ERROR_INVALID_VALUE);
+  }
+  width = std::max<size_t>(width, 1);
+  height = std::max<size_t>(height, 1);
   check_reach(uint64_t{pitch} * height);
   texture.data = start;
   texture.size = {static_cast<uint32_t>(width), static_cast<uint32_t>(height), 1};
@@ -46,7 +51,6 @@ void set_memory(abi::Texture& texture, CUdeviceptr start, size_t width, size_t h
 
 void set_array(abi::Texture& texture, const Array& array) {
   const auto& [width, height, depth, format, channels, flags] = array.descriptor;
-  require(std::max({width, height, depth}) <= kMaxSide);
   check_reach(array.extent.bytes());
   set_format(texture, format, channels);
   const bool is_volume = (flags & (CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP)) == 0;
@@ -66,6 +70,7 @@ uint32_t border_bits(const abi::Texture& texture, float colour) {
 }
 
 void set_sampling(abi::Texture& texture, const CUDA_TEXTURE_DESC& sampling, bool is_cube) {
+  require(sampling.filterMode <= CU_TR_FILTER_MODE_LINEAR);
   if (sampling.flags & CU_TRSF_SRGB) refuse_unsupported("sRGB textures");
   if (sampling.flags & CU_TRSF_SEAMLESS_CUBEMAP) refuse_unsupported("seamless cubemaps");
   if (texture.reading == Reading::Integer && texture.channel_bytes < 4 && !(sampling.flags & CU_TRSF_READ_AS_INTEGER)) {
@@ -111,12 +116,15 @@ Texture::Texture(const CUDA_RESOURCE_DESC& resource, const CUDA_TEXTURE_DESC* sa
     const auto& [start, format, channels, bytes] = resource.res.linear;
     set_format(texture, format, channels);
     require(bytes / texture.stride[0] <= kMaxLinearElements);
-    set_memory(texture, start, std::max<size_t>(bytes / texture.stride[0], 1), 1, 0);
+    set_memory(texture, start, bytes / texture.stride[0], 1, 0);
   } else {
     require(resource.resType == CU_RESOURCE_TYPE_PITCH2D);
     const auto& [start, format, channels, width, height, pitch] = resource.res.pitch2D;
     set_format(texture, format, channels);
-    require(std::max(width, height) <= kMaxSide && pitch % kPitchAlignment == 0 && width * texture.stride[0] <= pitch);
+    const gpu::Model& model = device().model;
+    require(width <= model.attribute("MaxTexture2DLinearWidth") &&
+            height <= model.attribute("MaxTexture2DLinearHeight"));
+    require(pitch <= model.attribute("MaxTexture2DLinearPitch") && pitch % kPitchAlignment == 0);
     set_memory(texture, start, width, height, pitch);
   }
   set_sampling(texture, this->sampling, array && (array->descriptor.Flags & CUDA_ARRAY3D_CUBEMAP));

@@ -18,10 +18,7 @@ constexpr size_t kBriefBytes = 256 * 1024;
 constexpr size_t kBriefRows = 1024;
 constexpr size_t kBriefSteps = 32;
 
-template <class... Cases>
-struct Overloaded : Cases... {
-  using Cases::operator()...;
-};
+thread_local bool is_in_host_function = false;
 
 bool is_small(const Extent& extent) {
   return extent.bytes() <= kBriefBytes && extent.height * extent.depth <= kBriefRows;
@@ -51,7 +48,7 @@ std::unique_ptr<abi::LaunchObserver> observer_for(const KernelRun& run, const ob
 }
 
 CUresult run_grid(const KernelRun& run, const observe::Submission* submission, std::vector<Children::Child>& waiting) {
-  Children children(*run.module);
+  Children children(*run.module, run.pending_launches);
   const std::optional<launch::Fault> fault = run.launch.run(observer_for(run, submission).get(), &children);
   children.move_onto(waiting);
   if (!fault) return CUDA_SUCCESS;
@@ -105,6 +102,8 @@ void fill_rows(const Fill& fill) {
 
 }  // namespace
 
+bool in_host_function() { return is_in_host_function; }
+
 bool is_brief(const Work& work) {
   return std::visit(
       Overloaded{
@@ -149,7 +148,11 @@ void perform(const Work& work, StickyError& error, const observe::Submission* su
                  },
                  [&](const HostCall& call) {
                    launch::flush_device_output();
-                   const auto function = [&] { call.function(error); };
+                   const auto function = [&] {
+                     is_in_host_function = true;
+                     call.function(error);
+                     is_in_host_function = false;
+                   };
                    submission ? observer()->call_host(*submission, function) : function();
                  },
                  [](const Timestamp& stamp) { *stamp.time = std::chrono::steady_clock::now(); },

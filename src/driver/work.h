@@ -18,7 +18,7 @@
 
 namespace lockstep::driver {
 
-/// A context's first fault. From then on its device work is skipped and its calls fail.
+/// A device's first fault. From then on the work of its contexts is skipped and their calls fail.
 using StickyError = std::atomic<CUresult>;
 
 struct LoadedProgram;
@@ -29,6 +29,7 @@ struct KernelRun {
   std::shared_ptr<const LoadedProgram> module;
   /// As Context has them.
   uint32_t reachable_devices = 1;
+  uint64_t pending_launches = 0;
 };
 
 using abi::Extent;
@@ -71,6 +72,14 @@ using Work =
 struct Sequence {
   std::vector<Work> steps;
 };
+
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+
+/// The caller is a function of the program's that a stream is running.
+bool in_host_function();
 
 /// It ends sooner than another thread could wake up to do it, and runs none of the program's host code.
 bool is_brief(const Work& work);

@@ -13,6 +13,8 @@ struct BlockNeeds {
   /// Static and dynamic together.
   uint64_t shared_bytes = 0;
   uint32_t barriers = 1;
+  /// The percentage of the greatest size that it would like shared memory to have, at the cost of the L1 cache.
+  uint32_t carveout = 100;
 };
 
 /// How many such blocks each resource of a multiprocessor has room for.

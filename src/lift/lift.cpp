@@ -111,4 +111,10 @@ llvm::Function* lift_kernel(const ptx::Program& program, std::string_view kernel
   return KernelLifter(program.syntax(), found - functions.begin(), module, options).lift();
 }
 
+void check_kernel(const ptx::Program& program, std::string_view kernel) {
+  llvm::LLVMContext context;
+  llvm::Module module(kernel, context);
+  lift_kernel(program, kernel, module);
+}
+
 }  // namespace lockstep::lift

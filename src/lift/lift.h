@@ -43,4 +43,7 @@ struct Options {
 llvm::Function* lift_kernel(const ptx::Program& program, std::string_view kernel, llvm::Module& module,
                             const Options& options = {});
 
+/// Throws what lift_kernel would.
+void check_kernel(const ptx::Program& program, std::string_view kernel);
+
 }  // namespace lockstep::lift

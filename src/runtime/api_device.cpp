@@ -1,8 +1,10 @@
 // Choosing, configuring, waiting for and resetting the device.
 #include <cuda_profiler_api.h>
+#include <dlfcn.h>
 
 #include "runtime/entry.h"
 #include "runtime/recorder.h"
+#include "support/backend.h"
 
 using namespace lockstep;
 using namespace lockstep::runtime;
@@ -12,25 +14,47 @@ namespace {
 /// Every GPU since Maxwell has four-byte banks, whatever is asked for.
 void check_bank_size(cudaSharedMemConfig config) { require(config <= cudaSharedMemBankSizeEightByte); }
 
+/// A primary context always maps host memory.
+CUresult set_flags(int device, unsigned flags) {
+  return DRIVER(cuDevicePrimaryCtxSetFlags)(device, flags & ~cudaDeviceMapHost);
+}
+
 }  // namespace
 
+// It needs no device, and gives 0 if there is no driver.
 cudaError_t cudaDriverGetVersion(int* version) {
-  return call([&] { return DRIVER(cuDriverGetVersion)(version); });
+  return call([&] {
+    pointee(version) = 0;
+    void* const driver = open_driver();
+    return driver ? reinterpret_cast<decltype(&cuDriverGetVersion)>(dlsym(driver, "cuDriverGetVersion"))(version)
+                  : CUDA_SUCCESS;
+  });
 }
 
 cudaError_t cudaRuntimeGetVersion(int* version) {
   return call([&] { pointee(version) = CUDART_VERSION; });
 }
 
-cudaError_t cudaGetDeviceCount(int* count) {
+cudaError_t cudaGetDriverEntryPoint(const char* name, void** function, unsigned long long flags,
+                                    cudaDriverEntryPointQueryResult* status) {
+  return cudaGetDriverEntryPointByVersion(name, function, CUDART_VERSION, flags, status);
+}
+
+cudaError_t cudaGetDriverEntryPointByVersion(const char* name, void** function, unsigned int version,
+                                             unsigned long long flags, cudaDriverEntryPointQueryResult* status) {
   return call([&] {
-    pointee(count) = 0;
-    return DRIVER(cuDeviceGetCount)(count);
+    if (flags == cudaEnableDefault && per_thread_default) flags = cudaEnablePerThreadDefaultStream;
+    return DRIVER(cuGetProcAddress)(name, function, static_cast<int>(version), flags,
+                                    same_layout<CUdriverProcAddressQueryResult>(status));
   });
 }
 
+cudaError_t cudaGetDeviceCount(int* count) {
+  return call([&] { pointee(count) = device_count(); });
+}
+
 cudaError_t cudaGetDevice(int* device) {
-  return in_context([&] { return DRIVER(cuCtxGetDevice)(device); });
+  return call([&] { pointee(device) = current_device(); });
 }
 
 cudaError_t cudaSetDevice(int device) {
@@ -42,7 +66,7 @@ cudaError_t cudaSetDevice(int device) {
 
 cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsigned int flags) {
   return call([&] {
-    if (flags & cudaInitDeviceFlagsAreValid) require_success(DRIVER(cuDevicePrimaryCtxSetFlags)(device, device_flags));
+    if (flags & cudaInitDeviceFlagsAreValid) require_success(set_flags(device, device_flags));
     primary_context(device);
   });
 }
@@ -63,13 +87,17 @@ cudaError_t cudaDeviceGetPCIBusId(char* id, int length, int device) {
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned int flags) {
-  return call([&] { return DRIVER(cuDevicePrimaryCtxSetFlags)(chosen_device, flags); });
+  return call([&] { return set_flags(current_device(), flags); });
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned int* flags) {
-  return in_context([&] {
-    require_success(DRIVER(cuCtxGetFlags)(flags));
+  return call([&] {
+    if (unsigned long long id = 0; DRIVER(cuCtxGetId)(nullptr, &id) == CUDA_SUCCESS)
+      return DRIVER(cuCtxGetFlags)(flags);
+    int is_active = 0;
+    require_success(DRIVER(cuDevicePrimaryCtxGetState)(chosen_device, flags, &is_active));
     *flags |= cudaDeviceMapHost;
+    return CUDA_SUCCESS;
   });
 }
 
@@ -79,9 +107,9 @@ cudaError_t cudaDeviceSynchronize() {
 
 cudaError_t cudaDeviceReset() {
   return call([] {
+    chosen_device = current_device();
     require_success(DRIVER(cuDevicePrimaryCtxReset)(chosen_device));
     if (Recorder* const recorder = Recorder::active()) recorder->freed_all();
-    last_error = cudaSuccess;
   });
 }
 

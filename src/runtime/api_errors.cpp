@@ -32,7 +32,16 @@ void lockstep::runtime::note_failure(cudaError_t error) {
   if (call_depth == 0) code_of<cudaError_t>([&] { extensions().refused(error, describe(error).name); });
 }
 
-cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
-cudaError_t cudaPeekAtLastError() { return last_error; }
+cudaError_t cudaGetLastError() {
+  const cudaError_t error = cudaPeekAtLastError();
+  last_error = cudaSuccess;
+  return error;
+}
+
+// A failure to start is never cleared.
+cudaError_t cudaPeekAtLastError() {
+  return driver_status() == 0 ? last_error : static_cast<cudaError_t>(driver_status());
+}
+
 const char* cudaGetErrorName(cudaError_t error) { return describe(error).name; }
 const char* cudaGetErrorString(cudaError_t error) { return describe(error).text; }

@@ -47,6 +47,10 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* 
       [&] { return DRIVER(cuStreamIsCapturing)(resolve(stream), same_layout<CUstreamCaptureStatus>(status)); });
 }
 
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
+  return call([&] { return DRIVER(cuThreadExchangeStreamCaptureMode)(same_layout<CUstreamCaptureMode>(mode)); });
+}
+
 cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned int flags) {
   return in_context([&] { return DRIVER(cuGraphCreate)(graph, flags); });
 }

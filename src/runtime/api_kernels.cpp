@@ -11,15 +11,24 @@ using namespace lockstep::runtime;
 
 namespace {
 
-unsigned narrow(size_t shared_bytes) {
-  require(shared_bytes <= UINT32_MAX);
-  return shared_bytes;
+/// Later ones are not CUDA 13.0's.
+constexpr unsigned kLastLaunchAttribute = 17;
+
+/// The runtime's kernels belong to a device, and run in whichever of its contexts has the stream.
+template <class Launch>
+CUresult in_context_of(CUstream stream, const Launch& launch) {
+  const int device = current_device();
+  CUcontext context = nullptr;
+  require_success(DRIVER(cuStreamGetCtx)(stream, &context));
+  const ContextScope scope(context);
+  return current_device() == device ? launch() : CUDA_ERROR_INVALID_HANDLE;
 }
 
 /// Attributes that only affect speed are passed over.
 bool is_cooperative(std::span<const cudaLaunchAttribute> attributes) {
   bool cooperative = false;
   for (const auto& [id, value] : attributes) {
+    require(static_cast<unsigned>(id) <= kLastLaunchAttribute);
     if (id == cudaLaunchAttributeCooperative) cooperative = value.cooperative != 0;
     if (id == cudaLaunchAttributeProgrammaticEvent) refuse_unsupported("cudaLaunchAttributeProgrammaticEvent");
     if (id == cudaLaunchAttributeClusterDimension && value.clusterDim.x * value.clusterDim.y * value.clusterDim.z > 1) {
@@ -55,7 +64,12 @@ cudaError_t launch_kernel(const void* kernel, dim3 grid, dim3 block, void** argu
   return call([&] {
     CUfunction function = registry().kernel(kernel);
     Recorder* const recorder = Recorder::active();
-    const auto launch = [&] { require_success(start(function)); };
+    const auto launch = [&] {
+      const CUresult status = start(function);
+      require_success(status == CUDA_ERROR_INVALID_HANDLE
+                          ? in_context_of(stream, [&] { return start(registry().kernel(kernel)); })
+                          : status);
+    };
     recorder
         ? recorder->launch(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments, stream, launch)
         : launch();
@@ -67,8 +81,8 @@ cudaError_t launch_kernel(const void* kernel, dim3 grid, dim3 block, void** argu
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
                              cudaStream_t stream) {
   return launch_kernel(kernel, grid, block, arguments, resolve(stream), [&](CUfunction function) {
-    return DRIVER(cuLaunchKernel)(function, grid.x, grid.y, grid.z, block.x, block.y, block.z, narrow(shared_bytes),
-                                  resolve(stream), arguments, nullptr);
+    return DRIVER(cuLaunchKernel)(function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                  static_cast<unsigned>(shared_bytes), resolve(stream), arguments, nullptr);
   });
 }
 
@@ -76,7 +90,7 @@ cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 bloc
                                         size_t shared_bytes, cudaStream_t stream) {
   return launch_kernel(kernel, grid, block, arguments, resolve(stream), [&](CUfunction function) {
     return DRIVER(cuLaunchCooperativeKernel)(function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
-                                             narrow(shared_bytes), resolve(stream), arguments);
+                                             static_cast<unsigned>(shared_bytes), resolve(stream), arguments);
   });
 }
 
@@ -98,7 +112,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
   return call([&] {
-    return DRIVER(cuFuncSetAttribute)(registry().kernel(kernel), static_cast<CUfunction_attribute>(attribute), value);
+    const auto which = static_cast<CUfunction_attribute>(attribute);
+    require_success(DRIVER(cuFuncSetAttribute)(registry().kernel(kernel), which, value));
+    registry().remember_attribute(kernel, which, value);
   });
 }
 

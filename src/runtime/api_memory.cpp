@@ -28,7 +28,12 @@ cudaError_t allocate(void** pointer, const size_t& size, const Allocate& from_dr
 template <class Free>
 cudaError_t release(void* pointer, const Free& in_driver) {
   if (Recorder* const recorder = Recorder::active()) recorder->freed(pointer);
-  return in_context(in_driver);
+  return call([&] {
+    // The driver hears even of a free that comes too late, as a checker must not call that a leak.
+    const auto status = code_of<cudaError_t>([] { current_context(); });
+    if (status != cudaErrorCudartUnloading) require_success(status);
+    return in_driver();
+  });
 }
 
 cudaMemLocation location_of(int device) {
@@ -70,7 +75,7 @@ cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t 
 cudaError_t cudaMalloc3D(cudaPitchedPtr* pitched, cudaExtent extent) {
   return call([&] {
     size_t rows;
-    require(!__builtin_mul_overflow(extent.height, extent.depth, &rows), cudaErrorMemoryAllocation);
+    require(!__builtin_mul_overflow(extent.height, extent.depth, &rows));
     pointee(pitched) = {.xsize = extent.width, .ysize = extent.height};
     return cudaMallocPitch(&pitched->ptr, &pitched->pitch, extent.width, rows);
   });

@@ -48,22 +48,14 @@ cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
 }
 
 cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
-  return in_context([&] {
-    CUcontext context;
-    require_success(DRIVER(cuStreamGetCtx)(resolve(stream), &context));
-    require_success(DRIVER(cuCtxPushCurrent)(context));
-    const CUresult status = DRIVER(cuCtxGetDevice)(device);
-    DRIVER(cuCtxPopCurrent)(&context);
-    return status;
-  });
+  return in_context([&] { return DRIVER(cuStreamGetDevice)(resolve(stream), device); });
 }
 
-// All that a stream can be given only affects speed on a GPU.
-cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID, const cudaLaunchAttributeValue* value) {
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                   const cudaLaunchAttributeValue* value) {
   return in_context([&] {
-    require(value != nullptr);
-    unsigned flags;
-    return DRIVER(cuStreamGetFlags)(resolve(stream), &flags);
+    return DRIVER(cuStreamSetAttribute)(resolve(stream), static_cast<CUstreamAttrID>(attribute),
+                                        same_layout<const CUstreamAttrValue>(value));
   });
 }
 
@@ -108,11 +100,11 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 }
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned int flags) {
-  return flags == cudaEventRecordDefault ? cudaEventRecord(event, stream) : unsupported("cudaEventRecordExternal");
+  return in_context([&] { return DRIVER(cuEventRecordWithFlags)(event, resolve(stream), flags); });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  return in_context([&] { return DRIVER(cuEventQuery)(event); });
+  return call([&] { return DRIVER(cuEventQuery)(event); });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
@@ -120,7 +112,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  return in_context([&] { return DRIVER(cuEventElapsedTime)(milliseconds, start, end); });
+  return in_context([&] { return DRIVER(cuEventElapsedTime)(&pointee(milliseconds), start, end); });
 }
 
 cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t*, cudaEvent_t) { return unsupported(__func__); }

@@ -68,11 +68,9 @@ cudaChannelFormatDesc channels_in(const cudaResourceDesc& resource) {
 CUtexObject create_texture(const cudaResourceDesc& resource, const cudaTextureDesc& sampling) {
   const cudaChannelFormatDesc channels = channels_in(resource);
   const bool as_stored = sampling.readMode == cudaReadModeElementType;
-  if (channels.f != cudaChannelFormatKindFloat) {
-    require(as_stored || channels.x < 32, cudaErrorInvalidNormSetting);
-    require(!as_stored || sampling.filterMode == cudaFilterModePoint || resource.resType == cudaResourceTypeLinear,
-            cudaErrorInvalidFilterSetting);
-  }
+  require(as_stored || (channels.x < 32 && channels.f != cudaChannelFormatKindFloat), cudaErrorInvalidNormSetting);
+  require(channels.f == cudaChannelFormatKindFloat || !as_stored || sampling.filterMode != cudaFilterModeLinear,
+          cudaErrorInvalidFilterSetting);
   CUDA_TEXTURE_DESC described = {.filterMode = static_cast<CUfilter_mode>(sampling.filterMode)};
   if (as_stored) described.flags |= CU_TRSF_READ_AS_INTEGER;
   if (sampling.normalizedCoords) described.flags |= CU_TRSF_NORMALIZED_COORDINATES;

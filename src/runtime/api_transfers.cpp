@@ -1,6 +1,7 @@
 // Copies and fills.
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "runtime/arrays.h"
 #include "runtime/copies.h"
@@ -17,58 +18,59 @@ namespace {
 using Timing = std::optional<cudaStream_t>;
 constexpr Timing kBlocking;
 
-/// `start` puts work in the stream that it is given.
-template <class Start>
-CUresult run(Timing timing, const Start& start) {
-  CUstream stream = resolve(timing.value_or(nullptr));
-  require_success(start(stream));
-  return timing ? CUDA_SUCCESS : DRIVER(cuStreamSynchronize)(stream);
-}
+/// The plain form of one of the driver's copies or fills, or the one whose name ends in Async.
+#define TRANSFER(function, timing, ...) \
+  ((timing) ? DRIVER(function##Async)(__VA_ARGS__, resolve(*(timing))) : DRIVER_PLAIN(function)(__VA_ARGS__))
 
 /// A copy in the default stream also waits for any other device whose memory it uses. True if there is one.
 bool wait_for_owners(std::initializer_list<const void*> pointers) {
-  static const bool has_several = [] {
-    int count = 0;
-    return DRIVER(cuDeviceGetCount)(&count) == CUDA_SUCCESS && count > 1;
-  }();
   bool waited = false;
-  for (const void* pointer : has_several ? pointers : std::initializer_list<const void*>()) {
+  for (const void* pointer : device_count() > 1 ? pointers : std::initializer_list<const void*>()) {
     CUcontext owner = nullptr, current = nullptr;
     CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_CONTEXT;
     void* place = static_cast<void*>(&owner);
     require_success(DRIVER(cuPointerGetAttributes)(1, &attribute, &place, address_of(pointer)));
     require_success(DRIVER(cuCtxGetCurrent)(&current));
     if (!owner || owner == current) continue;
-    synchronize(owner);
+    const ContextScope scope(owner);
+    require_success(DRIVER(cuCtxSynchronize)());
     waited = true;
   }
   return waited;
 }
 
+CUresult copy(const CUDA_MEMCPY3D& description, Timing timing) {
+  return description.WidthInBytes == 0 ? CUDA_SUCCESS : TRANSFER(cuMemcpy3D, timing, &description);
+}
+
+CUresult start_copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, Timing timing) {
+  switch (kind) {
+    case cudaMemcpyHostToDevice: return TRANSFER(cuMemcpyHtoD, timing, address_of(to), from, bytes);
+    case cudaMemcpyDeviceToHost: return TRANSFER(cuMemcpyDtoH, timing, to, address_of(from), bytes);
+    case cudaMemcpyDeviceToDevice: return TRANSFER(cuMemcpyDtoD, timing, address_of(to), address_of(from), bytes);
+    case cudaMemcpyHostToHost:
+      return copy(describe_copy({.pointer = to}, {.pointer = from}, {bytes, 1, 1}, kind), timing);
+    case cudaMemcpyDefault: return TRANSFER(cuMemcpy, timing, address_of(to), address_of(from), bytes);
+  }
+  refuse(cudaErrorInvalidMemcpyDirection);
+}
+
 CUresult copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, Timing timing) {
-  if (!resolve(timing.value_or(nullptr)) && wait_for_owners({to, from})) timing = kBlocking;
+  if (bytes == 0) return CUDA_SUCCESS;
+  CUstream stream = resolve(timing.value_or(nullptr));
+  const bool involves_others = !stream && wait_for_owners({to, from});
   if (Recorder* const recorder = Recorder::active();
       recorder && kind != cudaMemcpyHostToDevice && kind != cudaMemcpyDeviceToDevice)
-    recorder->copied_from(from, resolve(timing.value_or(nullptr)));
-  return run(timing, [&](CUstream stream) {
-    switch (kind) {
-      case cudaMemcpyHostToDevice: return DRIVER(cuMemcpyHtoDAsync)(address_of(to), from, bytes, stream);
-      case cudaMemcpyDeviceToHost: return DRIVER(cuMemcpyDtoHAsync)(to, address_of(from), bytes, stream);
-      case cudaMemcpyDeviceToDevice: return DRIVER(cuMemcpyDtoDAsync)(address_of(to), address_of(from), bytes, stream);
-      case cudaMemcpyHostToHost:
-      case cudaMemcpyDefault: return DRIVER(cuMemcpyAsync)(address_of(to), address_of(from), bytes, stream);
-    }
-    refuse(cudaErrorInvalidMemcpyDirection);
-  });
+    recorder->copied_from(from, stream);
+  require_success(start_copy(to, from, bytes, kind, timing));
+  return involves_others ? DRIVER(cuStreamSynchronize)(stream) : CUDA_SUCCESS;
 }
 
 CUresult copy_between(void* to, int to_device, const void* from, int from_device, size_t bytes, Timing timing) {
-  for (CUdevice device : {to_device, from_device}) require_success(DRIVER(cuDeviceGet)(&device, device));
-  return copy(to, from, bytes, cudaMemcpyDeviceToDevice, timing);
-}
-
-CUresult copy(const CUDA_MEMCPY3D& description, Timing timing) {
-  return run(timing, [&](CUstream stream) { return DRIVER(cuMemcpy3DAsync)(&description, stream); });
+  // In the default stream it keeps the order of the plain form.
+  if (timing && !resolve(*timing)) timing = kBlocking;
+  return TRANSFER(cuMemcpyPeer, timing, address_of(to), primary_context(to_device), address_of(from),
+                  primary_context(from_device), bytes);
 }
 
 CUresult copy_rows(const CopyEnd& to, const CopyEnd& from, size_t width, size_t height, cudaMemcpyKind kind,
@@ -99,6 +101,7 @@ CUresult copy_run(cudaArray_const_t array, size_t x, size_t y, const void* packe
 
 /// `natural` is the direction between the symbol and the host.
 void* part_of_symbol(const void* symbol, size_t offset, size_t bytes, cudaMemcpyKind kind, cudaMemcpyKind natural) {
+  if (bytes == 0) return nullptr;
   const Variable variable = registry().variable(symbol);
   require(offset <= variable.size && bytes <= variable.size - offset);
   require(kind == natural || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
@@ -117,20 +120,22 @@ CUresult copy_from_symbol(void* to, const void* symbol, size_t bytes, size_t off
 }
 
 CUresult fill(void* to, int value, size_t bytes, Timing timing) {
-  // The driver's plain form waits only where it must, but it always uses the legacy stream.
-  if (!timing && !per_thread_default) return DRIVER(cuMemsetD8)(address_of(to), value, bytes);
-  return run(timing, [&](CUstream stream) { return DRIVER(cuMemsetD8Async)(address_of(to), value, bytes, stream); });
+  return bytes == 0 ? CUDA_SUCCESS : TRANSFER(cuMemsetD8, timing, address_of(to), value, bytes);
 }
 
-CUresult fill(const cudaPitchedPtr& to, int value, const cudaExtent& extent, Timing timing) {
-  require(extent.depth <= 1 || extent.height <= to.ysize);
-  return run(timing, [&](CUstream stream) {
-    for (size_t slice = 0; slice < extent.depth; ++slice) {
-      const CUdeviceptr start = address_of(to.ptr) + slice * to.pitch * to.ysize;
-      require_success(DRIVER(cuMemsetD2D8Async)(start, to.pitch, value, extent.width, extent.height, stream));
-    }
-    return CUDA_SUCCESS;
-  });
+CUresult fill(const cudaPitchedPtr& to, int value, cudaExtent extent, Timing timing) {
+  if (is_empty(extent)) return CUDA_SUCCESS;
+  require(extent.height <= to.ysize);
+  // Whole slices are one run of rows.
+  if (extent.height == to.ysize) {
+    require(!__builtin_mul_overflow(extent.height, std::exchange(extent.depth, 1), &extent.height));
+  }
+  // The last goes first, so that nothing is filled if it is out of bounds.
+  for (size_t slice = extent.depth; slice-- > 0;) {
+    const CUdeviceptr start = address_of(to.ptr) + slice * to.pitch * to.ysize;
+    require_success(TRANSFER(cuMemsetD2D8, timing, start, to.pitch, value, extent.width, extent.height));
+  }
+  return CUDA_SUCCESS;
 }
 
 }  // namespace

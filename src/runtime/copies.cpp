@@ -23,11 +23,15 @@ CopyEnd end_of(const cudaPitchedPtr& pitched, cudaArray_const_t array, cudaPos p
 
 }  // namespace
 
+bool is_empty(const cudaExtent& extent) { return extent.width == 0 || extent.height == 0 || extent.depth == 0; }
+
 CUDA_MEMCPY3D describe_copy(const CopyEnd& to, const CopyEnd& from, const cudaExtent& extent, cudaMemcpyKind kind) {
+  if (is_empty(extent)) return {};
   const bool is_one_row = extent.height == 1 && extent.depth == 1;
   for (const CopyEnd* end : {&to, &from}) {
     require(end->array || extent.width <= end->pitch || (is_one_row && end->pitch == 0),
             is_one_row ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue);
+    require(end->array || extent.depth == 1 || extent.height <= end->rows_per_slice, cudaErrorInvalidPitchValue);
   }
   return {
       .srcXInBytes = from.position.x,
@@ -56,6 +60,7 @@ CUDA_MEMCPY3D describe_copy(const CopyEnd& to, const CopyEnd& from, const cudaEx
 
 CUDA_MEMCPY3D describe_copy(const cudaMemcpy3DParms& parameters) {
   const auto& [from_array, from_position, from, to_array, to_position, to, extent, kind] = parameters;
+  if (is_empty(extent)) return {};
   // Where an array takes part, the width is in its elements.
   const cudaArray_const_t array = to_array ? to_array : from_array;
   const size_t width = extent.width * (array ? element_bytes(array) : 1);

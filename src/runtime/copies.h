@@ -14,6 +14,9 @@ struct CopyEnd {
   cudaPos position{};
 };
 
+bool is_empty(const cudaExtent& extent);
+
+/// Nothing else about an empty copy is checked.
 CUDA_MEMCPY3D describe_copy(const CopyEnd& to, const CopyEnd& from, const cudaExtent& extent, cudaMemcpyKind kind);
 CUDA_MEMCPY3D describe_copy(const cudaMemcpy3DParms& parameters);
 

@@ -37,12 +37,18 @@ Driver start_driver() {
   return {library, reinterpret_cast<decltype(&cuInit)>(dlsym(library, "cuInit"))(0)};
 }
 
+const Driver& started_driver() {
+  static const Driver driver = start_driver();
+  return driver;
+}
+
 }  // namespace
 
+int driver_status() { return started_driver().status; }
+
 void* driver_symbol(const char* name) {
-  static const Driver driver = start_driver();
-  require_success(driver.status);
-  void* const symbol = dlsym(driver.library, name);
+  require_success(driver_status());
+  void* const symbol = dlsym(started_driver().library, name);
   require(symbol != nullptr, cudaErrorCallRequiresNewerDriver);
   return symbol;
 }
@@ -54,23 +60,46 @@ const driver::Extensions& extensions() {
   return *static_cast<const driver::Extensions*>(table);
 }
 
+int current_device() {
+  unsigned long long id = 0;
+  const CUresult status = DRIVER(cuCtxGetId)(nullptr, &id);
+  if (status == CUDA_ERROR_INVALID_CONTEXT || status == CUDA_ERROR_CONTEXT_IS_DESTROYED) return chosen_device;
+  CUdevice device = 0;
+  require_success(DRIVER(cuCtxGetDevice)(&device));
+  return device;
+}
+
+int device_count() {
+  static const int count = [] {
+    int found = 0;
+    require_success(DRIVER(cuDeviceGetCount)(&found));
+    return found;
+  }();
+  return count;
+}
+
 CUcontext primary_context(int device) {
   CUcontext primary;
   require_success(DRIVER(cuDevicePrimaryCtxRetain)(&primary, device));
   return primary;
 }
 
-void synchronize(CUcontext context) {
-  require_success(DRIVER(cuCtxPushCurrent)(context));
-  const CUresult status = DRIVER(cuCtxSynchronize)();
-  DRIVER(cuCtxPopCurrent)(&context);
-  require_success(status);
+ContextScope::ContextScope(CUcontext context) { require_success(DRIVER(cuCtxPushCurrent)(context)); }
+
+ContextScope::~ContextScope() {
+  code_of<CUresult>([] {
+    CUcontext popped = nullptr;
+    return DRIVER(cuCtxPopCurrent)(&popped);
+  });
 }
 
 uint64_t current_context() {
   unsigned long long id = 0;
   if (DRIVER(cuCtxGetId)(nullptr, &id) == CUDA_SUCCESS) return id;
+  CUcontext stale = nullptr;
+  require_success(DRIVER(cuCtxGetCurrent)(&stale));
   CUcontext primary = primary_context(chosen_device);
+  require(stale == nullptr || stale == primary, cudaErrorDeviceUninitialized);
   require_success(DRIVER(cuCtxSetCurrent)(primary));
   require_success(DRIVER(cuCtxGetId)(primary, &id));
   return id;

@@ -1,28 +1,18 @@
 // The entry points that a file compiled for per-thread default streams calls in place of the usual ones.
+#include "support/per_thread.h"
+
 #include "runtime/entry.h"
 
 namespace {
 
-template <auto kFunction>
-struct PerThread;
-
-template <class Result, class... Parameters, Result (*kFunction)(Parameters...)>
-struct PerThread<kFunction> {
-  static Result call(Parameters... arguments) {
-    lockstep::runtime::per_thread_default = true;
-    const Result result = kFunction(arguments...);
-    lockstep::runtime::per_thread_default = false;
-    return result;
-  }
-};
+bool& flag() { return lockstep::runtime::per_thread_default; }
 
 }  // namespace
 
-// An indirect function is the one way to export a template's instance under a C name.
-#define PER_THREAD(function)                                                     \
-  extern "C" auto* resolve_##function() { return &PerThread<(function)>::call; } \
-  LOCKSTEP_API decltype(function) function##_ptsz __attribute__((ifunc("resolve_" #function)));
+#define PER_THREAD(function) LOCKSTEP_EXPORT_PER_THREAD(function, _ptsz, flag)
 
+PER_THREAD(cudaGetDriverEntryPoint)
+PER_THREAD(cudaGetDriverEntryPointByVersion)
 PER_THREAD(cudaMemPrefetchAsync)
 PER_THREAD(cudaMemPrefetchAsync_v2)
 PER_THREAD(cudaStreamAttachMemAsync)

@@ -131,7 +131,7 @@ CUfunction Registry::kernel(const void* stub) {
   const uint64_t context = current_context();
   const std::scoped_lock lock(mutex_);
   const auto found = kernels_.find(stub);
-  require(found != kernels_.end(), cudaErrorInvalidDeviceFunction);
+  require(found != kernels_.end(), stub ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction);
   Symbol& symbol = found->second;
   if (symbol.context != context) {
     CUfunction function;
@@ -140,10 +140,18 @@ CUfunction Registry::kernel(const void* stub) {
     });
     require(result != CUDA_ERROR_NOT_FOUND, cudaErrorInvalidDeviceFunction);
     require_success(result);
+    for (const auto& [key, value] : symbol.attributes) {
+      if (key.first == current_device()) require_success(DRIVER(cuFuncSetAttribute)(function, key.second, value));
+    }
     symbol.context = context;
     symbol.function = function;
   }
   return symbol.function;
+}
+
+void Registry::remember_attribute(const void* stub, CUfunction_attribute attribute, int value) {
+  const std::scoped_lock lock(mutex_);
+  kernels_.find(stub)->second.attributes[{current_device(), attribute}] = value;
 }
 
 const char* Registry::kernel_name(const void* stub) {

@@ -56,6 +56,9 @@ class Registry {
   CUfunction kernel(const void* stub);
   Variable variable(const void* shadow);
 
+  /// An attribute outlives the context in which it was set: the kernel has it in each later one on that device.
+  void remember_attribute(const void* stub, CUfunction_attribute attribute, int value);
+
   // For a kernel that is known to be registered.
   const char* kernel_name(const void* stub);
   /// See abi::kArchitectureMark.
@@ -78,6 +81,8 @@ class Registry {
     uint64_t context = 0;
     CUfunction function = nullptr;
     bool reads_normalized = false;
+    /// By device and attribute.
+    std::map<std::pair<int, CUfunction_attribute>, int> attributes = {};
   };
 
   Image::Loaded& load(Image& image, uint64_t context);

@@ -41,6 +41,7 @@ Command cuda_flags(const Options& options) {
                  fmt::format("-D__CUDA_API_VER_MINOR__={}", kCudaMinor)});
   append(flags, {fmt::format("-D__LOCKSTEP_ARCH={}0", options.architecture_or_default()), "-U__CUDA_ARCH_LIST__",
                  "-D__CUDA_ARCH_LIST__=__LOCKSTEP_ARCH"});
+  if (options.relocatable) flags.push_back("-D__CUDACC_RDC__");
   if (options.per_thread_stream) flags.push_back("-fgpu-default-stream=per-thread");
   append(flags, {"-include", "lockstep/prelude.h"});
   return flags;

@@ -27,7 +27,7 @@ bool is_irrelevant(std::string_view flag) {
     // Only reserved names configure the headers that the prelude includes, and it never reads these few.
     static constexpr std::array kReserved = {"-D_", "-DNDEBUG", "-DCUDA", "-DLOCKSTEP"};
     static constexpr std::array kUnread = {"-D__LOCKSTEP_ARCH=", "-D__CUDACC_EXTENDED_LAMBDA__",
-                                           "-D__CUDACC_RELAXED_CONSTEXPR__"};
+                                           "-D__CUDACC_RELAXED_CONSTEXPR__", "-D__CUDACC_RDC__"};
     return std::ranges::any_of(kUnread, begins) || std::ranges::none_of(kReserved, begins);
   }
   return flag == "-g" || flag == "-gline-tables-only" || flag == "-fdebug-info-for-profiling" || extends("-I") ||

@@ -32,7 +32,8 @@ class Gate {
   std::atomic<bool> open_ = false;
 };
 
-/// Each test has a context of its own. Its kernels all take an address and a number.
+/// Each test has a context of its own, and from CTest a process, which one that faults needs. Its kernels all take an
+/// address and a number.
 class DriverTest : public testing::Test {
  protected:
   void SetUp() override {

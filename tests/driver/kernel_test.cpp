@@ -17,7 +17,7 @@ class Kernels : public DriverTest {
     return GetCapturedStderr();
   }
 
-  /// Launches a kernel that faults, and checks that the error sticks to this context alone.
+  /// Launches a kernel that faults, and checks that the error sticks to the device.
   void expect_fault(CUfunction function, CUdeviceptr address, CUresult expected) {
     CaptureStderr();
     EXPECT_OK(launch(function, address));
@@ -26,11 +26,8 @@ class Kernels : public DriverTest {
     CUdeviceptr more = 0;
     EXPECT_EQ(cuMemAlloc(&more, 1), expected);
     EXPECT_EQ(cuStreamQuery(nullptr), expected);
-    TearDown();
-    SetUp();
-    const CUdeviceptr log = zeros();
-    EXPECT_OK(launch(append_kernel(), log, 7));
-    EXPECT_EQ(read(log), 7);
+    CUcontext other = nullptr;
+    EXPECT_EQ(cuCtxCreate(&other, 0, 0), expected);
   }
 };
 
@@ -65,15 +62,20 @@ TEST_F(Kernels, AfterAFaultOnlyCallbacksRun) {
   EXPECT_EQ(seen.status, CUDA_ERROR_LAUNCH_FAILED);
 }
 
-TEST_F(Kernels, AModuleLivesUntilItsLaunchesHaveRun) {
+TEST_F(Kernels, AModuleLivesAsLongAsAGraphMayRunIt) {
   const CUdeviceptr result = zeros();
   CUfunction copy = kernel("ld.global.u32 %value, [table]; st.global.u32 [%address], %value;",
                            ".global .align 4 .u32 table[1000000] = {42};");
-  Gate gate(nullptr);
-  EXPECT_OK(launch(copy, result));
+  CUstream stream = new_stream();
+  CUgraph graph = nullptr;
+  CUgraphExec executable = nullptr;
+  EXPECT_OK(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+  EXPECT_OK(launch(copy, result, 0, stream));
+  EXPECT_OK(cuStreamEndCapture(stream, &graph));
+  EXPECT_OK(cuGraphInstantiate(&executable, graph, 0));
   EXPECT_OK(cuModuleUnload(module_));
   EXPECT_EQ(launch(copy, result), CUDA_ERROR_INVALID_HANDLE);
-  gate.open();
+  EXPECT_OK(cuGraphLaunch(executable, stream));
   EXPECT_EQ(read(result), 42);
 }
 
@@ -90,6 +92,9 @@ TEST_F(Kernels, ModulesThatAGpuWouldRefuseAreRefusedWithTheReason) {
               HasSubstr("static shared memory"));
   EXPECT_THAT(refusal(".version 8.0\n.target sm_80\n.address_size 64\n}"), HasSubstr("4"));
   EXPECT_THAT(refusal(module_text("nonsense.u32;")), HasSubstr("nonsense.u32: there is no such instruction"));
+  EXPECT_THAT(refusal(module_text("add.f32 %value, %wide, %wide;")), HasSubstr("where .f32 is needed"));
+  EXPECT_THAT(refusal(module_text("elect.sync _|%again, -1;")), HasSubstr("needs .target sm_90 and .version 8.0"));
+  EXPECT_THAT(refusal(module_text("vote.all.pred %again, %again;")), HasSubstr("needs .sync"));
   EXPECT_THAT(refusal("\177ELF", CUDA_ERROR_NO_BINARY_FOR_GPU), HasSubstr("PTX"));
 }
 

@@ -101,13 +101,7 @@ TEST_F(Memory, RegisteredRangesMayTouchButNotOverlap) {
 }
 
 TEST_F(Memory, AnAsynchronousFreeWaitsForItsStream) {
-  CUmemoryPool pool = nullptr;
-  EXPECT_OK(cuDeviceGetMemPool(&pool, 0));
-  const auto used = [&] {
-    uint64_t bytes = 0;
-    EXPECT_OK(cuMemPoolGetAttribute(pool, CU_MEMPOOL_ATTR_USED_MEM_CURRENT, &bytes));
-    return bytes;
-  };
+  const size_t free_at_start = free_bytes();
   CUdeviceptr address = 0;
   EXPECT_OK(cuMemAllocAsync(&address, 8 * kMiB, nullptr));
   {
@@ -115,9 +109,9 @@ TEST_F(Memory, AnAsynchronousFreeWaitsForItsStream) {
     EXPECT_OK(cuMemsetD8Async(address, 1, 8 * kMiB, nullptr));
     EXPECT_OK(cuMemFreeAsync(address, nullptr));
     EXPECT_EQ(cuMemFreeAsync(address, nullptr), CUDA_ERROR_INVALID_VALUE);
-    EXPECT_EQ(used(), 8 * kMiB);
+    EXPECT_LE(free_bytes(), free_at_start - 8 * kMiB);
   }
-  EXPECT_EQ(used(), 0);
+  EXPECT_EQ(free_bytes(), free_at_start);
 }
 
 TEST_F(Memory, AContextTakesItsAllocationsWithIt) {

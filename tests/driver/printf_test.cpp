@@ -65,27 +65,29 @@ TEST_F(Printf, WaitsForASynchronizationUnlessTheBufferIsFull) {
     }
     return GetCapturedStdout();
   };
-  EXPECT_OK(cuCtxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, 4096));
-  EXPECT_EQ(without_waiting("%5000d").size(), 5000);
+  EXPECT_OK(cuCtxSetLimit(CU_LIMIT_PRINTF_FIFO_SIZE, 512 * 1024));
+  EXPECT_EQ(without_waiting("%600000d").size(), 600000);
   EXPECT_EQ(without_waiting("%d"), "");
   EXPECT_EQ(printed("", 0), "1");
 }
 
 TEST_F(Printf, IsFlushedByTheCallThatReportsAFault) {
   CUfunction trap = kernel("trap;");
+  const CUdeviceptr address = zeros();
+  unsigned word = 0;
   CaptureStdout();
   print("%d", 6);
   EXPECT_OK(launch(trap, 0));
-  EXPECT_EQ(cuMemcpy(0, 0, 0), CUDA_ERROR_LAUNCH_FAILED);
+  EXPECT_EQ(cuMemcpyDtoH(&word, address, sizeof word), CUDA_ERROR_LAUNCH_FAILED);
   EXPECT_EQ(GetCapturedStdout(), "6");
 }
 
-TEST_F(Printf, AWildStringIsAFaultThatLeavesPrintingUsable) {
+TEST_F(Printf, AWildStringIsAFaultThatLeavesTheBufferUnlocked) {
+  CaptureStdout();
+  print("%d", 5);
   print("%s", uintptr_t{8});
   EXPECT_EQ(cuCtxSynchronize(), CUDA_ERROR_ILLEGAL_ADDRESS);
-  TearDown();
-  SetUp();
-  EXPECT_EQ(printed("%d", 5), "5");
+  EXPECT_EQ(GetCapturedStdout(), "5");
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // The driver at the start and the end of a process.
 #include <cstdlib>
+#include <iostream>
 
 #include "driver/fixture.h"
 
@@ -33,17 +34,35 @@ TEST(Start, FailsOnABadSettingAndNamesIt) {
   EXPECT_EXIT(run(), ExitedWithCode(CUDA_ERROR_NOT_INITIALIZED), "LOCKSTEP_SCHEDULE");
 }
 
-TEST(Start, EntryPointsAreFoundInTheFormOfTheCallersVersion) {
-  const auto find = [](const char* name, int version) {
-    void* function = nullptr;
-    cuGetProcAddress(name, &function, version, 0, nullptr);
-    return function;
-  };
-  EXPECT_EQ(find("cuMemAlloc", 12000), reinterpret_cast<void*>(cuMemAlloc));
-  EXPECT_EQ(find("cuCtxCreate", 11000), reinterpret_cast<void*>(cuCtxCreate_v2));
-  EXPECT_EQ(find("cuCtxCreate", 13000), reinterpret_cast<void*>(cuCtxCreate_v4));
-  EXPECT_EQ(find("cuNothing", 13000), nullptr);
-  EXPECT_EQ(find("cuserid", 13000), nullptr);
+/// On a machine with four devices, prints cuInit's result and the number of each visible device.
+void list_devices(const char* visible) {
+  setenv("LOCKSTEP_DEVICES", "4", 1);
+  setenv("CUDA_VISIBLE_DEVICES", visible, 1);
+  std::cerr << cuInit(0) << ':';
+  for (int bus = 0, ordinal = 0; cuDeviceGetAttribute(&bus, CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, ordinal) == CUDA_SUCCESS;
+       ++ordinal)
+    std::cerr << bus;
+  std::exit(0);
+}
+
+TEST(Start, ShowsTheVisibleDevices) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  for (const auto& [visible, expected] : std::initializer_list<std::pair<const char*, std::string>>{
+           {"3,0,2", "0:302"},
+           {"0,2,-1,1", "0:02"},
+           {" 1, +2x,", "0:12"},
+           {"1,4,1", "0:1"},
+           {"1,1", "101:"},
+           {"", "100:"},
+           {"-1", "100:"},
+           {"4,0", "100:"},
+           {"all", "100:"},
+           {"GPU-43505502-4C6F-636b-7374-657000000000,GPU-43505501", "0:21"},
+           {"GPU-4350", "100:"},
+           {"GPU-43505503,0", "0:3"},
+           {"0,GPU-43505503", "0:0"}}) {
+    EXPECT_EXIT(list_devices(visible), ExitedWithCode(0), "^" + expected + "$") << visible;
+  }
 }
 
 }  // namespace

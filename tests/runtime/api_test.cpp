@@ -43,7 +43,7 @@ TEST_F(Runtime, NullResultsAndUnknownKernelsAreRefused) {
   EXPECT_EQ(cudaMalloc(nullptr, 1), cudaErrorInvalidValue);
   EXPECT_EQ(cudaStreamCreate(nullptr), cudaErrorInvalidValue);
   EXPECT_EQ(cudaGetDeviceProperties(nullptr, 0), cudaErrorInvalidValue);
-  EXPECT_EQ(cudaLaunchKernel(&not_a_kernel, 1, 1, nullptr, 0, nullptr), cudaErrorInvalidDeviceFunction);
+  EXPECT_EQ(cudaLaunchKernel(&not_a_kernel, 1, 1, nullptr, 0, nullptr), cudaErrorInvalidResourceHandle);
 }
 
 TEST_F(Runtime, TakesBothFormsOfPrefetchAndAdvise) {
@@ -72,6 +72,22 @@ TEST_F(Runtime, CopiesARectangleThroughAnArray) {
   EXPECT_EQ(cudaMallocArray(&array, &three, 3, 2), cudaErrorInvalidChannelDescriptor);
 }
 
+TEST_F(Runtime, FindsTheDriversFunctions) {
+  const auto find = [](const char* name, unsigned version, unsigned long long flags) {
+    void* function = nullptr;
+    EXPECT_EQ(cudaGetDriverEntryPointByVersion(name, &function, version, flags), cudaSuccess);
+    return function;
+  };
+  void* latest = nullptr;
+  cudaDriverEntryPointQueryResult status = cudaDriverEntryPointSuccess;
+  EXPECT_EQ(cudaGetDriverEntryPoint("cuCtxCreate", &latest, cudaEnableDefault), cudaSuccess);
+  EXPECT_EQ(latest, find("cuCtxCreate", 12050, cudaEnableDefault));
+  EXPECT_NE(latest, find("cuCtxCreate", 12040, cudaEnableDefault));
+  EXPECT_NE(find("cuMemcpy", 13000, cudaEnableLegacyStream), find("cuMemcpy", 13000, cudaEnablePerThreadDefaultStream));
+  EXPECT_EQ(cudaGetDriverEntryPointByVersion("cuMemAllocAsync", &latest, 11000, 0, &status), cudaSuccess);
+  EXPECT_EQ(status, cudaDriverEntryPointVersionNotSufficent);
+}
+
 TEST_F(Runtime, CarriesOnAfterAnotherThreadResetsTheDevice) {
   cudaStream_t stream = nullptr;
   ASSERT_EQ(cudaStreamCreate(&stream), cudaSuccess);
@@ -90,7 +106,7 @@ std::vector<std::string> missing_symbols(const char* header, const char* library
   if (!handle || text.empty()) return {"everything"};
 
   std::vector<std::string> missing;
-  const std::regex use(R"(LOCKSTEP_API [^(]*\b(\w+)\(|LOCKSTEP_PER_THREAD\((\w+)\);)");
+  const std::regex use(R"(LOCKSTEP_API [^(]*\b(_*cu\w+)\(|LOCKSTEP_PER_THREAD\((\w+)\);)");
   for (std::sregex_iterator match(text.begin(), text.end(), use), end; match != end; ++match) {
     std::string symbol = (*match)[1].matched ? match->str(1) : match->str(2) + "_ptsz";
     if (text.find("#define " + symbol + " ") != std::string::npos) symbol += "_v2";
