@@ -11,8 +11,7 @@ namespace context = boost::context::detail;
 using Fiber = FiberScheduler::Fiber;
 
 /// Room for the host's services, and for one more frame after the stack was last checked. As much again is for calls.
-const size_t stack_reserve =
-    (address_space_limit() ? 32 : 256) * 1024;  // NOLINT(bugprone-throwing-static-initialization)
+const size_t stack_reserve = address_space_limit() ? 32 * 1024 : 256 * 1024;
 /// Keeps the tops of the stacks in different cache sets.
 constexpr size_t kStackStagger = 320;
 

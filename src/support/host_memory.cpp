@@ -15,7 +15,7 @@ constexpr uint64_t kOwnAddresses = uint64_t{1} << 30;
 
 }  // namespace
 
-std::optional<uint64_t> address_space_limit() {
+std::optional<uint64_t> address_space_limit() noexcept {
   static const rlim_t bytes = [] {
     rlimit limit{};
     return getrlimit(RLIMIT_AS, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;

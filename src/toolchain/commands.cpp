@@ -12,6 +12,8 @@
 namespace lockstep::toolchain {
 namespace {
 
+constexpr const char* kUseLld = "--ld-path=" LOCKSTEP_LLD;
+
 /// What gcc and nvcc let pass, and clang by default refuses or warns of.
 Command leniency_flags(Language language) {
   if (language == Language::C) {
@@ -160,7 +162,7 @@ void add_device_runtime(Command& pass, const std::string& source) {
 
 Command link_command(const Options& options, const Command& inputs) {
   const std::string libraries = toolkit_libraries();
-  Command command = {LOCKSTEP_CLANG, "-Qunused-arguments", "--ld-path=" LOCKSTEP_LLD, "-L" + libraries};
+  Command command = {LOCKSTEP_CLANG, "-Qunused-arguments", kUseLld, "-L" + libraries};
   // Unlike the newer kind of run path, this one outranks LD_LIBRARY_PATH, which may name NVIDIA's libraries.
   append(command, {"-Wl,--disable-new-dtags", "-Xlinker", "-rpath", "-Xlinker", libraries});
   for (const std::string& folder : options.library_folders) append(command, {"-L", folder});
@@ -187,7 +189,7 @@ Command environment_flags(const Options& options) {
 }
 
 Command merge_command(const std::string& object, const Command& inputs) {
-  Command command = {LOCKSTEP_CLANG, "--ld-path=" LOCKSTEP_LLD, "-r", "-Wl,--build-id=none", "-o", object};
+  Command command = {LOCKSTEP_CLANG, kUseLld, "-r", "-Wl,--build-id=none", "-o", object};
   append(command, inputs);
   return command;
 }
