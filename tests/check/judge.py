@@ -1,10 +1,12 @@
 """Checks one program, whose first line is `// expect: KIND` or `// expect: clean`.
 
-A program with a bug must fail with a finding of that kind at a line that ends in `// BUG`.
+Each line that ends in `// BUG` must be named by a finding of that kind, and each that ends in `// ALSO KIND` by one
+that follows from the bug. Each finding must name such a line.
 A line `// flags: FLAGS` adds to the compiler's flags.
 """
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -20,9 +22,10 @@ with tempfile.TemporaryDirectory() as folder:
     status = subprocess.run(command, check=False).returncode
     findings = json.loads(report.read_text())["findings"]
 
-if kind == "clean":
-    assert (status, findings) == (0, [])
-else:
-    marked = {number for number, line in enumerate(lines, 1) if line.endswith("// BUG")}
-    named = {at["line"] for finding in findings if finding["kind"] == kind for at in finding["locations"]}
-    assert status == 1 and marked & named, (status, marked, named)
+marks = [(number, re.search(r"// (?:BUG|ALSO ([\w-]+))$", line)) for number, line in enumerate(lines, 1)]
+marked = {(mark[1] or kind, number) for number, mark in marks if mark}
+assert bool(marked) == (kind != "clean")
+named = [{(finding["kind"], at["line"]) for at in finding["locations"]} for finding in findings]
+missed = marked.difference(*named)
+extra = [finding for finding, own in zip(findings, named, strict=True) if not own & marked]
+assert (status, missed, extra) == (int(bool(marked)), set(), []), f"status {status}, missed {missed}, extra {extra}"

@@ -17,6 +17,11 @@ foreach(source ${programs})
                          ENVIRONMENT "LOCKSTEP_SCHEDULE=${schedule};LOCKSTEP_CACHE=off")
   endforeach()
 
+  # Another schedule at another width, in one run, since each run compiles every variant again.
+  add_test(NAME ${name}.dynamic_avx2 COMMAND ${compare})
+  set_tests_properties(${name}.dynamic_avx2 PROPERTIES FIXTURES_REQUIRED ${name} LABELS hardware TIMEOUT 600
+                       ENVIRONMENT "LOCKSTEP_SCHEDULE=dynamic;LOCKSTEP_ISA=avx2;LOCKSTEP_CACHE=off")
+
   # Only `ctest -C matrix` runs these. A program's runs share an output file, so they take turns.
   foreach(schedule static dynamic single)
     foreach(isa avx512 avx2 x86-64)

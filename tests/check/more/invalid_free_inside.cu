@@ -1,6 +1,6 @@
 // expect: invalid-free
 int main() {
   int* data;
-  cudaMalloc(&data, 256);
+  cudaMalloc(&data, 256); // ALSO leak
   cudaFree(data + 1); // BUG
 }
