@@ -2,6 +2,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/ReplaceConstant.h>
 
 #include "support/error.h"
 
@@ -119,9 +120,22 @@ class Scalarizer {
   DenseMap<std::pair<Value*, unsigned>, WeakTrackingVH> elements_;
 };
 
+/// LLVM leaves some casts between constant vectors unfolded, and those have no elements to ask for.
+void expand_vector_expressions(Function& kernel) {
+  SmallVector<Constant*> expressions;
+  for (Instruction& instruction : instructions(kernel)) {
+    for (Value* operand : instruction.operands()) {
+      if (isa<ConstantExpr>(operand) && operand->getType()->isVectorTy())
+        expressions.push_back(cast<Constant>(operand));
+    }
+  }
+  convertUsersOfConstantsToInstructions(expressions, &kernel, /*RemoveDeadConstants=*/false, /*IncludeSelf=*/true);
+}
+
 }  // namespace
 
 void scalarize_vectors(Function& kernel) {
+  expand_vector_expressions(kernel);
   Scalarizer scalarizer;
   for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
     auto* load = dyn_cast<LoadInst>(&instruction);
