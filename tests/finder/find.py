@@ -35,8 +35,8 @@ def run_seeds(runner, seeds, args):
             yield from sorted(results.items())
 
 
-def gpu(args):
-    return Runner([*shlex.split(args.nvcc), "-DBOUND_SPINS"], args.seconds)
+def gpu(args, *flags):
+    return Runner([*shlex.split(args.nvcc), "-DBOUND_SPINS", *flags], args.seconds)
 
 
 def lockstep(args):
@@ -54,26 +54,36 @@ def print_program(args):
 
 
 def record(args):
-    for seed, result in run_seeds(gpu(args), seeds_of(args), args):
-        print(seed, result, flush=True)
+    seeds = seeds_of(args)
+    optimised, debugged = run_seeds(gpu(args), seeds, args), run_seeds(gpu(args, "-G"), seeds, args)
+    for (seed, result), (_, second) in zip(optimised, debugged, strict=True):
+        print(seed, result, *([second] if second != result else []), flush=True)
+
+
+def read_recording(path):
+    """Each seed's result, and a second where nvcc -G gives another."""
+    lines = [line.split() for line in path.read_text().splitlines() if not line.startswith("#")]
+    if not all(len(line) in (2, 3) and line[0].isdigit() for line in lines):
+        sys.exit(f"{path}: each line must be a seed and one or two results")
+    return {int(seed): results for seed, *results in lines}
 
 
 def check(args):
-    lines = [line.split() for line in args.recording.read_text().splitlines() if not line.startswith("#")]
-    if not all(len(line) == 2 and line[0].isdigit() for line in lines):
-        sys.exit(f"{args.recording}: each line must be a seed and its result")
-    recorded = {int(seed): result for seed, result in lines}
+    recorded = read_recording(args.recording)
     seeds = seeds_of(args) or sorted(recorded)
     if missing := [seed for seed in seeds if seed not in recorded]:
         sys.exit(f"{args.recording} has no result for seed {missing[0]}")
-    agreed = 0
+    agreed = excused = 0
     for seed, result in run_seeds(lockstep(args), seeds, args):
-        if result == recorded[seed] and not result.startswith("error:"):
+        if result.startswith("error:") or result not in recorded[seed]:
+            print(f"seed {seed}: the GPU gave {' or '.join(recorded[seed])}, Lockstep {result}", flush=True)
+        elif result == recorded[seed][0]:
             agreed += 1
         else:
-            print(f"seed {seed}: the GPU gave {recorded[seed]}, Lockstep {result}", flush=True)
-    print(f"{agreed} of {len(seeds)} programs agree")
-    return int(agreed < len(seeds) or not seeds)
+            print(f"seed {seed}: Lockstep agrees with nvcc -G, but not with optimised code", flush=True)
+            excused += 1
+    print(f"{agreed} of {len(seeds)} programs agree" + (f", and {excused} more with nvcc -G" if excused else ""))
+    return int(agreed + excused < len(seeds) or not seeds)
 
 
 def reduce_program(args):
@@ -118,7 +128,7 @@ def main():
         return sub
 
     command("print", print_program, "print a seed's program")
-    sub = command("record", record, "print each seed's result on a real GPU")
+    sub = command("record", record, "print each seed's result on a real GPU, and that under nvcc -G where it differs")
     sub.add_argument("--nvcc", default="nvcc", help="NVIDIA's compiler, with any flags")
     sub = command("check", check, "compare Lockstep's results with recorded ones; by default, with all")
     sub.add_argument("--recording", type=Path, default=HERE / "recorded.txt")

@@ -8,6 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from find import read_recording
 from programs.tree import declaration, node, source, statement
 from programs.units import tree_of
 from reducer import reduce, simpler_trees
@@ -26,6 +27,12 @@ def find(*arguments):
 class FinderTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def script(self, text):
+        path = self.folder / "compiler"
+        path.write_text("#!/bin/sh" + text)
+        path.chmod(0o755)
+        return path
 
     def test_seeds_give_the_programs_that_were_recorded(self):
         programs = "".join(source(tree_of(seed)) for seed in range(1000))
@@ -58,6 +65,23 @@ class FinderTest(unittest.TestCase):
         self.assertRegex(result.stdout, "seed 3: the GPU gave 00000000, Lockstep [0-9a-f]{8}\n0 of 1 programs agree")
         self.assertIn("no result for seed 4", find("check", 4, "--recording", recording).stderr)
 
+    def test_check_counts_a_debug_builds_result_apart(self):
+        recording = self.folder / "recording"
+        recording.write_text(f"3 00000000 {read_recording(HERE / 'recorded.txt')[3][0]}\n")
+        result = find("check", "--lockstep", LOCKSTEP, "--recording", recording)
+        self.assertEqual(result.returncode, 0)
+        self.assertIn("0 of 1 programs agree, and 1 more with nvcc -G", result.stdout)
+
+    def test_record_keeps_a_second_result_only_where_it_differs(self):
+        # This compiler's shuffles go the wrong way under -G.
+        nvcc = self.script(f"""
+            case "$*" in *" -G "*) sed -i s/__shfl_up_sync/__shfl_down_sync/ "$3" ;; esac
+            exec '{LOCKSTEP}' nvcc "$@"
+            """)
+        recorded = read_recording(HERE / "recorded.txt")
+        printed = find("record", 3, 77, "--nvcc", nvcc).stdout
+        self.assertRegex(printed, f"^3 {recorded[3][0]}\n77 {recorded[77][0]} [0-9a-f]{{8}}\n$")
+
     def test_reducer_keeps_only_what_fails(self):
         fault = node("u32", f"{declaration('int kept;')}fault({node('u32', 'a * b * c * d * e')})")
         inner = statement(f"use({node('u32', fault + ' + 1')});") + statement(f"{declaration('int lost;')}other();")
@@ -71,12 +95,10 @@ class FinderTest(unittest.TestCase):
 
     def test_reduces_a_planted_fault(self):
         # This compiler's shuffles go the wrong way, except in the build that serves as the reference.
-        faulty = self.folder / "lockstep"
-        faulty.write_text(f"""#!/bin/sh
+        faulty = self.script(f"""
             [ -n "$LOCKSTEP_BUILD_FOR_CHECK" ] || sed -i s/__shfl_up_sync/__shfl_down_sync/ "$2"
             exec '{LOCKSTEP}' "$@"
             """)
-        faulty.chmod(0o755)
         result = find("reduce", 77, "--lockstep", faulty)
         self.assertIn("still gives a wrong result", result.stderr)
         kernel = result.stdout.partition("__global__ void kernel")[2]

@@ -60,7 +60,7 @@ def spans(tree):
 
 
 def source(tree):
-    """The C++ text. Declarations go to the start, and setups to where the tree says @setup."""
+    """The C++ text. Declarations go to the start, and setups to where the tree says @setup, each once."""
     moved = {DECLARATION: "", SETUP: ""}
     kinds, texts = [], [""]
     pieces = BRACKETS.split(tree)
@@ -71,10 +71,10 @@ def source(tree):
             texts.append("")
         else:
             kind, text = kinds.pop(), texts.pop()
-            if kind in moved:
-                moved[kind] += text
-            else:
+            if kind not in moved:
                 texts[-1] += text
+            elif text not in moved[kind]:
+                moved[kind] += text
         texts[-1] += following
     return indent(moved[DECLARATION] + texts[0].replace("@setup", moved[SETUP]))
 
