@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "driver/capture.h"
 #include "driver/entry.h"
 #include "driver/extensions.h"
 
@@ -53,7 +54,10 @@ CUresult submit_library_call(CUstream handle, abi::LibraryCall* call) {
 }
 
 CUresult wait_for_device() {
-  return in_context([](Context& context) { context.synchronize(); });
+  return in_context([](Context& context) {
+    forbid_unsafe_call();
+    context.synchronize();
+  });
 }
 
 void report_library_refusal(const char* function, int status) {

@@ -3,6 +3,7 @@
 
 #include "libs/blas/elements.h"
 #include "libs/blas/product.h"
+#include "support/error.h"
 
 using namespace lockstep;
 using namespace lockstep::libs;
@@ -119,7 +120,7 @@ Epilogue epilogue_of(const Description& description, const Operand& result) {
     epilogue.bias = {reinterpret_cast<void*>(attribute(CUBLASLT_MATMUL_DESC_BIAS_POINTER)),
                      bias_type == kUnsetType ? result.type : static_cast<cudaDataType>(bias_type), INT32_MAX,
                      CUBLAS_OP_N, attribute(CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE)};
-    demand(epilogue.bias.type == result.type || epilogue.bias.type == CUDA_R_32F, CUBLAS_STATUS_NOT_SUPPORTED);
+    valid(epilogue.bias.type == result.type);
   }
   if (bits & kAuxiliary) {
     epilogue.auxiliary = {reinterpret_cast<void*>(attribute(CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER)), result.type,
@@ -137,13 +138,15 @@ Product describe(const Description* description, const void* left, const Layout*
       b(b_layout, right, attributes[CUBLASLT_MATMUL_DESC_TRANSB]);
   valid(a.rows == d.rows && b.columns == d.columns && a.columns == b.rows && c.rows == d.rows &&
         c.columns == d.columns && a.batch == d.batch && b.batch == d.batch && c.batch == d.batch);
-  demand(c.operand.type == d.operand.type && c.operand.operation == d.operand.operation, CUBLAS_STATUS_NOT_SUPPORTED);
+  valid(c.operand.type == d.operand.type);
+  demand(c.operand.operation == d.operand.operation, CUBLAS_STATUS_NOT_SUPPORTED);
   const auto compute = static_cast<cublasComputeType_t>(attributes[CUBLASLT_MATMUL_DESC_COMPUTE_TYPE]);
   const cudaDataType scale = scale_type_for(compute, a.operand.type, b.operand.type, d.operand.type);
   const Epilogue epilogue = epilogue_of(*description, d.operand);
   const bool is_row_major = d.operand.operation != CUBLAS_OP_N;
   const bool has_operands = uses_bias(epilogue) || uses_auxiliary(*description);
-  demand(scale == attributes[CUBLASLT_MATMUL_DESC_SCALE_TYPE] && !(has_operands && is_row_major) &&
+  valid(scale == attributes[CUBLASLT_MATMUL_DESC_SCALE_TYPE]);
+  demand(!(has_operands && is_row_major) &&
              ((scale != CUDA_C_32F && scale != CUDA_C_64F) ||
               (!has_operands && epilogue.activation == Epilogue::Activation::None)) &&
              (epilogue.sum != Epilogue::Sum::OfA || a.operand.operation == CUBLAS_OP_N) &&
@@ -189,16 +192,28 @@ void check_pointers(const Description& description, const Product& product) {
   const bool has_auxiliary = description.data[CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER] != 0;
   valid(has_auxiliary || epilogue.activation != Epilogue::Activation::GeluGradient);
   demand(has_auxiliary == uses_auxiliary(description), CUBLAS_STATUS_NOT_SUPPORTED);
-  valid(!has_auxiliary || epilogue.auxiliary.stride >= product.m);
+  if (!has_auxiliary) return;
+  valid(epilogue.auxiliary.stride >= product.m);
+  // cuBLASLt chooses the width of its accesses without looking at the auxiliary matrix.
+  constexpr Index kWidth = 8;
+  if (bytes_of(product.d.type) == 2 && (product.m | product.d.stride) % kWidth == 0 &&
+      epilogue.auxiliary.stride % kWidth != 0) {
+    Error(
+        Blame::User,
+        "cublasLtMatmul needs CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD to be a multiple of 8, as D's leading dimension is")
+        .print();
+    valid(false);
+  }
 }
 
 void multiply(cublasLtHandle_t handle, const Description* description, const void* alpha, const void* a,
               const Layout* a_layout, const void* b, const Layout* b_layout, const void* beta, const void* c,
-              const Layout* c_layout, void* d, const Layout* d_layout, const cublasLtMatmulAlgo_t*, void* /*workspace*/,
+              const Layout* c_layout, void* d, const Layout* d_layout, const cublasLtMatmulAlgo_t*, void* workspace,
               size_t workspace_bytes, cudaStream_t stream) {
   handle_of(handle);
   Product product = describe(description, a, a_layout, b, b_layout, {c_layout, c}, {d_layout, d});
   check_pointers(*description, product);
+  valid((workspace || workspace_bytes == 0) && (c != d || product.c.stride == product.d.stride));
   demand(workspace_for(product) <= workspace_bytes, CUBLAS_STATUS_NOT_SUPPORTED);
   demand(product.batch != 0, CUBLAS_STATUS_EXECUTION_FAILED);
   const uint64_t mode = description->data[CUBLASLT_MATMUL_DESC_POINTER_MODE];

@@ -180,6 +180,8 @@ class Computation {
     };
     if constexpr (std::is_same_v<T, float>) {
       if (product_.scale_type == CUDA_R_16F) return multiply_halves(product, d);
+    } else if constexpr (std::is_same_v<T, double>) {
+      if (product_.scale_type == CUDA_R_32I) return multiply_integers(product, d);
     }
     const Index stretch = k > kLongSum && (m * n <= 64 * 64 || m == 1 || n == 1) ? kSplitSum : 8 * kLongSum;
     // OpenBLAS takes shortcuts at an alpha of 0 and a complex beta of 1. It also adds each few hundred terms to C, and
@@ -211,6 +213,19 @@ class Computation {
       for (T& sum : sums) sum = rounded_to_half(alpha_ * sum);
       return kOne<T>;
     });
+  }
+
+  /// The scaling wraps round, and would not be exact in a double.
+  void multiply_integers(const auto& product, const Working<T>& d) const {
+    const auto word = [](T value) { return static_cast<uint32_t>(static_cast<int64_t>(value)); };
+    std::vector<T> sums(d.rows * d.columns);
+    product(0, d.columns, 0, product_.k, 1, 1, sums.data(), d.rows);
+    for (Index column = 0; column < d.columns; ++column) {
+      for (Index row = 0; row < d.rows; ++row) {
+        const uint32_t old = is_zero(beta_) ? 0 : word(beta_) * word(d(row, column));
+        d(row, column) = static_cast<int32_t>(word(alpha_) * word(sums[column * d.rows + row]) + old);
+      }
+    }
   }
 
   /// Blends into D the sums that `compute` makes for each strip of its columns, times the factor that it returns.

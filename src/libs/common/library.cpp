@@ -14,12 +14,12 @@ thread_local cudaError_t own_error = cudaSuccess;
 }  // namespace
 
 Isolation::Isolation() : programs_error_(__cudaLockstepExchangeError(own_error)) {
-  std::fegetenv(&environment_);
-  std::fesetenv(FE_DFL_ENV);
+  fegetmode(&mode_);
+  fesetmode(FE_DFL_MODE);
 }
 
 Isolation::~Isolation() {
-  std::fesetenv(&environment_);
+  fesetmode(&mode_);
   own_error = __cudaLockstepExchangeError(programs_error_);
 }
 

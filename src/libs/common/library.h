@@ -39,7 +39,7 @@ class Isolation {
   ~Isolation();
 
  private:
-  std::fenv_t environment_{};
+  femode_t mode_{};
   cudaError_t programs_error_;
 };
 

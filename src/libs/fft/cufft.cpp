@@ -2,6 +2,7 @@
 #include <cufftXt.h>
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -71,15 +72,26 @@ Shape shape_of(int rank, const Integer* sizes) {
   return shape;
 }
 
+/// Unlike the other libraries, cuFFT may be set up while a stream is being captured.
+cudaError_t wait_beside_captures() {
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  cudaThreadExchangeStreamCaptureMode(&mode);
+  const cudaError_t error = wait_for_device();
+  cudaThreadExchangeStreamCaptureMode(&mode);
+  return error;
+}
+
 size_t complex_bytes(cufftType type) { return is_double(type) ? sizeof(cufftDoubleComplex) : sizeof(cufftComplex); }
 
 /// As measured on an H100: a line too long for one kernel, or with a prime factor for which there is none.
 bool needs_work_area(const Shape& shape, cufftType type) {
-  constexpr size_t kLongestLine = 16384, kLargestFactor = 127, kLongestConvolution = 2048;
+  constexpr size_t kLongLine = 32768, kLargestFactor = 127, kShortLine = 4096;
   const auto is_awkward = [](size_t length) { return without_factors(length, kLargestFactor) != 1; };
-  return ((takes_reals(type) || gives_reals(type)) && is_awkward(shape.back())) ||
-         std::ranges::any_of(
-             shape, [&](size_t length) { return length > (is_awkward(length) ? kLongestConvolution : kLongestLine); });
+  const size_t last = shape.back(), short_convolution = is_double(type) ? kShortLine / 2 : kShortLine;
+  if ((takes_reals(type) || gives_reals(type)) && (last > kShortLine ? !std::has_single_bit(last) : is_awkward(last)))
+    return true;
+  return std::ranges::any_of(
+      shape, [&](size_t length) { return length >= kLongLine || (length > short_convolution && is_awkward(length)); });
 }
 
 template <class Integer>
@@ -104,7 +116,7 @@ void make_many(Plan& plan, int rank, const Integer* sizes, const Integer* in_roo
   };
   plan.input = layout(in_room, in_stride, in_distance, takes_reals(type));
   plan.output = layout(out_room, out_stride, out_distance, gives_reals(type));
-  demand(wait_for_device() == cudaSuccess, CUFFT_INTERNAL_ERROR);
+  demand(wait_beside_captures() == cudaSuccess, CUFFT_INTERNAL_ERROR);
   plan.transform = std::make_shared<Transform>(shape_of(rank, sizes));
   plan.type = type;
   plan.batch = batch;
@@ -201,7 +213,7 @@ void execute_any(cufftHandle handle, void* in, void* out, int direction) {
 }
 
 void destroy(cufftHandle handle) {
-  if (plans().remove(handle).transform) wait_for_device();
+  if (plans().remove(handle).transform) wait_beside_captures();
 }
 
 }  // namespace

@@ -70,7 +70,7 @@ void restart(Generator& generator) {
 
 void allocate(Generator& generator) {
   if (generator.is_on_host || generator.has_memory) return;
-  demand(wait_for_device() == cudaSuccess, CURAND_STATUS_PREEXISTING_FAILURE);
+  demand(wait_for_device() == cudaSuccess, CURAND_STATUS_ALLOCATION_FAILED);
   generator.has_memory = true;
 }
 
@@ -220,7 +220,10 @@ int Library::status_for(int code) {
     case cudaErrorNotSupported: return CURAND_STATUS_TYPE_ERROR;
     case cudaErrorMemoryAllocation: return CURAND_STATUS_ALLOCATION_FAILED;
     case cudaErrorSharedObjectSymbolNotFound: return CURAND_STATUS_INITIALIZATION_FAILED;
-    default: return CURAND_STATUS_LAUNCH_FAILURE;
+    case cudaErrorInvalidResourceHandle:
+    case cudaErrorStreamCaptureImplicit:
+    case cudaErrorStreamCaptureInvalidated: return CURAND_STATUS_LAUNCH_FAILURE;
+    default: return CURAND_STATUS_PREEXISTING_FAILURE;
   }
 }
 
