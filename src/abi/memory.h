@@ -21,9 +21,6 @@ inline constexpr uint32_t kSharedStart = 1024;
 /// Shared offsets are below this.
 inline constexpr uint32_t kSharedWindow = 228 * 1024;
 
-/// Each warp has this much memory of Lockstep's own, at shared offsets from the start on.
-inline constexpr uint32_t kWarpScratchStart = 512 * 1024, kWarpScratchBytes = 3 * 1024;
-
 /// For checking, objects lie far apart, so that an address outside one still tells which one it came from. Shared
 /// array N is then at offset (N + 1) * kSharedSpacing, and dynamic shared memory is the last of them.
 inline constexpr uint32_t kSharedSpacing = 1 << 20;

@@ -57,12 +57,12 @@ AddressSpace::AddressSpace(uint64_t capacity, SparseRange* sparse)
   unmapped_.give(round_up(start_, kHugePage) + kHugePage, reserved_ - 2 * kHugePage);
 }
 
-Block AddressSpace::allocate(uint64_t size, Use use) {
+Block AddressSpace::allocate(uint64_t size, Use use, int device) {
   if (size > capacity_) return nullptr;
   size = round_up(std::max<uint64_t>(size, 1), kAlignment);
   if (sparse_) return allocate_sparsely(size);
   if (size >= kLargeBlock) return allocate_large(size);
-  Block block = allocate_small(size, use);
+  Block block = allocate_small(size, use, device);
   if (block && (use == Use::Managed || use == Use::Variables)) std::memset(block.get(), 0, size);
   return block;
 }
@@ -80,9 +80,9 @@ bool AddressSpace::contains(uintptr_t address) const {
   return mapping != scattered_.end() && mapping->second <= address;
 }
 
-Block AddressSpace::allocate_small(uint64_t size, Use use) {
+Block AddressSpace::allocate_small(uint64_t size, Use use, int device) {
   std::unique_lock lock(mutex_);
-  Chunks& chunks = chunks_[use];
+  Chunks& chunks = chunks_[{use, device}];
   std::optional<uintptr_t> start = chunks.unused.take(size);
   if (!start) {
     const std::optional<uintptr_t> chunk = map(kChunk);

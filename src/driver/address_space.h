@@ -21,7 +21,7 @@ class AddressSpace {
  public:
   static constexpr uint64_t kAlignment = 512;
 
-  /// Only blocks of one use are neighbours, so that an overrun harms no more than it can on a GPU. Those for
+  /// Only blocks of one use and device are neighbours, so that an overrun harms no more than it can on a GPU. Those for
   /// variables and for managed memory start as zeros.
   enum class Use { Buffer, Pool, Array, Pinned, Managed, Variables, Descriptor };
 
@@ -30,7 +30,7 @@ class AddressSpace {
   explicit AddressSpace(uint64_t capacity, SparseRange* sparse = nullptr);
 
   /// Null when there is no room.
-  Block allocate(uint64_t size, Use use);
+  Block allocate(uint64_t size, Use use, int device = 0);
 
   uint64_t free_bytes() const;
   bool contains(uintptr_t address) const;
@@ -42,7 +42,7 @@ class AddressSpace {
     unsigned count = 0;
   };
 
-  Block allocate_small(uint64_t size, Use use);
+  Block allocate_small(uint64_t size, Use use, int device);
   Block allocate_large(uint64_t size);
   Block allocate_sparsely(uint64_t size);
   void release_small(uintptr_t start, uint64_t size, Chunks& chunks);
@@ -66,7 +66,7 @@ class AddressSpace {
   FreeRanges unmapped_;
   /// The start of each mapping by its end, guards included, if there is no range.
   std::map<uintptr_t, uintptr_t> scattered_;
-  std::map<Use, Chunks> chunks_;
+  std::map<std::pair<Use, int>, Chunks> chunks_;
   unsigned large_blocks_made_ = 0;
 };
 

@@ -3,74 +3,15 @@
 #include <string>
 
 #include "driver/entry.h"
+#include "driver/images.h"
 #include "driver/ptx_checks.h"
 #include "launch/device_printf.h"
 #include "launch/stacks.h"
-#include "ptx/linker.h"
-#include "support/files.h"
 
 using namespace lockstep;
 using namespace lockstep::driver;
 
 namespace {
-
-/// The caller's buffers for the compiler's messages. Each one's size is replaced by that of its text.
-class JitLogs {
- public:
-  JitLogs() = default;
-  JitLogs(unsigned count, const CUjit_option* options, void** values) {
-    require(count == 0 || (options && values));
-    const auto value_of = [&](CUjit_option option) {
-      const size_t index = std::find(options, options + count, option) - options;
-      return index == count ? nullptr : values + index;
-    };
-    Log(value_of(CU_JIT_INFO_LOG_BUFFER), value_of(CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES)).write("");
-    errors_ = Log(value_of(CU_JIT_ERROR_LOG_BUFFER), value_of(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES));
-    errors_.write("");
-  }
-
-  void write_error(std::string_view text) const { errors_.write(text); }
-
- private:
-  class Log {
-   public:
-    Log() = default;
-    Log(void** buffer, void** size) : size_(size) {
-      if (buffer && *buffer && size)
-        buffer_ = {static_cast<char*>(*buffer), static_cast<uint32_t>(reinterpret_cast<uintptr_t>(*size))};
-    }
-
-    void write(std::string_view text) const {
-      if (buffer_.empty()) return;
-      const size_t length = text.copy(buffer_.data(), buffer_.size() - 1);
-      buffer_[length] = '\0';
-      *size_ = reinterpret_cast<void*>(length);
-    }
-
-   private:
-    std::span<char> buffer_;
-    void** size_ = nullptr;
-  };
-
-  Log errors_;
-};
-
-std::string read_image(const char* path) {
-  std::optional<std::string> image = try_read_file(path);
-  require(image.has_value(), CUDA_ERROR_FILE_NOT_FOUND);
-  return std::move(*image);
-}
-
-void add_to_link(CUlinkState state, std::string_view image) {
-  const std::shared_ptr<Link> link = device().links.find(state);
-  image = image.substr(0, image.find('\0'));
-  try {
-    check_image(image);
-  } catch (const Error& error) {
-    refuse(report(error));
-  }
-  link->inputs.emplace_back(image);
-}
 
 CUmodule load(Context& context, std::string image, const JitLogs& logs = {}) {
   // The runtime loads its modules when they are first used, which on a GPU waits only sometimes.
@@ -155,39 +96,6 @@ CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* bytes, CUmodule module,
     if (address) *address = reinterpret_cast<CUdeviceptr>(variable.data());
     if (bytes) *bytes = variable.size();
   });
-}
-
-CUresult cuLinkCreate(unsigned int count, CUjit_option* options, void** values, CUlinkState* state) {
-  return in_context([&](Context& context) {
-    const JitLogs logs(count, options, values);
-    pointee(state) = device().links.add(std::make_shared<Link>(), &context);
-  });
-}
-
-CUresult cuLinkAddData(CUlinkState state, CUjitInputType, void* data, size_t size, const char*, unsigned int,
-                       CUjit_option*, void**) {
-  return in_context([&](Context&) { add_to_link(state, {&pointee(static_cast<const char*>(data)), size}); });
-}
-
-CUresult cuLinkAddFile(CUlinkState state, CUjitInputType, const char* path, unsigned int, CUjit_option*, void**) {
-  return in_context([&](Context&) { add_to_link(state, read_image(&pointee(path))); });
-}
-
-CUresult cuLinkComplete(CUlinkState state, void** image, size_t* size) {
-  return in_context([&](Context&) {
-    const std::shared_ptr<Link> link = device().links.find(state);
-    try {
-      link->output = ptx::link(link->inputs);
-    } catch (const Error& error) {
-      refuse(report(error));
-    }
-    pointee(image) = link->output.data();
-    if (size) *size = link->output.size() + 1;
-  });
-}
-
-CUresult cuLinkDestroy(CUlinkState state) {
-  return initialized([&] { device().links.remove(state); });
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned int grid_x, unsigned int grid_y, unsigned int grid_z,

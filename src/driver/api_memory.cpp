@@ -28,7 +28,7 @@ uintptr_t allocate(Context& context, size_t bytes, MemoryKind kind, unsigned fla
   require(bytes != 0);
   forbid_unsafe_call();
   const auto use = kind == MemoryKind::Pinned ? AddressSpace::Use::Pinned : AddressSpace::Use::Buffer;
-  return publish(context, device().memory.allocate(bytes, use), bytes, kind, flags);
+  return publish(context, device().memory.allocate(bytes, use, context.ordinal), bytes, kind, flags);
 }
 
 /// Work that is under way may still use the memory, so this waits for it.

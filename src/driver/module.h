@@ -101,10 +101,7 @@ class Module : public std::enable_shared_from_this<Module> {
 };
 
 /// What `cuLinkCreate` begins.
-struct Link {
-  std::vector<std::string> inputs;
-  std::string output;
-};
+struct Link;
 
 /// Prints an error from parsing or compiling, and returns CUDA's code for it.
 CUresult report(const Error& error);

@@ -11,6 +11,7 @@
 #include "lift/lift.h"
 #include "ptx/diagnostics.h"
 #include "ptx/lexer.h"
+#include "ptx/linker.h"
 #include "ptx/syntax.h"
 #include "support/refusal.h"
 
@@ -161,6 +162,22 @@ void check_operands(const ptx::Program& program) {
   }
 }
 
+/// Calls the function for the first instruction of each opcode.
+template <class Check>
+void for_each_opcode(const ptx::Module& module, const Check& check) {
+  std::unordered_set<std::string_view> seen;
+  for (const ptx::Function& function : module.functions) {
+    for (const ptx::Instruction& instruction : function.instructions) {
+      if (seen.insert(instruction.opcode).second) check(instruction);
+    }
+  }
+}
+
+void check_name(const ptx::Instruction& instruction) {
+  if (!lift::names_an_instruction(instruction.opcode))
+    ptx::fail_at(Blame::User, instruction.line, "{}: there is no such instruction", instruction.opcode);
+}
+
 }  // namespace
 
 void check_image(std::string_view image) {
@@ -188,16 +205,15 @@ void check_program(const ptx::Program& program, const gpu::Model& model) {
   // The toolchain's own PTX has one target for all GPUs, and often far more kernels than the program launches.
   const bool in_full = !is_own(program.text());
   const Header header = in_full ? check_headers(program.text(), model) : Header{};
-  std::unordered_set<std::string_view> seen;
-  for (const ptx::Function& function : program.syntax().functions) {
-    for (const ptx::Instruction& instruction : function.instructions) {
-      if (!seen.insert(instruction.opcode).second) continue;
-      if (!lift::names_an_instruction(instruction.opcode))
-        ptx::fail_at(Blame::User, instruction.line, "{}: there is no such instruction", instruction.opcode);
-      if (in_full) check_features(instruction, header.architecture, header.version);
-    }
-  }
+  for_each_opcode(program.syntax(), [&](const ptx::Instruction& instruction) {
+    check_name(instruction);
+    if (in_full) check_features(instruction, header.architecture, header.version);
+  });
   if (in_full) check_operands(program);
+  // The runtime loads such a module alone to read its managed variables.
+  if (!program.text().starts_with(abi::kImportingMark)) ptx::check_resolved(program.syntax(), /*variables_too=*/false);
 }
+
+void check_instruction_names(const ptx::Module& module) { for_each_opcode(module, check_name); }
 
 }  // namespace lockstep::driver

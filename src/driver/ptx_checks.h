@@ -18,4 +18,7 @@ bool is_own(std::string_view image);
 /// Throws an Error if the GPU could not run the program, or an instruction is malformed or too new for its header.
 void check_program(const ptx::Program& program, const gpu::Model& model);
 
+/// The part of that which can be told of a module that is yet to be linked.
+void check_instruction_names(const ptx::Module& module);
+
 }  // namespace lockstep::driver

@@ -93,15 +93,20 @@ void list_indirect_targets(Module& module) {
 
 }  // namespace
 
-Module parse_module(std::string_view text, bool spaced) {
+Module parse_unlinked(std::string_view text) {
   check_limit(text.size(), kMaxTextBytes, 1, "the module's size in bytes");
   ParserState state{.lexer = Lexer(text)};
   if (!state.lexer.at(".version")) state.lexer.fail_expecting("'.version' at the start of PTX");
   while (!state.lexer.at(TokenKind::End)) parse_directive(state);
-  list_indirect_targets(state.module);
-  state.module.spaced = spaced;
-  lay_out_data(state.module);
   return std::move(state.module);
+}
+
+Module parse_module(std::string_view text, bool spaced) {
+  Module module = parse_unlinked(text);
+  list_indirect_targets(module);
+  module.spaced = spaced;
+  lay_out_data(module);
+  return module;
 }
 
 }  // namespace lockstep::ptx

@@ -10,4 +10,7 @@ namespace lockstep::ptx {
 /// Throws an Error that gives the line.
 Module parse_module(std::string_view text, bool spaced = false);
 
+/// Likewise, but lays out no data, whose initial values may name variables of other modules.
+Module parse_unlinked(std::string_view text);
+
 }  // namespace lockstep::ptx

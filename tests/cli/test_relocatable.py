@@ -8,7 +8,7 @@ PARTS = {
                     extern __constant__ int table[2];
                     template <class T> __device__ T square(T);
                     template <class T> struct Box { T value; __device__ T get() const; };""",
-    "functions.cu": '#include "parts.cuh"\n__device__ int add(int, int);\n__device__ int twice(int x) { return add(x, x); }',
+    "functions.cu": "__device__ int add(int, int);\n__device__ int twice(int x) { return add(x, x); }",
     "deeper.cu": "__device__ int add(int a, int b) { return a + b; }",
     "variables.cu": '#include "parts.cuh"\n__device__ int base = 1000;\n__constant__ int table[2] = {0, 300};',
     "templates.cu": """#include "parts.cuh"
