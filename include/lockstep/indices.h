@@ -32,4 +32,10 @@ __device__ constexpr __lockstep_index<0> threadIdx{};
 __device__ constexpr __lockstep_index<1> blockIdx{};
 __device__ constexpr __lockstep_index<2> blockDim{};
 __device__ constexpr __lockstep_index<3> gridDim{};
+
+#ifdef __CUDA_ARCH__
+// As under nvcc it is no constant expression, which lets `1 << warpSize` be 0. The plugin gives it its value.
+extern __device__ const int warpSize;
+#else
 __device__ constexpr int warpSize = 32;
+#endif

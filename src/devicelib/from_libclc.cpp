@@ -35,7 +35,6 @@ BOTH(UNARY, cbrt)
 BOTH(UNARY, log1p)
 BOTH(UNARY, logb)
 BOTH(BINARY, fdim)
-BOTH(BINARY, nextafter)
 
 UNARY(float, asin, f)
 UNARY(float, expm1, f)
@@ -49,6 +48,7 @@ UNARY(double, log2, )
 UNARY(double, tanh, )
 BINARY(double, atan2, )
 BINARY(double, fmod, )
+BINARY(double, nextafter, )
 BINARY(double, remainder, )
 WITH_OUTPUT(double, frexp, , int*)
 WITH_OUTPUT(double, modf, , double*)
@@ -57,6 +57,15 @@ KEEPING_ZERO(atan)
 KEEPING_ZERO(erf)
 KEEPING_ZERO(expm1)
 KEEPING_ZERO(tan)
+
+float nextafter(float, float);
+EXPORT float __nv_nextafterf(float x, float y) {
+  const float next = nextafter(flushed(x), flushed(y));
+  // Where subnormal numbers are flushed, the step away from zero passes over them.
+  if (flushes_subnormals() && flushed(x) == 0 && abs(flushed(y)) > 0)
+    return copysign(Format<float>::kSmallestNormal, y);
+  return flushed(next);
+}
 
 double lgamma(double);
 EXPORT double __nv_lgamma(double x) {

@@ -1,11 +1,12 @@
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
 
-#include "plugin/inline_ptx.h"
+#include "abi/memory.h"
 #include "plugin/passes.h"
 
 namespace lockstep::plugin {
@@ -15,6 +16,12 @@ using namespace llvm;
 using namespace PatternMatch;
 
 enum class Operation { Other, Add, Subtract, Multiply, Negate };
+
+/// The text of an `asm` statement, or nothing for any other value.
+StringRef inline_ptx(const Value& value) {
+  const auto* call = dyn_cast<CallInst>(&value);
+  return call && call->isInlineAsm() ? cast<InlineAsm>(call->getCalledOperand())->getAsmString() : "";
+}
 
 /// Only operations that may be fused count. Those on 16-bit floats are inline PTX, as in lockstep/sixteen_bits.h.
 Operation operation_of(const Value& value) {
@@ -41,12 +48,13 @@ Operation operation_of(const Value& value) {
 
 bool is_sum(const Value& value) { return is_contained({Operation::Add, Operation::Subtract}, operation_of(value)); }
 
-/// Whether only sums in its own block use the product, so that fusing them all does away with it.
-bool is_only_summed(const Instruction& product) {
+/// Whether only sums use the product, so that fusing them all does away with it. They must be in the block, if one is
+/// given.
+bool is_only_summed(const Instruction& product, const BasicBlock* block) {
   return all_of(product.users(), [&](const User* user) {
     const auto& next = cast<Instruction>(*user);
-    return next.getParent() == product.getParent() &&
-           (is_sum(next) || (operation_of(next) == Operation::Negate && is_only_summed(next)));
+    return (!block || next.getParent() == block) &&
+           (is_sum(next) || (operation_of(next) == Operation::Negate && is_only_summed(next, block)));
   });
 }
 
@@ -120,13 +128,28 @@ void fuse_where(Function& function, function_ref<bool(const Term&)> should_fuse)
 bool compiler_fuses(const Term& term) {
   constexpr unsigned kManyUses = 5;
   const auto* product = dyn_cast<BinaryOperator>(term.value);
-  return product && is_only_summed(*product) && !product->hasNUsesOrMore(kManyUses) &&
+  return product && is_only_summed(*product, product->getParent()) && !product->hasNUsesOrMore(kManyUses) &&
          all_of(product->users(), [](const User* user) { return operation_of(*user) == Operation::Add; });
 }
 
-/// What its assembler makes of the rest.
+/// A literal, or a fixed place among a kernel's parameters or in constant memory. A GPU needs no register for it.
+bool is_constant_operand(const Value* factor) {
+  if (const auto* load = dyn_cast<LoadInst>(factor)) {
+    factor = load->getPointerOperand()->stripInBoundsConstantOffsets();
+    if (const auto* variable = dyn_cast<GlobalVariable>(factor))
+      return variable->getAddressSpace() == static_cast<unsigned>(abi::Space::Constant);
+    if (const auto* pointer = dyn_cast<Argument>(factor); !pointer || !pointer->hasByValAttr()) return false;
+  }
+  const auto* parameter = dyn_cast<Argument>(factor);
+  return parameter ? parameter->getParent()->getCallingConv() == CallingConv::PTX_Kernel : isa<ConstantFP>(factor);
+}
+
+/// What its assembler makes of the rest. It goes beyond the product's block only where that takes no more registers.
 bool assembler_fuses(const Term& term) {
-  return term.value != Term(*term.sum, 1 - term.index).value && is_only_summed(cast<Instruction>(*term.value));
+  const auto& product = cast<Instruction>(*term.value);
+  const bool is_free = is_constant_operand(product.getOperand(0)) || is_constant_operand(product.getOperand(1));
+  return term.value != Term(*term.sum, 1 - term.index).value &&
+         is_only_summed(product, is_free ? nullptr : product.getParent());
 }
 
 /// Without optimisation, a `__half2` is put together and taken apart between two operations.
@@ -142,23 +165,38 @@ void unpack_structs(Function& function) {
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);
 }
 
-bool starts_at_zero(const Value* value) {
-  const auto is_zero = [](const Value* each) { return match(each, m_PosZeroFP()); };
-  const auto* merged = dyn_cast<PHINode>(value);
-  return merged ? any_of(merged->incoming_values(), is_zero) : is_zero(value);
+void reveal_zeros(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    if (!match(&instruction, m_Intrinsic<Intrinsic::arithmetic_fence>(m_PosZeroFP()))) continue;
+    instruction.replaceAllUsesWith(instruction.getOperand(0));
+    instruction.eraseFromParent();
+  }
 }
 
 }  // namespace
 
-void fuse_sums_of_squares(Function& function) {
-  fuse_where(function, [](const Term& term) {
-    const auto* product = dyn_cast<BinaryOperator>(term.value);
-    return product && product->getOperand(0) == product->getOperand(1) && product->hasOneUse() &&
-           starts_at_zero(term.sum->getOperand(1 - term.index));
-  });
+void hide_zeros_of_sums(Function& function) {
+  const auto hide = [](Use& use, Instruction* place) {
+    if (match(use.get(), m_PosZeroFP())) use = IRBuilder<>(place).CreateArithmeticFence(use, use->getType());
+  };
+  for (Instruction& sum : instructions(function)) {
+    if (operation_of(sum) != Operation::Add || !isa<BinaryOperator>(sum)) continue;
+    for (Use& total : sum.operands()) {
+      if (operation_of(*sum.getOperand(1 - total.getOperandNo())) != Operation::Multiply) continue;
+      hide(total, &sum);
+      auto* merged = dyn_cast<PHINode>(total);
+      if (!merged) continue;
+      for (Use& start : merged->incoming_values()) {
+        // A block that a switch leaves by several edges must give them one value.
+        BasicBlock* from = merged->getIncomingBlock(start);
+        if (count(merged->blocks(), from) == 1) hide(start, from->getTerminator());
+      }
+    }
+  }
 }
 
 void fuse_multiply_adds(Function& function) {
+  reveal_zeros(function);
   unpack_structs(function);
   fuse_where(function, compiler_fuses);
   fuse_where(function, assembler_fuses);

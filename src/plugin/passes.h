@@ -48,9 +48,12 @@ void confine_restrict(llvm::Module& module);
 /// Turns products and sums into fused multiply-adds, where nvcc and its assembler would. It must come last.
 void fuse_multiply_adds(llvm::Function& function);
 
-/// Fuses `sum += x * x` early. Once a loop is unrolled, LLVM would drop the first 0, and another product would be
-/// rounded.
-void fuse_sums_of_squares(llvm::Function& function);
+/// Hides, until then, the 0 that a sum of products starts from. LLVM would drop it where the first product cannot be
+/// -0, as a square cannot, and the second product would then be rounded in place of the first.
+void hide_zeros_of_sums(llvm::Function& function);
+
+/// Has `fmax(fmin(x, 1), 0)` turn a NaN into 0, as the one instruction does that NVIDIA's assembler makes of it.
+void saturate_clamps(llvm::Function& function);
 
 /// Takes `__builtin_expf` and its kin from the math library, whose path is given. The back end has none of them.
 void link_math_builtins(llvm::Module& module, const std::string& library);

@@ -4,6 +4,7 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 
+#include "abi/dim3.h"
 #include "abi/marks.h"
 #include "abi/memory.h"
 #include "plugin/passes.h"
@@ -64,8 +65,19 @@ void expose_constants(Module& module) {
   }
 }
 
+/// See lockstep/indices.h.
+void define_warp_size(Module& module) {
+  GlobalVariable* variable = module.getGlobalVariable("warpSize");
+  if (!variable) return;
+  variable->setInitializer(ConstantInt::get(variable->getValueType(), abi::kWarpSize));
+  variable->setLinkage(GlobalValue::PrivateLinkage);
+  variable->setConstant(true);
+  variable->setExternallyInitialized(false);
+}
+
 void define_device_module(Module& module) {
   if (!module.getTargetTriple().isNVPTX()) return;
+  define_warp_size(module);
   link_math_builtins(module, math_library);
   for (Function& function : module) {
     define_integer_operations(function);
@@ -79,7 +91,7 @@ void limit_assumptions(Module& module) {
   confine_restrict(module);
   for (Function& function : module) {
     let_hashes_wrap(function);
-    if (fuses) fuse_sums_of_squares(function);
+    if (fuses) hide_zeros_of_sums(function);
     settle_undefined_operands(function);
   }
 }
@@ -108,6 +120,7 @@ void finish_module(Module& module) {
     if (module.getTargetTriple().isNVPTX()) {
       finish_integer_operations(function);
       if (fuses) fuse_multiply_adds(function);
+      saturate_clamps(function);
       trap_where_unreachable(function);
       widen_copies(function);
     }

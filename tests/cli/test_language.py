@@ -55,6 +55,10 @@ int main() {{ kernel<<<1, 1>>>(1); return cudaDeviceSynchronize() != cudaSuccess
         body = 'int a, b; set(&b, false); if (a) printf("a"); if (b) printf("b"); printf("end");'
         self.assertTrue(self.run_kernel(body, preamble).endswith("end"))
 
+    def test_a_shift_by_the_warp_s_size_gives_zero(self):
+        body = 'const unsigned mask = (1 << warpSize) - 1; printf("%x %d", mask, warpSize);'
+        self.assertEqual(self.run_kernel(body), "ffffffff 32")
+
     def test_a_store_through_null_faults(self):
         self.run_kernel("int* p = nullptr; *p = one;", status=1)
 
