@@ -313,6 +313,14 @@ LOCKSTEP_API CUresult cuGraphExecDestroy(CUgraphExec exec);
 #define LOCKSTEP_PER_THREAD_ENTRY(name, suffix) \
   LOCKSTEP_API __typeof__(name) name __asm__(LOCKSTEP_QUOTED(name) #suffix);
 #include "lockstep/driver_per_thread.h"
+
+static __inline__ CUresult lockstep_get_per_thread_address(const char* symbol, void** function, int cudaVersion,
+                                                           cuuint64_t flags, CUdriverProcAddressQueryResult* status) {
+  return cuGetProcAddress(symbol, function, cudaVersion,
+                          flags ? flags : (cuuint64_t)CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM, status);
+}
+#undef cuGetProcAddress
+#define cuGetProcAddress lockstep_get_per_thread_address
 #endif
 
 #endif

@@ -23,6 +23,15 @@ __LOCKSTEP_DEVICE cudaError_t __lockstep_note_error(cudaError_t __error) {
   return __error;
 }
 
+__LOCKSTEP_DEVICE cudaError_t __lockstep_require(bool __condition) {
+  return __lockstep_note_error(__condition ? cudaSuccess : cudaErrorInvalidValue);
+}
+
+// The other two take no events.
+__LOCKSTEP_DEVICE bool __lockstep_is_ordinary(cudaStream_t __stream) {
+  return __stream != cudaStreamTailLaunch && __stream != cudaStreamFireAndForget;
+}
+
 #define __LOCKSTEP_DEVICE_API extern "C" __LOCKSTEP_DEVICE
 
 __LOCKSTEP_DEVICE_API cudaError_t cudaGetLastError() { return __lockstep_swap_error(cudaSuccess); }
@@ -41,22 +50,29 @@ __LOCKSTEP_DEVICE_API cudaError_t cudaLaunchDevice(void* __kernel, void* __argum
 }
 
 __LOCKSTEP_DEVICE_API cudaError_t cudaStreamCreateWithFlags(cudaStream_t* __stream, unsigned __flags) {
-  *__stream = cudaStreamFireAndForget;
-  return __lockstep_note_error(__flags == cudaStreamNonBlocking ? cudaSuccess : cudaErrorInvalidValue);
+  *__stream = (cudaStream_t)0x100;
+  return __lockstep_require(__flags <= cudaStreamNonBlocking);
 }
 __LOCKSTEP_DEVICE_API cudaError_t cudaEventCreateWithFlags(cudaEvent_t* __event, unsigned __flags) {
   *__event = (cudaEvent_t)1;
-  return __lockstep_note_error(__flags == cudaEventDisableTiming ? cudaSuccess : cudaErrorInvalidValue);
+  return __lockstep_require((__flags & ~cudaEventBlockingSync) == cudaEventDisableTiming);
 }
-__LOCKSTEP_DEVICE_API cudaError_t cudaStreamDestroy(cudaStream_t) { return cudaSuccess; }
+__LOCKSTEP_DEVICE_API cudaError_t cudaStreamDestroy(cudaStream_t __stream) {
+  return __lockstep_require(__stream && __lockstep_is_ordinary(__stream));
+}
 __LOCKSTEP_DEVICE_API cudaError_t cudaEventDestroy(cudaEvent_t) { return cudaSuccess; }
-__LOCKSTEP_DEVICE cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t = 0) { return cudaSuccess; }
-__LOCKSTEP_DEVICE cudaError_t cudaStreamWaitEvent(cudaStream_t, cudaEvent_t, unsigned = 0) { return cudaSuccess; }
+__LOCKSTEP_DEVICE cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t __stream = 0) {
+  return __lockstep_require(__lockstep_is_ordinary(__stream));
+}
+__LOCKSTEP_DEVICE cudaError_t cudaStreamWaitEvent(cudaStream_t __stream, cudaEvent_t, unsigned = 0) {
+  return __lockstep_require(__lockstep_is_ordinary(__stream));
+}
 
 template <class __T>
 __LOCKSTEP_DEVICE cudaError_t cudaMalloc(__T** __pointer, size_t __size) {
+  if (__size == 0) return __lockstep_note_error(cudaErrorInvalidValue);
   *__pointer = (__T*)malloc(__size);
-  return __lockstep_note_error(*__pointer || __size == 0 ? cudaSuccess : cudaErrorMemoryAllocation);
+  return __lockstep_note_error(*__pointer ? cudaSuccess : cudaErrorMemoryAllocation);
 }
 __LOCKSTEP_DEVICE_API cudaError_t cudaFree(void* __pointer) { return free(__pointer), cudaSuccess; }
 
@@ -67,8 +83,10 @@ __global__ void __lockstep_transfer(char* __to, const char* __from, char __value
 }
 
 template <int __Unused = 0>
-__LOCKSTEP_DEVICE cudaError_t cudaMemcpyAsync(void* __to, const void* __from, size_t __count, cudaMemcpyKind,
+__LOCKSTEP_DEVICE cudaError_t cudaMemcpyAsync(void* __to, const void* __from, size_t __count, cudaMemcpyKind __kind,
                                               cudaStream_t __stream = 0) {
+  if (__kind != cudaMemcpyDeviceToDevice && __kind != cudaMemcpyDefault)
+    return __lockstep_note_error(cudaErrorInvalidMemcpyDirection);
   __lockstep_transfer<__Unused><<<1, 256, 0, __stream>>>((char*)__to, (const char*)__from, 0, __count);
   return cudaSuccess;
 }

@@ -246,7 +246,7 @@ CUresult cuCtxSetLimit(CUlimit limit, size_t value) {
 }
 
 CUresult cuCtxGetLimit(size_t* value, CUlimit limit) {
-  return in_context([&](Context& context) { pointee(value) = context.limit(limit); });
+  return in_context([&](Context& context) { pointee(value) = context.get_limit(limit); });
 }
 
 CUresult cuCtxSetCacheConfig(CUfunc_cache config) {

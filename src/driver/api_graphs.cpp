@@ -53,6 +53,7 @@ KernelRun kernel_run(const CUDA_KERNEL_NODE_PARAMS* parameters) {
 /// Without a buffer, counts the nodes. With one, fills its `capacity` entries, with nulls once the nodes run out.
 size_t list_nodes(std::vector<CUgraphNode> nodes, CUgraphNode* buffer, size_t capacity) {
   if (!buffer) return nodes.size();
+  require(capacity != 0);
   const size_t listed = std::min(nodes.size(), capacity);
   nodes.resize(capacity);
   std::ranges::copy(nodes, buffer);
@@ -171,12 +172,15 @@ CUresult cuGraphGetEdges(CUgraph handle, CUgraphNode* from, CUgraphNode* to, CUg
                          size_t* count) {
   return with_graph(handle, [&](Graph& graph) {
     require(count != nullptr && (from == nullptr) == (to == nullptr));
+    std::vector<std::pair<size_t, size_t>> edges;
+    for (const Node& node : graph.nodes()) {
+      for (const size_t dependency : node.dependencies) edges.emplace_back(dependency, node.index);
+    }
+    std::ranges::sort(edges);
     std::vector<CUgraphNode> sources, targets;
-    for (Node& node : graph.nodes()) {
-      for (const size_t dependency : node.dependencies) {
-        sources.push_back(graph.nodes()[dependency].handle());
-        targets.push_back(node.handle());
-      }
+    for (const auto& [source, target] : edges) {
+      sources.push_back(graph.nodes()[source].handle());
+      targets.push_back(graph.nodes()[target].handle());
     }
     if (edge_data) std::fill_n(edge_data, *count, CUgraphEdgeData{});
     list_nodes(std::move(sources), from, *count);

@@ -121,7 +121,7 @@ void Context::synchronize() {
   require_success(timeline.error);
 }
 
-uint64_t Context::limit(CUlimit which) const {
+uint64_t Context::get_limit(CUlimit which) const {
   require_known(which);
   return limits_[which];
 }

@@ -47,7 +47,9 @@ class Context {
   /// Waits for all its work, and refuses if any has faulted.
   void synchronize();
 
-  uint64_t limit(CUlimit which) const;
+  uint64_t limit(CUlimit which) const { return limits_[which]; }
+  /// These refuse a limit that the device does not have.
+  uint64_t get_limit(CUlimit which) const;
   void set_limit(CUlimit which, uint64_t value);
   /// A launched kernel depends on the limit, so it can no longer be set.
   void fix_limit(CUlimit which) { is_fixed_[which].store(true, std::memory_order_relaxed); }

@@ -14,9 +14,6 @@
 namespace lockstep::driver {
 namespace {
 
-std::atomic<Device*> the_device = nullptr;
-std::atomic<bool> forked = false;
-
 bool asks_for_blocking_launches() {
   const char* const setting = std::getenv("CUDA_LAUNCH_BLOCKING");
   return setting && std::strtol(setting, nullptr, 10) == 1;
@@ -36,12 +33,6 @@ jit::Settings choose_settings(const gpu::Model& model) {
 }
 
 }  // namespace
-
-Device& device() {
-  Device* const device = the_device;
-  require(device != nullptr && !forked, CUDA_ERROR_NOT_INITIALIZED);
-  return *device;
-}
 
 Device& device(CUdevice ordinal) {
   require(ordinal >= 0 && ordinal < device().count, CUDA_ERROR_INVALID_DEVICE);
@@ -74,8 +65,10 @@ CUresult Device::initialize() {
       worker_count();
       start_observer();
       the_device = new Device;
-      pthread_atfork(nullptr, nullptr, [] { forked = true; });
-      std::atexit([] { the_device.load()->is_shut_down = true; });
+      pthread_atfork(nullptr, nullptr, [] { the_device = nullptr; });
+      std::atexit([] {
+        if (Device* const device = the_device) device->is_shut_down = true;
+      });
       return CUDA_SUCCESS;
     } catch (const Error& error) {
       error.print();
@@ -83,7 +76,7 @@ CUresult Device::initialize() {
     }
   });
   if (result != CUDA_SUCCESS) return result;
-  if (forked) return CUDA_ERROR_NOT_INITIALIZED;
+  if (!the_device) return CUDA_ERROR_NOT_INITIALIZED;
   return device().is_shut_down ? CUDA_ERROR_DEINITIALIZED : CUDA_SUCCESS;
 }
 
@@ -117,11 +110,10 @@ void Device::reset_primary(CUdevice ordinal) {
   const std::scoped_lock lock(contexts_mutex_);
   if (primaries_[ordinal].id() != 0) deactivate(primaries_[ordinal]);
   primaries_[ordinal].flags = 0;
-  if (faults_[ordinal] != CUDA_SUCCESS) unavailable_ |= 1U << ordinal;
 }
 
 void Device::activate(Context& context) {
-  require((unavailable_ >> context.ordinal & 1) == 0, CUDA_ERROR_DEVICE_UNAVAILABLE);
+  // Nothing brings a device back after a fault.
   require_success(context.timeline.error);
   // All contexts share one device heap and one printf buffer.
   if (active_contexts_++ == 0) {

@@ -82,8 +82,6 @@ class Device {
   void deactivate(Context& context);
 
   std::deque<StickyError> faults_;
-  /// A bit for each device that has been reset after a fault, which does not bring it back.
-  uint32_t unavailable_ = 0;
 
   std::mutex contexts_mutex_;
   std::deque<Context> primaries_;
@@ -92,8 +90,14 @@ class Device {
   unsigned active_contexts_ = 0;
 };
 
+inline std::atomic<Device*> the_device = nullptr;
+
 /// Refuses until cuInit has succeeded, and in the child of a fork, which has none of the device's threads.
-Device& device();
+inline Device& device() {
+  Device* const device = the_device;
+  require(device != nullptr, CUDA_ERROR_NOT_INITIALIZED);
+  return *device;
+}
 
 /// Also refuses a number that no device has.
 Device& device(CUdevice ordinal);

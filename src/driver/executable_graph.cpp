@@ -106,7 +106,9 @@ class Pairing {
 ExecutableGraph::Plan::Plan(const Graph& graph) : steps{std::make_shared<Sequence>()} { append(graph); }
 
 void ExecutableGraph::Plan::append(Work work) {
+  const bool needs_host = std::holds_alternative<Copy>(work) && std::get<Copy>(work).needs_host;
   std::get<std::shared_ptr<Sequence>>(steps.back())->steps.push_back(std::move(work));
+  if (needs_host) steps.insert(steps.end(), {HostWaits{}, std::make_shared<Sequence>()});
 }
 
 void ExecutableGraph::Plan::append(const Graph& graph) {
@@ -142,6 +144,7 @@ void ExecutableGraph::launch(Stream& stream) {
   for (const auto& step : plan_->steps) {
     std::visit(Overloaded{
                    [&](const std::shared_ptr<Sequence>& work) { last_launch_ = stream.submit(work, last_launch_); },
+                   [&](Plan::HostWaits) { host_wait_quietly(last_launch_); },
                    [&](const RecordEvent& node) { stream.record(*node.event); },
                    [&](const WaitForEvent& node) { stream.wait_for(node.event->record().point); },
                },

@@ -35,8 +35,10 @@ class ExecutableGraph {
     void append(const Graph& graph);
     void append(Work work);
 
-    /// The host deals with an event as it submits the steps, so events cut the work into sequences.
-    std::vector<std::variant<std::shared_ptr<Sequence>, RecordEvent, WaitForEvent>> steps;
+    struct HostWaits {};
+
+    /// The host deals with events and with some copies as it submits the steps, so they cut the work into sequences.
+    std::vector<std::variant<std::shared_ptr<Sequence>, RecordEvent, WaitForEvent, HostWaits>> steps;
     /// Without the memory that the graph both allocates and frees.
     std::set<std::shared_ptr<GraphMemory>> allocated, freed;
   };

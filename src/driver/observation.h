@@ -23,11 +23,16 @@ inline void require_memory(bool condition, uintptr_t address, uint64_t size, int
   require(condition, code);
 }
 
+template <class... Args>
+[[noreturn, gnu::cold, gnu::noinline]] void refuse_because(fmt::format_string<Args...> reason, Args... args) {
+  if (observer()) observer()->objects_that(fmt::format(reason, std::move(args)...));
+  refuse(Refusal::kInvalidValue);
+}
+
 /// As require(), with a reason for the observer to pass on.
 template <class... Args>
-void require_because(bool condition, fmt::format_string<Args...> reason, Args&&... args) {
-  if (!condition && observer()) observer()->objects_that(fmt::format(reason, std::forward<Args>(args)...));
-  require(condition);
+void require_because(bool condition, fmt::format_string<Args...> reason, Args... args) {
+  if (!condition) refuse_because<Args...>(reason, std::move(args)...);
 }
 
 /// Tells the observer that the calling thread waits for the device, for as long as this exists.

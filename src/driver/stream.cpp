@@ -28,9 +28,13 @@ bool host_poll(const Point& point) {
   return reached;
 }
 
-void host_wait(Timeline& timeline, const Point& point) {
+void host_wait_quietly(const Point& point) {
   wait_for_point(point);
   host_poll(point);
+}
+
+void host_wait(Timeline& timeline, const Point& point) {
+  host_wait_quietly(point);
   launch::flush_device_output();
   require_success(timeline.error);
 }

@@ -156,6 +156,9 @@ class Stream {
 /// As Point::reached, but the program learns the answer.
 bool host_poll(const Point& point);
 
+/// Waits, but leaves device output in its buffer.
+void host_wait_quietly(const Point& point);
+
 /// Waits as the program's synchronising calls do: then device output is flushed and a fault is reported.
 void host_wait(Timeline& timeline, const Point& point);
 

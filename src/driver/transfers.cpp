@@ -87,14 +87,17 @@ void check_allocated(Stream& stream, Memory memory) {
   require_because(memory != Memory::Unallocated || stream.is_captured(), "only a graph's launch allocates that memory");
 }
 
+bool needs_host(Memory to, Memory from) {
+  const auto is_host = [](Memory memory) { return memory == Memory::Pinned || memory == Memory::Pageable; };
+  return to == Memory::Pageable || to == Memory::ManagedAsHost || from == Memory::ManagedAsHost ||
+         (is_host(to) && is_host(from));
+}
+
 /// The caller of an asynchronous copy waits for it.
 bool holds_caller(Stream& stream, const CheckedCopy& checked) {
-  const auto is_host = [](Memory memory) { return memory == Memory::Pinned || memory == Memory::Pageable; };
-  const auto [to, from] = std::pair(checked.to, checked.from);
-  if (to == Memory::Pageable || to == Memory::ManagedAsHost || from == Memory::ManagedAsHost) return true;
-  if (is_host(to) && is_host(from)) return true;
+  if (checked.copy.needs_host) return true;
   // Where no work comes before the copy, nobody can tell that waiting for it from taking a snapshot.
-  return from == Memory::Pageable &&
+  return checked.from == Memory::Pageable &&
          (checked.copy.extent.bytes() > kMaxSnapshotBytes || (!observer() && stream.is_free()));
 }
 
@@ -110,7 +113,7 @@ CheckedCopy check_copy(const CUDA_MEMCPY3D& description) {
   const Located from = locate(
       {d.srcXInBytes, d.srcY, d.srcZ, d.srcMemoryType, d.srcHost, d.srcDevice, d.srcArray, d.srcPitch, d.srcHeight},
       extent);
-  return {{to.rows, from.rows, extent, nullptr}, to.memory, from.memory};
+  return {{to.rows, from.rows, extent, nullptr, needs_host(to.memory, from.memory)}, to.memory, from.memory};
 }
 
 CheckedFill check_fill(const CUDA_MEMSET_NODE_PARAMS& description) {
@@ -138,7 +141,8 @@ void submit(Stream& stream, CheckedCopy checked, bool is_plain) {
   if (stream.is_captured()) {
     stream.submit(std::move(checked.copy));
   } else if (holds_caller(stream, checked)) {
-    host_wait(stream.timeline, stream.submit(std::move(checked.copy)));
+    host_wait_quietly(stream.submit(std::move(checked.copy)));
+    if (stream.timeline.error != CUDA_SUCCESS) host_wait(stream.timeline, {});
   } else {
     stream.submit(checked.from == Memory::Pageable ? with_snapshot(checked.copy) : std::move(checked.copy));
   }

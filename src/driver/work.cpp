@@ -18,8 +18,6 @@ constexpr size_t kBriefBytes = 256 * 1024;
 constexpr size_t kBriefRows = 1024;
 constexpr size_t kBriefSteps = 32;
 
-thread_local bool is_in_host_function = false;
-
 bool is_small(const Extent& extent) {
   return extent.bytes() <= kBriefBytes && extent.height * extent.depth <= kBriefRows;
 }
@@ -102,8 +100,6 @@ void fill_rows(const Fill& fill) {
 
 }  // namespace
 
-bool in_host_function() { return is_in_host_function; }
-
 bool is_brief(const Work& work) {
   return std::visit(
       Overloaded{
@@ -149,9 +145,11 @@ void perform(const Work& work, StickyError& error, const observe::Submission* su
                  [&](const HostCall& call) {
                    launch::flush_device_output();
                    const auto function = [&] {
-                     is_in_host_function = true;
+                     ++running_host_functions;
+                     runs_host_function = true;
                      call.function(error);
-                     is_in_host_function = false;
+                     runs_host_function = false;
+                     --running_host_functions;
                    };
                    submission ? observer()->call_host(*submission, function) : function();
                  },

@@ -40,6 +40,8 @@ struct Copy {
   Extent extent;
   /// Owns the source, if that is a snapshot of the caller's.
   std::shared_ptr<const void> snapshot;
+  /// On a GPU the thread that submits it takes part, and so waits for it, even in a graph.
+  bool needs_host = false;
 };
 
 struct Fill {
@@ -78,8 +80,13 @@ struct Overloaded : Cases... {
   using Cases::operator()...;
 };
 
-/// The caller is a function of the program's that a stream is running.
-bool in_host_function();
+/// How many functions of the program's streams are running. Mostly none, which is quicker to read than a thread's flag.
+inline std::atomic<unsigned> running_host_functions = 0;
+inline thread_local bool runs_host_function = false;
+
+inline bool in_host_function() {
+  return running_host_functions.load(std::memory_order_relaxed) != 0 && runs_host_function;
+}
 
 /// It ends sooner than another thread could wake up to do it, and runs none of the program's host code.
 bool is_brief(const Work& work);

@@ -25,6 +25,12 @@ Description describe(cudaError_t error) {
   return found == std::end(kDescriptions) ? Description{error, kUnknown, kUnknown} : *found;
 }
 
+/// A failure to start is never cleared.
+cudaError_t unless_start_failed(cudaError_t error) {
+  const int status = driver_status();
+  return status == cudaSuccess ? error : static_cast<cudaError_t>(status);
+}
+
 }  // namespace
 
 void lockstep::runtime::note_failure(cudaError_t error) {
@@ -32,16 +38,7 @@ void lockstep::runtime::note_failure(cudaError_t error) {
   if (call_depth == 0) code_of<cudaError_t>([&] { extensions().refused(error, describe(error).name); });
 }
 
-cudaError_t cudaGetLastError() {
-  const cudaError_t error = cudaPeekAtLastError();
-  last_error = cudaSuccess;
-  return error;
-}
-
-// A failure to start is never cleared.
-cudaError_t cudaPeekAtLastError() {
-  return driver_status() == 0 ? last_error : static_cast<cudaError_t>(driver_status());
-}
-
+cudaError_t cudaGetLastError() { return unless_start_failed(std::exchange(last_error, cudaSuccess)); }
+cudaError_t cudaPeekAtLastError() { return unless_start_failed(last_error); }
 const char* cudaGetErrorName(cudaError_t error) { return describe(error).name; }
 const char* cudaGetErrorString(cudaError_t error) { return describe(error).text; }

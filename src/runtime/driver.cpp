@@ -80,7 +80,10 @@ int device_count() {
 
 CUcontext primary_context(int device) {
   CUcontext primary;
-  require_success(DRIVER(cuDevicePrimaryCtxRetain)(&primary, device));
+  const CUresult status = DRIVER(cuDevicePrimaryCtxRetain)(&primary, device);
+  const bool has_faulted = status >= CUDA_ERROR_ILLEGAL_ADDRESS && status <= CUDA_ERROR_LAUNCH_FAILED;
+  require(!has_faulted, cudaErrorDevicesUnavailable);
+  require_success(status);
   return primary;
 }
 

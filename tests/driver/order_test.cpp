@@ -76,6 +76,18 @@ TEST_F(Order, APlainFillWaitsWhereTheHostCouldTell) {
   }
 }
 
+TEST_F(Order, AGraphsLaunchWaitsForTheCopiesThatWouldHaveHeldTheirCaller) {
+  for (const Kind to : {Pageable, Pinned}) {
+    CUgraph graph = nullptr;
+    CUgraphExec executable = nullptr;
+    EXPECT_OK(cuStreamBeginCapture(stream_, CU_STREAM_CAPTURE_MODE_GLOBAL));
+    EXPECT_OK(cuMemcpyAsync(memory_[to], memory_[Device], 64, stream_));
+    EXPECT_OK(cuStreamEndCapture(stream_, &graph));
+    EXPECT_OK(cuGraphInstantiate(&executable, graph, 0));
+    expect(to == Pageable, [&] { return cuGraphLaunch(executable, stream_); });
+  }
+}
+
 TEST_F(Order, OfFrees) {
   CUdeviceptr pooled = 0;
   EXPECT_OK(cuMemAllocAsync(&pooled, kBytes, stream_));

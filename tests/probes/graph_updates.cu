@@ -1,0 +1,34 @@
+// How cudaGraphExecUpdate pairs nodes and which changes it refuses; and graphs that allocate and free.
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+#define SHOW(...) do { int e_ = (__VA_ARGS__); printf("%s: %d\n", #__VA_ARGS__, e_); cudaGetLastError(); } while (0)
+__global__ void digit(int* p, int n) { *p = *p * 10 + n; }
+__global__ void put(int* p, int n) { p[n] = n; }
+int* d; cudaStream_t s; cudaGraph_t G; typedef cudaGraphNode_t N;
+cudaKernelNodeParams params(int& n, void* f = (void*)digit) { static void* args[2]; args[0] = &d; args[1] = &n; cudaKernelNodeParams k = {}; k.func = f; k.gridDim = k.blockDim = dim3(1); k.kernelParams = args; return k; }
+N K(int n, std::vector<N> deps = {}, void* f = (void*)digit) { auto k = params(n, f); N node; cudaGraphAddKernelNode(&node, G, deps.data(), deps.size(), &k); return node; }
+N E(std::vector<N> deps = {}) { N n; cudaGraphAddEmptyNode(&n, G, deps.data(), deps.size()); return n; }
+N F(size_t w, size_t h, size_t pitch = 64, int el = 4, void* to = d, std::vector<N> deps = {}) { cudaMemsetParams m = {to, pitch, 1, (unsigned)el, w, h}; N n; cudaGraphAddMemsetNode(&n, G, deps.data(), deps.size(), &m); return n; }
+N C(void* to, void* from, size_t w, size_t h = 1) { cudaMemcpy3DParms p = {}; p.srcPtr = {from, 64, 64, 4}; p.dstPtr = {to, 64, 64, 4}; p.extent = {w, h, 1}; p.kind = cudaMemcpyDefault; N n; cudaGraphAddMemcpyNode(&n, G, 0, 0, &p); return n; }
+void edge(N a, N b) { cudaGraphAddDependencies(G, &a, &b, nullptr, 1); }
+#define GR(...) [&] { cudaGraph_t outer = G, g; cudaGraphCreate(&g, 0); G = g; N a, b, c; __VA_ARGS__; G = outer; return g; }()
+N child(cudaGraph_t g) { N n; cudaGraphAddChildGraphNode(&n, G, 0, 0, g); return n; }
+int at(cudaGraph_t g, N n) { if (!n) return -1; N all[16]; size_t c = 16; cudaGraphGetNodes(g, all, &c); for (int i = 0; i < c; ++i) if (all[i] == n) return i; return -2; }
+void update(const char* name, cudaGraph_t x, cudaGraph_t y) { cudaGraphExec_t e; cudaGraphInstantiate(&e, x, 0); cudaGraphExecUpdateResultInfo i = {}; int st = cudaGraphExecUpdate(e, y, &i), h; cudaMemset(d, 0, 4096); cudaGraphLaunch(e, 0); cudaMemcpy(&h, d, 4, cudaMemcpyDeviceToHost); printf("%s: %d, result %d, node %d from %d, then %d\n", name, st, i.result, at(y, i.errorNode), at(y, i.errorFromNode), h); cudaGetLastError(); }
+#define U(...) update(#__VA_ARGS__, __VA_ARGS__)
+int main() { setvbuf(stdout, nullptr, _IONBF, 0); int *pin, *m; static int page[256]; cudaMalloc(&d, 4096); cudaMallocHost(&pin, 4096); cudaMallocManaged(&m, 4096); void* P = (void*)put;
+ U(GR(K(1)), GR(K(2, {}, P))); U(GR(K(1)), GR(K(2, {K(3)}))); U(GR(K(1, {K(2)})), GR(K(3); K(4))); U(GR(E(); K(1)), GR(K(2); E())); U(GR(K(1, {E()})), GR(E({K(2)}))); U(GR(E()), GR(K(1))); U(GR(), GR()); U(GR(K(1)), GR());
+ U(GR(a = E(); b = K(1); K(2, {a, b})), GR(a = E(); b = K(3); K(4, {b, a}))); U(GR(a = E(); b = K(1); K(2, {a, b})), GR(b = K(3); a = E(); K(4, {a, b}))); U(GR(a = K(1); E({a}); K(2, {a})), GR(a = K(3); K(4, {a}); E({a}))); U(GR(a = K(1); b = E(); c = K(2); edge(a, b); edge(a, c)), GR(a = K(3); b = E(); c = K(4); edge(a, c); edge(a, b)));
+ U(GR(a = K(1); b = K(2, {a}); K(3, {b})), GR(a = K(4); b = K(5, {a}); K(6, {a, b}))); U(GR(a = K(1); b = K(2, {a}); K(3, {a, b})), GR(a = K(4); b = K(5, {a}); K(6, {b, a}))); U(GR(a = K(1); b = E(); K(2, {a}); E({b})), GR(a = K(3); b = E(); K(4, {b}); E({a}))); U(GR(a = E(); b = E(); c = E({a}); K(2, {a, b})), GR(a = E(); b = E(); c = E({b}); K(4, {a, b})));
+ U(GR(F(4, 2)), GR(F(4, 2, 128))); U(GR(F(4, 2)), GR(F(4, 2, 64, 4, d + 4))); U(GR(F(4, 2)), GR(F(4, 1))); U(GR(F(4, 2)), GR(F(2, 2))); U(GR(F(4, 1)), GR(F(4, 1, 64, 1))); U(GR(F(4, 2)), GR(F(16, 2, 64, 1))); U(GR(F(4, 1)), GR(F(1000, 1))); U(GR(F(4, 1)), GR(F(4, 1, 64, 4, pin)));
+ U(GR(C(d, pin, 8, 2)), GR(C(d, pin, 8, 2))); U(GR(C(d, pin, 8, 2)), GR(C(d + 4, pin, 8, 2))); U(GR(C(d, pin, 8, 2)), GR(C(d, pin, 16, 2))); U(GR(C(d, pin, 8)), GR(C(d, pin, 8, 2))); U(GR(C(d, pin, 8, 2)), GR(C(d, pin, 8))); U(GR(C(d, pin, 8)), GR(C(d, page, 8))); U(GR(C(d, page, 8)), GR(C(d, pin, 8))); U(GR(C(d, page, 8)), GR(C(d, page + 8, 16))); U(GR(C(d, pin, 8)), GR(C(pin, d, 8))); U(GR(C(d, pin, 8)), GR(C(d, m, 8))); U(GR(C(d, pin, 8)), GR(C(pin + 16, pin, 8)));
+ U(GR(child(GR(K(1)))), GR(child(GR(K(2))))); U(GR(child(GR(K(1)))), GR(child(GR(F(4, 1))))); U(GR(child(GR(K(1)))), GR(K(2))); U(GR(child(GR(F(4, 2)))), GR(child(GR(F(8, 2)))));
+ N n, n2; cudaGraphExec_t e; int v = 7, h; cudaGraph_t g = GR(n = K(1)), g2 = GR(n2 = K(2)); cudaGraphInstantiate(&e, g, 0); cudaGraphExecUpdateResultInfo i; cudaGraphExecUpdate(e, g2, &i); auto k = params(v); SHOW(cudaGraphExecKernelNodeSetParams(e, n, &k)); SHOW(cudaGraphExecKernelNodeSetParams(e, n2, &k)); k.func = P; SHOW(cudaGraphExecKernelNodeSetParams(e, n, &k)); k.blockDim = 2000; SHOW(cudaGraphExecKernelNodeSetParams(e, n, &k)); SHOW(cudaGraphAddKernelNode(&n2, g, 0, 0, &k)); SHOW(cudaGraphAddDependencies(g, &n, &n, nullptr, 1));
+ for (int f : {1, 2, 8, 16}) { printf("%d ", f); SHOW(cudaGraphInstantiate(&e, g2, f)); }
+ puts("allocation nodes"); cudaStreamCreate(&s); int* x; cudaGraph_t c;
+ for (int flags : {0, 1}) { cudaStreamBeginCapture(s, cudaStreamCaptureModeGlobal); cudaMallocAsync(&x, 64, s); cudaMemsetAsync(x, 1, 64, s); SHOW(cudaStreamEndCapture(s, &g)); SHOW(cudaMemcpy(&h, x, 4, cudaMemcpyDeviceToHost)); SHOW(cudaGraphClone(&c, g)); SHOW(cudaGraphAddChildGraphNode(&n, g2, 0, 0, g)); SHOW(cudaGraphInstantiate(&e, g, flags)); cudaGraphExec_t e2; SHOW(cudaGraphInstantiate(&e2, g, flags)); SHOW(cudaGraphLaunch(e, s)); SHOW(cudaMemcpy(&h, x, 4, cudaMemcpyDeviceToHost)); SHOW(cudaGraphLaunch(e, s)); SHOW(cudaFreeAsync(x, s)); SHOW(cudaFreeAsync(x, s)); SHOW(cudaGraphLaunch(e, s)); SHOW(cudaGraphExecUpdate(e, g, &i)); cudaGraphExecDestroy(e); cudaGraphDestroy(g); SHOW(cudaMemcpy(&h, x, 4, cudaMemcpyDeviceToHost)); SHOW(cudaFree(x)); }
+ cudaStreamBeginCapture(s, cudaStreamCaptureModeGlobal); cudaMallocAsync(&x, 64, s); cudaFreeAsync(x, s); SHOW(cudaStreamEndCapture(s, &g)); SHOW(cudaGraphInstantiate(&e, g, 0)); SHOW(cudaGraphLaunch(e, s)); SHOW(cudaGraphLaunch(e, s)); SHOW(cudaFree(x));
+ cudaStreamBeginCapture(s, cudaStreamCaptureModeGlobal); cudaMallocAsync(&x, 64, s); cudaFreeAsync(x, s); cudaStreamEndCapture(s, &g2); SHOW(cudaGraphExecUpdate(e, g2, &i)); printf("%d\n", i.result);
+ cudaStreamBeginCapture(s, cudaStreamCaptureModeGlobal); cudaMallocAsync(&x, 64, s); cudaStreamEndCapture(s, &g); cudaStreamBeginCapture(s, cudaStreamCaptureModeGlobal); SHOW(cudaFreeAsync(x, s)); cudaStreamEndCapture(s, &g2); cudaGraphExec_t e2; cudaGraphInstantiate(&e, g, 0); cudaGraphInstantiate(&e2, g2, 0); SHOW(cudaGraphLaunch(e2, s)); SHOW(cudaGraphLaunch(e, s)); SHOW(cudaGraphLaunch(e2, s)); SHOW(cudaGraphLaunch(e2, s)); SHOW(cudaGraphLaunch(e, s)); SHOW(cudaDeviceSynchronize());
+}
