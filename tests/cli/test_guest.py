@@ -103,3 +103,9 @@ class Limits(CommandTest):
     def test_small_stacks_of_the_programs_own(self):
         done = self.lockstep("run", SOURCES / "small_stacks.cu", "-lcublas", "-lcufft")
         self.assertEqual(done.stdout, "128 1018\ncudaErrorIllegalAddress\n")
+
+    def test_a_product_on_many_cores_under_a_limit_on_addresses(self):
+        self.lockstep("nvcc", SOURCES / "large_product.cu", "-lcublas")
+        self.env["LOCKSTEP_THREADS"] = "64"
+        self.assertEqual(self.limited(f"-v {3 << 20}", "./a.out"), "cudaSuccess 2048\n")
+        self.assertEqual(self.limited(f"-v {3 << 20}", "./a.out", "full"), "cudaErrorMemoryAllocation 0\n")
