@@ -1,4 +1,4 @@
-// What is decided on the syntax tree, before clang makes IR of it. Each part is asked for by
+// What is decided on the syntax tree, before clang makes IR of it. The optional parts are asked for by
 // -fplugin-arg-lockstep-NAME.
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
@@ -7,6 +7,8 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Frontend/MultiplexConsumer.h>
+
+#include "plugin/literal_shifts.h"
 
 namespace lockstep::plugin {
 namespace {
@@ -89,12 +91,13 @@ class Action : public PluginASTAction {
 
   bool ParseArgs(const CompilerInstance&, const std::vector<std::string>& arguments) override {
     arguments_ = arguments;
-    return !arguments.empty();
+    return true;
   }
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance&, StringRef) override {
     const auto has = [&](StringRef name) { return llvm::is_contained(arguments_, name); };
     std::vector<std::unique_ptr<ASTConsumer>> parts;
+    parts.push_back(define_literal_shifts());
     if (has("relocatable")) parts.push_back(std::make_unique<ExportInstantiations>());
     if (has("no-host")) parts.push_back(std::make_unique<RefuseHostCode>(has("default-device")));
     return std::make_unique<MultiplexConsumer>(std::move(parts));
