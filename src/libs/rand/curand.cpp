@@ -64,7 +64,8 @@ size_t count_of_sequences(const Generator& generator) {
 void restart(Generator& generator) {
   const uint64_t per_turn = generator.is_philox ? kPhiloxValuesPerTurn : 1;
   generator.turn = generator.offset / per_turn;
-  generator.dealt = generator.offset % per_turn;
+  // With no offset, NVIDIA's library stays where it was within the first turn.
+  if (generator.offset != 0) generator.dealt = generator.offset % per_turn;
   generator.sequences = std::make_shared<Sequences>();
 }
 
@@ -195,6 +196,7 @@ void set_seed(curandGenerator_t handle, uint64_t seed) {
 
 void set_offset(curandGenerator_t handle, uint64_t offset) {
   generator_of(handle).offset = offset;
+  handle->dealt = 0;
   restart(*handle);
 }
 
