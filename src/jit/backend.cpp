@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -71,6 +72,16 @@ void keep_blended_stores(Function& entry) {
     auto* store = dyn_cast<StoreInst>(&instruction);
     auto* blend = store ? dyn_cast<SelectInst>(store->getValueOperand()) : nullptr;
     if (blend && blend->getCondition()->getType()->isVectorTy()) store->setVolatile(true);
+  }
+}
+
+/// LLVM's code generator would make `sqrt(x)` of `x < 0 ? NaN : sqrt(x)`, which is a NaN with other bits.
+void keep_chosen_nans(Function& entry) {
+  using namespace PatternMatch;
+  for (Instruction& select : instructions(entry)) {
+    if (!match(&select, m_c_Select(m_NaN(), m_Sqrt(m_Value())))) continue;
+    Use& root = select.getOperandUse(isa<Constant>(select.getOperand(1)) ? 2 : 1);
+    root.set(IRBuilder<>(&select).CreateArithmeticFence(root, root->getType()));
   }
 }
 
@@ -154,6 +165,7 @@ void Backend::optimize(Module& module, uint32_t argument_bytes) const {
   flatten(module, entry);
   ir::run_passes(entry, kPasses, machine_.get());
   pin_arithmetic(entry);
+  keep_chosen_nans(entry);
   if (!facts_of(isa_).unit.mask_registers) keep_blended_stores(entry);
 }
 
