@@ -69,6 +69,8 @@ static void by_legacy_stream(cudaStream_t next) {
   if (now == apart || next == apart) return by_event(next);
   fill<<<1, 256, 0, cudaStreamLegacy>>>(spectrum, 1);
   now = next;
+  // To wait for an empty stream is not to wait for the legacy one.
+  fill<<<1, 256, 0, now>>>(spectrum, 1);
 }
 
 static void by_waiting(cudaStream_t next) {
