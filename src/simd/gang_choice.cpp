@@ -20,6 +20,7 @@ constexpr unsigned kVectorInstructions = 1200;
 /// A short kernel waits on its own results unless a gang has four vectors, which for AVX-512 is two warps.
 constexpr unsigned kWideGang = 2 * abi::kWarpSize;
 constexpr unsigned kWideGangInstructions = 150;
+constexpr int kWideGangNarrowStores = 4;
 
 /// Roughly how many instructions will work on vectors: those that depend on data that differs between threads.
 /// Indices mostly become patterns, and are not counted.
@@ -42,10 +43,22 @@ unsigned vector_instructions(Function& kernel) {
   return count;
 }
 
+/// Each becomes a store for every lane, and LLVM's code generator takes seconds over a long run of those.
+bool has_many_narrow_local_stores(Function& kernel) {
+  return count_if(instructions(kernel), [](Instruction& each) {
+           const auto access = access_of(each);
+           return isa<StoreInst>(each) && access->space() == abi::Space::Local &&
+                  each.getDataLayout().getTypeStoreSize(access->type) < sizeof(uint32_t);
+         }) > kWideGangNarrowStores;
+}
+
 unsigned choose_width(Function& kernel, const abi::Dim3& block, const VectorUnit& unit) {
   const unsigned count = vector_instructions(kernel);
   const bool fills_wide_gangs = block.volume() != 0 && (block.x % kWideGang == 0 || block.x <= abi::kWarpSize);
-  if (4 * unit.lanes() == kWideGang && fills_wide_gangs && count <= kWideGangInstructions) return kWideGang;
+  if (4 * unit.lanes() == kWideGang && fills_wide_gangs && count <= kWideGangInstructions &&
+      !has_many_narrow_local_stores(kernel)) {
+    return kWideGang;
+  }
   unsigned width = abi::kWarpSize;
   while (width > unit.lanes() && count * (width / unit.lanes()) > kVectorInstructions) width /= 2;
   return width;

@@ -35,3 +35,18 @@ define void @fenced_steps(ptr addrspace(1) %out) {
   store i32 %t, ptr addrspace(1) %p
   ret void
 }
+
+; CHECK: kernel narrow_local_stores: static schedule, 32 lanes
+define void @narrow_local_stores(ptr addrspace(5) %local, i8 %byte) {
+  %p0 = getelementptr i32, ptr addrspace(5) %local, i32 0
+  store i8 %byte, ptr addrspace(5) %p0
+  %p1 = getelementptr i32, ptr addrspace(5) %local, i32 1
+  store i8 %byte, ptr addrspace(5) %p1
+  %p2 = getelementptr i32, ptr addrspace(5) %local, i32 2
+  store i8 %byte, ptr addrspace(5) %p2
+  %p3 = getelementptr i32, ptr addrspace(5) %local, i32 3
+  store i8 %byte, ptr addrspace(5) %p3
+  %p4 = getelementptr i32, ptr addrspace(5) %local, i32 4
+  store i8 %byte, ptr addrspace(5) %p4
+  ret void
+}
