@@ -15,7 +15,7 @@ constexpr unsigned kInputTypes = 6;
 [[noreturn]] void refuse_link(const Link& link, const Error& error) {
   link.logs.write_error(error.what());
   error.print();
-  refuse(CUDA_ERROR_INVALID_SOURCE);
+  refuse(link.logs.takes_errors() ? CUDA_ERROR_INVALID_SOURCE : CUDA_ERROR_UNKNOWN);
 }
 
 void add_to_link(CUlinkState state, unsigned type, std::string_view image) {

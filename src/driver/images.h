@@ -30,6 +30,7 @@ class JitLogs {
   }
 
   void write_error(std::string_view text) const { errors_.write(text); }
+  bool takes_errors() const { return errors_.exists(); }
 
  private:
   /// How many CUDA 13.0 has.
@@ -43,8 +44,10 @@ class JitLogs {
         buffer_ = {static_cast<char*>(*buffer), static_cast<uint32_t>(reinterpret_cast<uintptr_t>(*size))};
     }
 
+    bool exists() const { return !buffer_.empty(); }
+
     void write(std::string_view text) const {
-      if (buffer_.empty()) return;
+      if (!exists()) return;
       const size_t length = text.copy(buffer_.data(), buffer_.size() - 1);
       buffer_[length] = '\0';
       *size_ = reinterpret_cast<void*>(std::min(text.size(), buffer_.size()));
