@@ -1,7 +1,7 @@
 // Which calls wait for the earlier work of their stream. Each answer is an H200's.
 #include <functional>
-#include <future>
 #include <map>
+#include <thread>
 
 #include "driver/fixture.h"
 
@@ -30,7 +30,7 @@ class Order : public DriverTest {
   void expect(bool waits, const std::function<CUresult()>& call) {
     Gate gate(stream_);
     std::atomic<bool> opened = false;
-    const auto opener = std::async(std::launch::async, [&] {
+    const std::jthread opener([&] {
       if (!waits) return;
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
       opened = true;
