@@ -3,12 +3,10 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 
 #include "abi/memory.h"
 #include "abi/rounding.h"
-#include "support/error.h"
 #include "support/host_memory.h"
 
 namespace lockstep::driver {
@@ -43,16 +41,13 @@ void* map_inaccessible(void* where, uint64_t size, int flags) {
 
 }  // namespace
 
-AddressSpace::AddressSpace(uint64_t capacity, SparseRange* sparse)
-    : capacity_(capacity),
-      reserved_(address_space_limit() ? 0 : footprint(kLargeBlock) / kLargeBlock * round_up(capacity, kHugePage)),
-      sparse_(sparse) {
-  if (reserved_ == 0) return;
-  const void* const range = map_inaccessible(nullptr, reserved_, 0);
-  if (range == MAP_FAILED) {
-    fail(Blame::User, "cannot reserve {} GiB of address space for device memory ({})", reserved_ >> 30,
-         std::strerror(errno));
-  }
+AddressSpace::AddressSpace(uint64_t capacity, SparseRange* sparse) : capacity_(capacity), sparse_(sparse) {
+  if (address_space_limit()) return;
+  const uint64_t wanted = footprint(kLargeBlock) / kLargeBlock * round_up(capacity, kHugePage);
+  const void* const range = map_inaccessible(nullptr, wanted, 0);
+  // As under Valgrind.
+  if (range == MAP_FAILED) return;
+  reserved_ = wanted;
   start_ = reinterpret_cast<uintptr_t>(range);
   unmapped_.give(round_up(start_, kHugePage) + kHugePage, reserved_ - 2 * kHugePage);
 }
@@ -72,9 +67,7 @@ uint64_t AddressSpace::free_bytes() const {
   return capacity_ - mapped_;
 }
 
-bool AddressSpace::contains(uintptr_t address) const {
-  if (sparse_) return sparse_->contains(address);
-  if (reserved_ != 0) return address - start_ < reserved_;
+bool AddressSpace::is_among_scattered(uintptr_t address) const {
   const std::scoped_lock lock(mutex_);
   const auto mapping = scattered_.upper_bound(address);
   return mapping != scattered_.end() && mapping->second <= address;

@@ -62,14 +62,12 @@ BlockMemory::Area BlockMemory::allocate(size_t bytes) {
                                                              }}};
 }
 
-std::byte* BlockMemory::provide(Part part, size_t bytes) {
+void BlockMemory::grow(Part part, size_t bytes) {
   Area& area = areas_[part];
-  if (!area.base || bytes > area.usable) {
-    area = {};
-    // No offset of the program's own is ever added to the frames' base, so they need no guards.
-    area = part == Frames ? allocate(bytes) : map(part == Shared ? abi::WarpScratch::kDepth : 0, bytes);
-  }
-  return area.base + part * kStagger;
+  area = {};
+  // No offset of the program's own is ever added to the frames' base, so they need no guards.
+  area = part == Frames ? allocate(bytes) : map(part == Shared ? abi::WarpScratch::kDepth : 0, bytes);
+  area.base += part * kStagger;
 }
 
 }  // namespace lockstep::launch

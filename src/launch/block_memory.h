@@ -19,7 +19,10 @@ class BlockMemory {
 
   /// Makes at least that much of the part usable, with abi::kReadablePadding on each side. What it held may be lost.
   /// Pages are only committed when touched. Throws std::bad_alloc.
-  std::byte* provide(Part part, size_t bytes);
+  std::byte* provide(Part part, size_t bytes) {
+    if (!areas_[part].base || bytes > areas_[part].usable) grow(part, bytes);
+    return areas_[part].base;
+  }
 
  private:
   struct Area {
@@ -28,6 +31,7 @@ class BlockMemory {
     std::shared_ptr<void> owner;
   };
 
+  void grow(Part part, size_t bytes);
   Area map(size_t below, size_t bytes) const;
   static Area allocate(size_t bytes);
 
