@@ -34,6 +34,8 @@ Value* to_wide_integer(IRBuilder<>& builder, Value* real, bool is_signed) {
   Value* rest = builder.CreateFMA(builder.CreateUIToFP(high, type), ConstantFP::get(type, -0x1p64), size);
   Value* whole = builder.CreateOr(builder.CreateShl(builder.CreateZExt(high, wide), 64),
                                   builder.CreateZExt(convert(builder, rest, true, false), wide));
+  Value* is_too_large = builder.CreateFCmpOGE(size, ConstantFP::get(type, 0x1p128));
+  whole = builder.CreateSelect(is_too_large, Constant::getAllOnesValue(wide), whole);
   Value* top_bit = builder.getInt(APInt::getSignMask(kWide));
   if (is_signed) {
     Value* negative = builder.CreateNeg(builder.CreateBinaryIntrinsic(Intrinsic::umin, whole, top_bit));
