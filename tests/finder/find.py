@@ -5,6 +5,7 @@ import argparse
 import os
 import shlex
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -13,6 +14,10 @@ from reducer import reduce
 from runner import Runner
 
 HERE = Path(__file__).resolve().parent
+AGREES = "agree"
+AGREES_WITH_DEBUG = "agree only with nvcc -G"
+EXPLAINED = "differ as differences.txt explains"
+DIFFERS = "differ"
 
 
 def seed_range(text):
@@ -68,22 +73,31 @@ def read_recording(path):
     return {int(seed): results for seed, *results in lines}
 
 
+def judge(result, recorded, explained):
+    if result.startswith("error:"):
+        return DIFFERS
+    if result in recorded:
+        return AGREES if result == recorded[0] else AGREES_WITH_DEBUG
+    return EXPLAINED if result in explained else DIFFERS
+
+
 def check(args):
     recorded = read_recording(args.recording)
     seeds = seeds_of(args) or sorted(recorded)
     if missing := [seed for seed in seeds if seed not in recorded]:
         sys.exit(f"{args.recording} has no result for seed {missing[0]}")
-    agreed = excused = 0
+    explained = read_recording(HERE / "differences.txt")
+    counts = Counter()
     for seed, result in run_seeds(lockstep(args), seeds, args):
-        if result.startswith("error:") or result not in recorded[seed]:
+        outcome = judge(result, recorded[seed], explained.get(seed, []))
+        counts[outcome] += 1
+        if outcome == DIFFERS:
             print(f"seed {seed}: the GPU gave {' or '.join(recorded[seed])}, Lockstep {result}", flush=True)
-        elif result == recorded[seed][0]:
-            agreed += 1
-        else:
-            print(f"seed {seed}: Lockstep agrees with nvcc -G, but not with optimised code", flush=True)
-            excused += 1
-    print(f"{agreed} of {len(seeds)} programs agree" + (f", and {excused} more with nvcc -G" if excused else ""))
-    return int(agreed + excused < len(seeds) or not seeds)
+    print(f"{counts[AGREES]} of {len(seeds)} programs {AGREES}")
+    for outcome in (AGREES_WITH_DEBUG, EXPLAINED, DIFFERS):
+        if counts[outcome]:
+            print(counts[outcome], outcome)
+    return int(counts[DIFFERS] > 0 or not seeds)
 
 
 def reduce_program(args):

@@ -70,7 +70,7 @@ class FinderTest(unittest.TestCase):
         recording.write_text(f"3 00000000 {read_recording(HERE / 'recorded.txt')[3][0]}\n")
         result = find("check", "--lockstep", LOCKSTEP, "--recording", recording)
         self.assertEqual(result.returncode, 0)
-        self.assertIn("0 of 1 programs agree, and 1 more with nvcc -G", result.stdout)
+        self.assertIn("0 of 1 programs agree\n1 agree only with nvcc -G", result.stdout)
 
     def test_record_keeps_a_second_result_only_where_it_differs(self):
         # This compiler's shuffles go the wrong way under -G.
