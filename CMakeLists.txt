@@ -7,15 +7,24 @@ set(CMAKE_CXX_COMPILER ${LOCKSTEP_CLANG} CACHE FILEPATH "")
 set(CMAKE_C_COMPILER ${LOCKSTEP_CLANG_C} CACHE FILEPATH "")
 project(Lockstep VERSION 0.1.0 LANGUAGES C CXX)
 
+option(BUILD_TESTING "Build the tests, which need more packages" ON)
+
 include(cmake/settings.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 
-foreach(folder support abi ir gpu ptx lift simd jit launch observe check profile compare driver interpose libcuda runtime libs devicelib plugin toolchain nvrtc report cli)
+foreach(folder
+        base abi platform gpu
+        compiler/settings compiler/ptx compiler/ir compiler/lift compiler/simd compiler/jit launch
+        cuda/backend cuda/driver cuda/loader cuda/runtime cuda/libs cuda/nvrtc
+        tools/observe tools/check tools/profile tools/compare tools/report
+        toolchain cli)
   add_subdirectory(src/${folder})
 endforeach()
 
 include(cmake/package.cmake)
 
-enable_testing()
-add_subdirectory(tests)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

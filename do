@@ -7,10 +7,10 @@ build=$root/build
 cccl=$build/lib/lockstep/include/cccl
 cccl_installer=$root/src/toolchain/install_cccl.sh
 
-build_packages=(ccache clang-22 cmake libboost-context-dev libclang-22-dev libcli11-dev libclc-22 libfmt-dev libgmock-dev
-  libgtest-dev libkissfft-dev libmpfr-dev libomp-22-dev libopenblas-serial-dev libxxhash-dev lld-22 llvm-22-dev
-  ninja-build nlohmann-json3-dev python3 python3-pip)
-test_packages=(chromium g++ gdb libopenmpi-dev libstdc++-12-dev-arm64-cross make openmpi-bin qemu-user)
+build_packages=(ccache clang-22 cmake libboost-context-dev libclang-22-dev libclc-22 libfmt-dev libkissfft-dev libomp-22-dev
+  libopenblas-serial-dev libxxhash-dev lld-22 llvm-22-dev ninja-build nlohmann-json3-dev python3 python3-pip)
+test_packages=(chromium g++ gdb libcli11-dev libgmock-dev libgtest-dev libmpfr-dev libopenmpi-dev libstdc++-12-dev-arm64-cross
+  make openmpi-bin qemu-user)
 lint_packages=(clang-format-22 clang-tidy-22 git mypy python3-venv shellcheck)
 bench_packages=(ocl-icd-opencl-dev)
 
@@ -44,7 +44,11 @@ need() {
 # Progress goes to stderr, so that stdout is the program's alone.
 make_target() {
   need "${build_packages[@]}"
-  [[ -f $build/build.ninja ]] || cmake -G Ninja -S "$root" -B "$build" >&2
+  [[ -f $build/build.ninja ]] || cmake -G Ninja -S "$root" -B "$build" -DBUILD_TESTING=OFF >&2
+  if [[ $1 == all ]]; then
+    need "${test_packages[@]}"
+    grep -qx BUILD_TESTING:BOOL=ON "$build/CMakeCache.txt" || cmake -S "$root" -B "$build" -DBUILD_TESTING=ON >&2
+  fi
   if [[ ! $cccl -nt $cccl_installer ]] && ! "$cccl_installer" "$cccl" </dev/null >&2; then
     echo "Could not download CCCL, so programs that use Thrust, CUB or libcu++ will not compile." >&2
   fi
@@ -76,7 +80,6 @@ case $command in
     exec "$build/bin/lockstep" run "$@"
     ;;
   test)
-    need "${build_packages[@]}" "${test_packages[@]}"
     make_target all
     ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
     ;;

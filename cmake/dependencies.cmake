@@ -1,6 +1,5 @@
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
-find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 find_program(LLVM_CONFIG llvm-config-22 REQUIRED)

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "base/disk_cache.h"
+#include "base/error.h"
 #include "cli/program.h"
-#include "support/disk_cache.h"
-#include "support/error.h"
 
 namespace lockstep::cli {
 namespace {

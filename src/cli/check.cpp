@@ -2,10 +2,10 @@
 
 #include <array>
 
+#include "base/files.h"
 #include "cli/program.h"
-#include "observe/variables.h"
-#include "report/findings.h"
-#include "support/files.h"
+#include "cuda/observer/variables.h"
+#include "tools/report/findings.h"
 
 namespace lockstep::cli {
 namespace {

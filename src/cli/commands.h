@@ -1,6 +1,6 @@
 #pragma once
 
-#include "toolchain/process.h"
+#include "toolchain/nvcc/process.h"
 
 /// The commands of `lockstep`. The arguments are the words after the name. Each throws if it fails.
 namespace lockstep::cli {

@@ -3,13 +3,13 @@
 #include <array>
 #include <charconv>
 
+#include "base/error.h"
 #include "cli/program.h"
-#include "compare/differences.h"
-#include "compare/recording.h"
-#include "report/terminal.h"
-#include "support/backend.h"
-#include "support/error.h"
-#include "toolchain/program_cache.h"
+#include "cuda/backend/backend.h"
+#include "toolchain/nvcc/program_cache.h"
+#include "tools/compare/differences.h"
+#include "tools/compare/recording.h"
+#include "tools/report/terminal.h"
 
 namespace lockstep::cli {
 namespace {

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include "cli/program.h"
-#include "support/backend.h"
-#include "toolchain/build.h"
-#include "toolchain/options.h"
-#include "toolchain/program_cache.h"
-#include "toolchain/toolkit.h"
+#include "cuda/backend/backend.h"
+#include "toolchain/nvcc/build.h"
+#include "toolchain/nvcc/options.h"
+#include "toolchain/nvcc/program_cache.h"
+#include "toolchain/nvcc/toolkit.h"
 
 namespace lockstep::cli {
 namespace {

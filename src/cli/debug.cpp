@@ -3,10 +3,10 @@
 #include <array>
 
 #include "abi/marks.h"
+#include "base/files.h"
 #include "cli/program.h"
-#include "support/backend.h"
-#include "support/files.h"
-#include "toolchain/program_cache.h"
+#include "cuda/backend/backend.h"
+#include "toolchain/nvcc/program_cache.h"
 
 namespace lockstep::cli {
 namespace {

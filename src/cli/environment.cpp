@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "cli/commands.h"
-#include "toolchain/toolkit.h"
-#include "toolchain/words.h"
+#include "toolchain/nvcc/toolkit.h"
+#include "toolchain/nvcc/words.h"
 
 namespace lockstep::cli {
 namespace {

@@ -9,10 +9,10 @@
 #include <system_error>
 #include <vector>
 
+#include "base/error.h"
 #include "cli/commands.h"
-#include "support/error.h"
-#include "toolchain/precompiled.h"
-#include "toolchain/process.h"
+#include "toolchain/nvcc/precompiled.h"
+#include "toolchain/nvcc/process.h"
 
 namespace lockstep::cli {
 

@@ -1,11 +1,11 @@
-#include "report/occupancy.h"
+#include "tools/report/occupancy.h"
 
 #include <fmt/core.h>
 
 #include <array>
 
+#include "base/error.h"
 #include "cli/program.h"
-#include "support/error.h"
 
 namespace lockstep::cli {
 namespace {

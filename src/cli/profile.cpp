@@ -1,12 +1,12 @@
-#include "report/profile.h"
+#include "tools/report/profile.h"
 
 #include <fmt/core.h>
 
 #include <array>
 
+#include "base/files.h"
 #include "cli/program.h"
-#include "observe/variables.h"
-#include "support/files.h"
+#include "cuda/observer/variables.h"
 
 namespace lockstep::cli {
 namespace {

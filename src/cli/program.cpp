@@ -6,12 +6,12 @@
 #include <charconv>
 #include <cstring>
 
+#include "base/error.h"
+#include "cuda/backend/backend.h"
+#include "cuda/observer/variables.h"
 #include "gpu/model.h"
-#include "observe/variables.h"
-#include "support/backend.h"
-#include "support/error.h"
-#include "support/ranks.h"
-#include "toolchain/program_cache.h"
+#include "platform/ranks.h"
+#include "toolchain/nvcc/program_cache.h"
 
 namespace lockstep::cli {
 namespace {

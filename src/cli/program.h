@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "cli/commands.h"
-#include "toolchain/options.h"
+#include "toolchain/nvcc/options.h"
 
 namespace lockstep::cli {
 

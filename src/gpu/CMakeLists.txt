@@ -1,1 +1,1 @@
-lockstep_layer(gpu PRIVATE lockstep_support)
+lockstep_layer(gpu PRIVATE lockstep_base)

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "gpu/model.h"
-#include "support/error.h"
 
 namespace lockstep::gpu {
 namespace {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "launch/faults.h"
-#include "launch/fibers.h"
+#include "launch/lanes/fibers.h"
 
 namespace lockstep::launch {
 namespace {

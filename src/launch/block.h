@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "jit/code.h"
+#include "compiler/jit/code.h"
 #include "launch/block_memory.h"
-#include "launch/lane_scheduler.h"
+#include "launch/lanes/lane_scheduler.h"
 #include "launch/launch.h"
 
 namespace lockstep::launch {

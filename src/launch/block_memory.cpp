@@ -9,7 +9,7 @@
 #include "abi/memory.h"
 #include "abi/rounding.h"
 #include "abi/warp_scratch.h"
-#include "support/host_memory.h"
+#include "platform/host_memory.h"
 
 namespace lockstep::launch {
 namespace {

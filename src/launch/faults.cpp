@@ -5,8 +5,8 @@
 
 #include <csignal>
 
-#include "jit/cpu.h"
-#include "launch/fault_signals.h"
+#include "platform/cpu.h"
+#include "platform/fault_signals.h"
 
 namespace lockstep::launch {
 namespace {
@@ -19,8 +19,8 @@ bool claim_fault(int number, const siginfo_t& info, void* context) {
   // A crash reporter that was set after the launch began has put back our handler and raised the signal again. The
   // fault itself comes again once both have returned.
   if (info.si_code <= 0) return info.si_code == SI_TKILL && info.si_pid == getpid();
-  guard->mishap.instruction = jit::interrupted_at(context);
-  guard->mishap.address = reinterpret_cast<uintptr_t>(info.si_addr);
+  guard->fault.instruction = interrupted_at(context);
+  guard->fault.address = reinterpret_cast<uintptr_t>(info.si_addr);
   // Restoring the mask here spares each launch the system call that would save it.
   pthread_sigmask(SIG_SETMASK, &static_cast<ucontext_t*>(context)->uc_sigmask, nullptr);
   guard->raise(number == SIGILL ? abi::FaultKind::IllegalInstruction : abi::FaultKind::IllegalAddress);
@@ -44,7 +44,7 @@ bool FaultGuard::run(void (*function)(void*), void* argument) {
 FaultGuard& FaultGuard::current() { return *active_guard; }
 
 void FaultGuard::raise(abi::FaultKind kind) {
-  mishap.kind = kind;
+  fault.kind = kind;
   active_guard = nullptr;
   siglongjmp(exit_, 1);
 }

@@ -11,7 +11,7 @@
 
 namespace lockstep::launch {
 
-struct Mishap {
+struct RawFault {
   abi::FaultKind kind = abi::FaultKind::Trap;
   /// Where the CPU was, and where the kernel last called the host.
   uintptr_t instruction = 0;
@@ -33,7 +33,7 @@ class FaultGuard {
   /// Returns whether the function came to its end.
   bool run(void (*function)(void*), void* argument);
 
-  Mishap mishap;
+  RawFault fault;
   /// The block that is running.
   const abi::BlockContext* block = nullptr;
   DeviceRuntime* runtime = nullptr;

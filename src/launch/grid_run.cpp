@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "launch/block.h"
-#include "launch/deferred_atomics.h"
+#include "launch/services/deferred_atomics.h"
 
 namespace lockstep::launch {
 namespace {
@@ -23,11 +23,11 @@ constexpr uint64_t kClaimsPerShare = 4;
 
 uint64_t divide_up(uint64_t count, uint64_t size) { return (count + size - 1) / size; }
 
-std::string what_happened(const Mishap& mishap) {
-  switch (mishap.kind) {
+std::string what_happened(const RawFault& fault) {
+  switch (fault.kind) {
     case abi::FaultKind::IllegalAddress:
       // The CPU does not report an address that no process could map, and a trap has none.
-      return mishap.address ? fmt::format("illegal memory access to {:#x}", mishap.address) : "illegal memory access";
+      return fault.address ? fmt::format("illegal memory access to {:#x}", fault.address) : "illegal memory access";
     case abi::FaultKind::MisalignedAddress: return "misaligned address";
     case abi::FaultKind::IllegalInstruction: return "illegal instruction";
     case abi::FaultKind::InvalidCallTarget: return "call through an invalid function pointer";
@@ -67,14 +67,14 @@ class GridRun::Share {
   }
 
   std::optional<Fault> work() {
-    const jit::DefaultFloatingPoint mode(run_.code_.traits().flushes);
+    const DefaultFloatingPoint mode(run_.code_.traits().flushes);
     if (guard_.run([](void* self) { static_cast<Share*>(self)->run_blocks(); }, this)) return std::nullopt;
-    const Mishap& mishap = guard_.mishap;
-    if (!mishap.text.empty()) return Fault{mishap.kind, mishap.text};
-    std::string line = run_.code_.source_line(mishap.instruction);
-    if (line.empty() && mishap.kind != abi::FaultKind::Deadlock) line = run_.code_.source_line(mishap.last_call);
-    return Fault{mishap.kind, fmt::format("lockstep: error: {} in kernel {}{}\n", what_happened(mishap),
-                                          run_.kernel_.readable_name(), line.empty() ? "" : " at " + line)};
+    const RawFault& fault = guard_.fault;
+    if (!fault.text.empty()) return Fault{fault.kind, fault.text};
+    std::string line = run_.code_.source_line(fault.instruction);
+    if (line.empty() && fault.kind != abi::FaultKind::Deadlock) line = run_.code_.source_line(fault.last_call);
+    return Fault{fault.kind, fmt::format("lockstep: error: {} in kernel {}{}\n", what_happened(fault),
+                                         run_.kernel_.readable_name(), line.empty() ? "" : " at " + line)};
   }
 
  private:

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <optional>
 
-#include "jit/code.h"
+#include "compiler/jit/code.h"
 #include "launch/faults.h"
 #include "launch/launch.h"
 #include "launch/workers.h"

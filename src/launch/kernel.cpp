@@ -4,13 +4,13 @@
 #include <mutex>
 #include <set>
 
-#include "jit/code.h"
-#include "jit/kernel_cache.h"
-#include "launch/device_printf.h"
+#include "base/error.h"
+#include "compiler/jit/code.h"
+#include "compiler/jit/kernel_cache.h"
 #include "launch/launch.h"
-#include "launch/services.h"
-#include "launch/stacks.h"
-#include "support/error.h"
+#include "launch/services/device_printf.h"
+#include "launch/services/services.h"
+#include "platform/stacks.h"
 
 namespace lockstep::launch {
 namespace {
@@ -73,7 +73,7 @@ const jit::Code& Kernel::code_for(const Request& request) {
 
   const HeldDeviceOutput held;
   with_ample_stack([&] {
-    const jit::DefaultFloatingPoint mode;
+    const DefaultFloatingPoint mode;
     jit::Compiled compiled = jit::compile_cached(*versions.program, versions.interface, variant, versions.settings);
     if (versions.settings.explain) {
       fmt::print(stderr, "lockstep: {}, {}: {}\n", readable_name(), describe(variant.block), compiled.explanation);

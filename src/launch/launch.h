@@ -11,10 +11,10 @@
 #include "abi/dim3.h"
 #include "abi/events.h"
 #include "abi/primitives.h"
-#include "jit/settings.h"
+#include "compiler/ptx/program.h"
+#include "compiler/settings/settings.h"
 #include "launch/device_runtime.h"
-#include "launch/reach.h"
-#include "ptx/program.h"
+#include "launch/services/reach.h"
 
 namespace lockstep::jit {
 class Code;

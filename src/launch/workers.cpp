@@ -9,10 +9,10 @@
 #include <system_error>
 #include <vector>
 
-#include "jit/cpu.h"
-#include "support/cores.h"
-#include "support/host_memory.h"
-#include "support/threads.h"
+#include "platform/cores.h"
+#include "platform/cpu.h"
+#include "platform/host_memory.h"
+#include "platform/threads.h"
 
 namespace lockstep::launch {
 namespace {
@@ -24,7 +24,7 @@ constexpr int kArenasUnderLimit = 4;
 template <class Condition>
 void spin_until(Condition done) {
   const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
-  while (!done() && std::chrono::steady_clock::now() < deadline) jit::spin_pause();
+  while (!done() && std::chrono::steady_clock::now() < deadline) spin_pause();
 }
 
 class Pool {

@@ -2,7 +2,10 @@ find_program(LOCKSTEP_LLD ld.lld-22 REQUIRED)
 find_program(LOCKSTEP_AR llvm-ar-22 REQUIRED)
 find_program(LOCKSTEP_OBJCOPY llvm-objcopy-22 REQUIRED)
 
-lockstep_layer(toolchain PUBLIC lockstep_support)
+add_subdirectory(devicelib)
+add_subdirectory(plugin)
+
+lockstep_layer(toolchain FOLDERS dialect nvcc PUBLIC lockstep_platform)
 target_compile_definitions(lockstep_toolchain PRIVATE LOCKSTEP_CLANG="${LOCKSTEP_CLANG}" LOCKSTEP_LLD="${LOCKSTEP_LLD}"
                                                       LOCKSTEP_AR="${LOCKSTEP_AR}" LOCKSTEP_OBJCOPY="${LOCKSTEP_OBJCOPY}")
 

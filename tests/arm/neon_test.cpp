@@ -2,11 +2,11 @@
 #include <gtest/gtest.h>
 
 #include "arm/job.h"
+#include "base/files.h"
+#include "compiler/jit/pipeline.h"
 #include "generator/harness/parties.h"
 #include "generator/kernels/generate.h"
-#include "jit/pipeline.h"
-#include "support/files.h"
-#include "toolchain/process.h"
+#include "toolchain/nvcc/process.h"
 
 namespace lockstep::arm {
 namespace {
@@ -29,7 +29,7 @@ class Neon : public testing::Test {
   void SetUp() override {
     const std::string root = LOCKSTEP_SOURCE_DIR;
     for (const auto& [source, object] :
-         {std::pair("/tests/arm/runner.cpp", "runner.o"), {"/src/jit/cpu.cpp", "cpu.o"}}) {
+         {std::pair("/tests/arm/runner.cpp", "runner.o"), {"/src/platform/cpu.cpp", "cpu.o"}}) {
       ASSERT_TRUE(
           clang({"-std=c++20", "-I" + root + "/src", "-I" + root + "/tests", "-c", root + source, "-o", path(object)}));
     }
@@ -41,7 +41,7 @@ class Neon : public testing::Test {
     const ptx::Program program(ptx);
     const ptx::KernelInterface& kernel = *program.find_kernel(generator::kKernelName);
     const jit::Compiled compiled =
-        jit::compile(program, kernel, {.block = setup.block, .stack_bytes = 1024}, {.isa = jit::Isa::Neon});
+        jit::compile(program, kernel, {.block = setup.block, .stack_bytes = 1024}, {.isa = Isa::Neon});
     if (compiled.traits.schedule != abi::Schedule::Static) return std::nullopt;
     write_file(path("kernel.o"), compiled.object);
     EXPECT_TRUE(
@@ -77,7 +77,7 @@ TEST_F(Neon, GeneratedKernelsGiveTheSameBytes) {
     const auto output = run(ptx);
     if (!output) continue;
     ++compared;
-    EXPECT_TRUE(*output == generator::run_on_cpu(ptx, abi::Schedule::Single, jit::host_isas().front()).text)
+    EXPECT_TRUE(*output == generator::run_on_cpu(ptx, abi::Schedule::Single, host_isas().front()).text)
         << "seed " << seed;
   }
   EXPECT_GE(compared, kSeeds * 3 / 4);

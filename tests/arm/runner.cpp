@@ -3,10 +3,11 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <span>
 
 #include "abi/memory.h"
 #include "arm/job.h"
-#include "jit/cpu.h"
+#include "platform/cpu.h"
 
 using namespace lockstep;
 
@@ -46,7 +47,7 @@ int main(int /*argc*/, char** argv) {
                                .block_size = {job.block.x, job.block.y, job.block.z},
                                .grid_size = {job.grid.x, job.grid.y, job.grid.z},
                                .dynamic_shared_bytes = job.dynamic_shared_bytes};
-  const jit::DefaultFloatingPoint mode;
+  const DefaultFloatingPoint mode;
   for (uint32_t row = 0; row < job.grid.y * job.grid.z; ++row) {
     for (uint32_t x = 0; x < job.grid.x; x += job.traits.max_blocks) {
       context.block_index = {x, row % job.grid.y, row / job.grid.y};

@@ -49,7 +49,9 @@ TEST_F(Printf, AlignsArgumentsAndTakesWidthsFromThem) {
 
 TEST_F(Printf, LeavesWhatItDoesNotKnowAsItIs) { EXPECT_EQ(printed("%n %5y %d %", 3), "%n %5y 3 %"); }
 
-TEST_F(Printf, LeavesTheSizesAndPrecisionsThatAGpuLacks) { EXPECT_EQ(printed("%zu %jd %td %hhd %.*f", 3), "%zu %jd %td %hhd %.*f"); }
+TEST_F(Printf, LeavesTheSizesAndPrecisionsThatAGpuLacks) {
+  EXPECT_EQ(printed("%zu %jd %td %hhd %.*f", 3), "%zu %jd %td %hhd %.*f");
+}
 
 TEST_F(Printf, TakesThirtyTwoArguments) {
   std::string format;

@@ -2,9 +2,9 @@
 #include <cstdlib>
 #include <vector>
 
+#include "base/error.h"
+#include "compiler/lift/lift.h"
 #include "lift/contract.h"
-#include "lift/lift.h"
-#include "support/error.h"
 
 namespace lockstep {
 namespace {

@@ -1,7 +1,7 @@
 file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.cpp)
 add_library(generator_kernels STATIC ${kernel_sources})
 target_include_directories(generator_kernels PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(generator_kernels PUBLIC lockstep_support)
+target_link_libraries(generator_kernels PUBLIC lockstep_platform)
 
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
 add_library(generator_harness STATIC ${harness_sources})

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <set>
 
+#include "base/error.h"
 #include "generator/harness/recording.h"
 #include "generator/kernels/generate.h"
 #include "generator/kernels/shrink.h"
-#include "support/error.h"
 
 namespace lockstep::generator {
 namespace {

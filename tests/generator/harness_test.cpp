@@ -49,7 +49,7 @@ TEST(Comparison, FindsAndShrinksAPlantedDisagreement) {
   const Kernel kernel =
       with_planted(kPlantedSeed, "ld.global.u32 $r0, [%out]; add.s32 $r0, $r0, 1; st.global.u32 [%out], $r0");
   Comparison comparison(std::chrono::seconds(120));
-  const Verdict verdict = comparison.check(print(kernel), {{abi::Schedule::Dynamic, jit::host_isas().front()}});
+  const Verdict verdict = comparison.check(print(kernel), {{abi::Schedule::Dynamic, host_isas().front()}});
   ASSERT_TRUE(verdict.failure);
   EXPECT_THAT(verdict.failure->description, testing::HasSubstr("offset 0 holds"));
 

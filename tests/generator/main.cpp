@@ -2,10 +2,10 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "base/error.h"
 #include "generator/harness/campaign.h"
 #include "generator/harness/comparison.h"
 #include "generator/kernels/generate.h"
-#include "support/error.h"
 
 namespace lockstep::generator {
 namespace {

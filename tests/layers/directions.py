@@ -1,19 +1,43 @@
-"""Holds each folder of src/ to what docs/architecture.md lets it use, which must be above it in that table."""
+"""Holds each folder of src/ to what docs/architecture.md lets it use, which must be above it in that table.
+
+It also checks that neither the compiler nor the driver has a tool in it.
+"""
 
 import re
+import subprocess
 import sys
 from pathlib import Path
 
-root = Path(sys.argv[1])
-allowed = {}
-for folder, uses in re.findall(r"(?m)^\| `src/(\w+)` \|.*\|(.*)\|$", (root / "docs" / "architecture.md").read_text()):
-    named = set(re.findall(r"\w+", uses))
-    assert named <= allowed.keys(), f"{folder} may use {named - allowed.keys()}, which is not above it"
-    allowed[folder] = named | {folder, "abi", "support"}
+root, driver = Path(sys.argv[1]), sys.argv[2]
+COMMON = {"base", "abi", "platform"}
+paths, allowed = {}, {}
+table = (root / "docs" / "architecture.md").read_text()
+for path, uses in re.findall(r"(?m)^\| `src/([\w/]+)` \|.*\|(.*)\|$", table):
+    layer, named = Path(path).name, set(re.findall(r"\w+", uses))
+    assert named <= allowed.keys(), f"{layer} may use {named - allowed.keys()}, which is not above it"
+    paths[Path(path)] = layer
+    allowed[layer] = named | {layer} | (COMMON & allowed.keys())
+
+
+def layer_of(file):
+    return next(paths[folder] for folder in Path(file).parents if folder in paths)
+
 
 files = [file for file in (root / "src").rglob("*") if file.suffix in (".h", ".cpp")]
 assert files
 for file in files:
-    folder = file.relative_to(root / "src").parts[0]
-    used = set(re.findall(r'#include "(\w+)/', file.read_text()))
-    assert used <= allowed[folder], f"{file} uses {used - allowed[folder]}"
+    layer = layer_of(file.relative_to(root / "src"))
+    headers = re.findall(r'#include "(\w+/[^"]+)"', file.read_text())
+    used = {layer_of(header) for header in headers if (root / "src" / header).exists()}
+    assert used <= allowed[layer], f"{file} uses {used - allowed[layer]}"
+
+tools = {layer for path, layer in paths.items() if path.parts[0] == "tools"}
+reached = ["driver"] + [layer for path, layer in paths.items() if path.parts[0] == "compiler"]
+for layer in reached:
+    reached += allowed[layer].difference(reached)
+assert not tools.intersection(reached), f"the compiler or the driver may include {tools.intersection(reached)}"
+
+symbols = subprocess.run(["nm", "--demangle", driver], capture_output=True, text=True, check=True).stdout
+linked = set(re.findall(r"lockstep::(\w+)::", symbols))
+# The observers' interface shares the namespace of tools/observe.
+assert "launch" in linked and not linked & tools - {"observe"} and "observe::HostStacks" not in symbols, linked

@@ -1,4 +1,4 @@
-#include "lift/kernel_lifter.h"
+#include "compiler/lift/kernel_lifter.h"
 #include "lift/lifted.h"
 #include "ptx/expect_error.h"
 

@@ -7,9 +7,9 @@
 #include <fstream>
 #include <sstream>
 
+#include "compiler/lift/instruction_set.h"
+#include "compiler/lift/lift.h"
 #include "lift/contract.h"
-#include "lift/instruction_set.h"
-#include "lift/lift.h"
 #include "lift/lifted.h"
 
 namespace lockstep::lift {

@@ -7,12 +7,12 @@
 
 #include <algorithm>
 
-#include "jit/compilation.h"
-#include "jit/passes.h"
-#include "jit/pipeline.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "compiler/jit/compilation.h"
+#include "compiler/jit/passes.h"
+#include "compiler/jit/pipeline.h"
 #include "shorthand.h"
-#include "support/error.h"
-#include "support/files.h"
 
 namespace lockstep::tests {
 namespace {
@@ -59,14 +59,14 @@ void parse_kernel(const std::string& text, jit::Compilation& job) {
   for (Function& other : make_early_inc_range(job.module)) {
     if (&other != job.kernel && !other.isDeclaration() && other.hasExternalLinkage()) other.eraseFromParent();
   }
-  job.backend.adopt(job.module);
+  job.codegen.adopt(job.module);
   expand_shorthand(*job.kernel);
 }
 
 void run_case(const Flags& flags, const std::string& text, const ptx::Program* program,
               const ptx::KernelInterface& interface) {
   jit::Settings settings = jit::Settings::from_environment();
-  settings.isa = jit::Isa::Avx512;
+  settings.isa = Isa::Avx512;
   settings.schedule = flags.dynamic ? abi::Schedule::Dynamic : abi::Schedule::Static;
   std::array<uint32_t, 2> block = {abi::kWarpSize, 1};
   std::copy_n(flags.block.begin(), std::min(flags.block.size(), block.size()), block.begin());

@@ -4,7 +4,7 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "abi/memory.h"
-#include "ir/primitives.h"
+#include "compiler/ir/primitives.h"
 
 namespace lockstep::tests {
 namespace {

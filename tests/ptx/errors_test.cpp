@@ -1,6 +1,6 @@
+#include "compiler/ptx/module_limits.h"
+#include "compiler/ptx/program.h"
 #include "ptx/expect_error.h"
-#include "ptx/module_limits.h"
-#include "ptx/program.h"
 
 namespace lockstep::ptx {
 namespace {

@@ -1,12 +1,12 @@
-#include "ptx/program.h"
+#include "compiler/ptx/program.h"
 
 #include <gmock/gmock.h>
 
 #include <cstring>
 
 #include "abi/memory.h"
-#include "ptx/source_positions.h"
-#include "ptx/syntax.h"
+#include "compiler/ptx/source_positions.h"
+#include "compiler/ptx/syntax.h"
 
 namespace lockstep::ptx {
 namespace {

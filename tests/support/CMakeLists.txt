@@ -1,1 +1,1 @@
-lockstep_unit_tests(support lockstep_support)
+lockstep_unit_tests(support lockstep_platform)

@@ -2,11 +2,12 @@
 
 #include <vector>
 
-#include "support/control_groups.h"
-#include "support/cores.h"
-#include "support/disk_cache.h"
-#include "support/error.h"
-#include "support/files.h"
+#include "base/disk_cache.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "platform/control_groups.h"
+#include "platform/cores.h"
+#include "platform/self.h"
 #include "support/scoped_variable.h"
 
 namespace lockstep {

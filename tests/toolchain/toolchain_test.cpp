@@ -1,12 +1,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "support/error.h"
-#include "support/files.h"
-#include "toolchain/dialect.h"
-#include "toolchain/options.h"
-#include "toolchain/ptx_text.h"
-#include "toolchain/words.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "toolchain/dialect/dialect.h"
+#include "toolchain/dialect/ptx_text.h"
+#include "toolchain/nvcc/options.h"
+#include "toolchain/nvcc/words.h"
 
 namespace lockstep::toolchain {
 namespace {

@@ -4,10 +4,10 @@
 #include <deque>
 #include <sstream>
 
+#include "base/error.h"
 #include "generator/harness/comparison.h"
 #include "generator/kernels/generate.h"
 #include "generator/kernels/shrink.h"
-#include "support/error.h"
 
 namespace lockstep::generator {
 namespace {

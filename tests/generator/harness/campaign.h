@@ -14,7 +14,7 @@ namespace lockstep::generator {
 /// Who is compared with the single schedule.
 struct Lineup {
   std::vector<abi::Schedule> schedules = {abi::Schedule::Static, abi::Schedule::Dynamic};
-  std::vector<jit::Isa> isas = jit::host_isas();
+  std::vector<Isa> isas = host_isas();
   /// Each seed runs at only one of the widths.
   bool rotate = false;
   bool gpu = false;

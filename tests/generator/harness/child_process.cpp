@@ -12,7 +12,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "support/error.h"
+#include "base/error.h"
 
 namespace lockstep::generator {
 namespace {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "support/files.h"
+#include "base/files.h"
 
 namespace lockstep::generator {
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cstring>
 
-#include "support/error.h"
+#include "base/error.h"
 
 namespace lockstep::generator {
 namespace {
 
-Party oracle() { return {abi::Schedule::Single, jit::host_isas().front()}; }
+Party oracle() { return {abi::Schedule::Single, host_isas().front()}; }
 
 /// An answer is the ending, then the text.
 template <class Run>
@@ -24,7 +24,7 @@ std::string answer(Run run) {
 /// A request is the schedule, the kind of CPU, then the case.
 std::string answer_on_cpu(const std::string& request) {
   return answer([&] {
-    return run_on_cpu(request.substr(2), static_cast<abi::Schedule>(request[0]), static_cast<jit::Isa>(request[1]));
+    return run_on_cpu(request.substr(2), static_cast<abi::Schedule>(request[0]), static_cast<Isa>(request[1]));
   });
 }
 

@@ -5,11 +5,11 @@
 #include <cstring>
 
 #include "abi/memory.h"
+#include "base/error.h"
+#include "compiler/jit/code.h"
 #include "generator/harness/parties.h"
 #include "generator/kernels/test_case.h"
-#include "jit/code.h"
 #include "launch/launch.h"
-#include "support/error.h"
 
 namespace lockstep::generator {
 namespace {
@@ -62,7 +62,7 @@ std::vector<std::byte> arguments(const Buffer& input, const Buffer& output, cons
 
 }  // namespace
 
-Outcome run_on_cpu(const std::string& ptx, abi::Schedule schedule, jit::Isa isa) {
+Outcome run_on_cpu(const std::string& ptx, abi::Schedule schedule, Isa isa) {
   const Setup setup = parse_setup(ptx);
   const auto program = std::make_shared<const ptx::Program>(ptx);
   const ptx::KernelInterface* interface = program->find_kernel(kKernelName);

@@ -1,9 +1,9 @@
 // Runs a case through the CUDA driver, which is loaded only when it is asked for.
 #include <dlfcn.h>
 
+#include "base/error.h"
 #include "generator/harness/parties.h"
 #include "generator/kernels/test_case.h"
-#include "support/error.h"
 
 namespace lockstep::generator {
 namespace {

@@ -5,17 +5,17 @@
 #include <string>
 
 #include "abi/schedule.h"
-#include "jit/settings.h"
+#include "compiler/settings/settings.h"
 
 namespace lockstep::generator {
 
 struct Party {
   /// Absent for the GPU.
   std::optional<abi::Schedule> schedule;
-  jit::Isa isa = jit::Isa::Baseline;
+  Isa isa = Isa::Baseline;
 
   std::string name() const {
-    return schedule ? std::string(abi::name_of(*schedule)) + "/" + std::string(jit::name_of(isa)) : "gpu";
+    return schedule ? std::string(abi::name_of(*schedule)) + "/" + std::string(name_of(isa)) : "gpu";
   }
 };
 
@@ -39,7 +39,7 @@ struct Outcome {
 };
 
 /// Both run a case's file in this process, and throw an Error if it cannot be compiled.
-Outcome run_on_cpu(const std::string& ptx, abi::Schedule schedule, jit::Isa isa);
+Outcome run_on_cpu(const std::string& ptx, abi::Schedule schedule, Isa isa);
 Outcome run_on_gpu(const std::string& ptx);
 
 }  // namespace lockstep::generator

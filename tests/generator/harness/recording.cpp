@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "support/error.h"
+#include "base/error.h"
 
 namespace lockstep::generator {
 

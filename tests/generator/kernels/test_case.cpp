@@ -4,8 +4,8 @@
 #include <cstring>
 #include <sstream>
 
+#include "base/error.h"
 #include "generator/kernels/random.h"
-#include "support/error.h"
 
 namespace lockstep::generator {
 namespace {

@@ -1,0 +1,1 @@
+lockstep_layer(base PUBLIC fmt::fmt)

@@ -1,0 +1,1 @@
+lockstep_layer(ir HEADERS llvm PUBLIC lockstep_abi lockstep_base llvm)

@@ -1,0 +1,178 @@
+#include "compiler/jit/codegen.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include <mutex>
+
+#include "abi/block.h"
+#include "base/error.h"
+#include "compiler/ir/passes.h"
+
+namespace lockstep::jit {
+namespace {
+
+using namespace llvm;
+
+/// The kernel was optimised before it became PTX, so this only tidies what widening adds.
+constexpr std::string_view kPasses =
+    "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,loop-mssa(licm),early-cse<memssa>,"
+    "simplifycfg,adce";
+
+/// Inlines the functions of atomic operations, and drops the functions that the entry then has no need of.
+void flatten(Module& module, const Function& entry) {
+  SmallVector<CallInst*> calls;
+  for (Function& function : module) {
+    for (Instruction& instruction : instructions(function)) {
+      auto* call = dyn_cast<CallInst>(&instruction);
+      if (call && !call->getCalledFunction()->isDeclaration()) calls.push_back(call);
+    }
+  }
+  for (CallInst* call : calls) {
+    InlineFunctionInfo info;
+    InlineFunction(*call, info);
+  }
+  const auto is_in_entry = [&](const User* user) {
+    return isa<Instruction>(user) && cast<Instruction>(user)->getFunction() == &entry;
+  };
+  for (Function& function : module) {
+    if (&function != &entry && none_of(function.users(), is_in_entry)) function.dropAllReferences();
+  }
+  for (Function& function : make_early_inc_range(module)) {
+    if (&function != &entry && function.use_empty()) function.eraseFromParent();
+  }
+}
+
+/// LLVM's code generator sinks arithmetic towards its uses in later blocks. For a sum that is carried through a loop
+/// with branches in it, that keeps every term alive to the end of the trip.
+void pin_arithmetic(Function& entry) {
+  for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
+    const auto is_near = [&](User* user) { return cast<Instruction>(user)->getParent() == instruction.getParent(); };
+    const auto is_vector = [](Value* input) { return isa<Instruction>(input) && input->getType()->isVectorTy(); };
+    if (instruction.getType()->isFPOrFPVectorTy() && isa<BinaryOperator, IntrinsicInst>(instruction) &&
+        count_if(instruction.operands(), is_vector) > 1 && none_of(instruction.users(), is_near)) {
+      IRBuilder<>(instruction.getNextNode()).CreateIntrinsic(Intrinsic::fake_use, ArrayRef<Type*>(), {&instruction});
+    }
+  }
+}
+
+/// LLVM's code generator would make a masked store of a load, a blend and a store. AVX2's is many times slower than
+/// those three on AMD's CPUs.
+void keep_blended_stores(Function& entry) {
+  for (Instruction& instruction : instructions(entry)) {
+    auto* store = dyn_cast<StoreInst>(&instruction);
+    auto* blend = store ? dyn_cast<SelectInst>(store->getValueOperand()) : nullptr;
+    if (blend && blend->getCondition()->getType()->isVectorTy()) store->setVolatile(true);
+  }
+}
+
+/// LLVM's code generator would make `sqrt(x)` of `x < 0 ? NaN : sqrt(x)`, which is a NaN with other bits.
+void keep_chosen_nans(Function& entry) {
+  using namespace PatternMatch;
+  for (Instruction& select : instructions(entry)) {
+    if (!match(&select, m_c_Select(m_NaN(), m_Sqrt(m_Value())))) continue;
+    Use& root = select.getOperandUse(isa<Constant>(select.getOperand(1)) ? 2 : 1);
+    root.set(IRBuilder<>(&select).CreateArithmeticFence(root, root->getType()));
+  }
+}
+
+std::string emit(TargetMachine& machine, Module& module, CodeGenFileType type) {
+  SmallString<0> bytes;
+  raw_svector_ostream stream(bytes);
+  legacy::PassManager passes;
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, type))
+    fail(Blame::Bug, "LLVM cannot emit code for this CPU");
+  passes.run(module);
+  return std::string(bytes);
+}
+
+}  // namespace
+
+void CodeGenerator::initialize(Isa isa) {
+  static std::once_flag x86;
+  static std::once_flag arm;
+  if (isa == Isa::Neon) {
+    std::call_once(arm, [] {
+      LLVMInitializeAArch64TargetInfo();
+      LLVMInitializeAArch64Target();
+      LLVMInitializeAArch64TargetMC();
+      LLVMInitializeAArch64AsmPrinter();
+    });
+  } else {
+    std::call_once(x86, [] {
+      LLVMInitializeX86TargetInfo();
+      LLVMInitializeX86Target();
+      LLVMInitializeX86TargetMC();
+      LLVMInitializeX86AsmPrinter();
+    });
+  }
+}
+
+std::string CodeGenerator::tuning(Isa isa) {
+  return isa == host_isas().front() ? sys::getHostCPUName().str() : facts_of(isa).cpu;
+}
+
+CodeGenerator::CodeGenerator(Isa isa, bool optimize) : isa_(isa) {
+  initialize(isa);
+  const IsaFacts& facts = facts_of(isa);
+  const Triple triple(facts.triple);
+  std::string error;
+  const Target* target = TargetRegistry::lookupTarget(triple, error);
+  if (!target) fail(Blame::Bug, "{}", error);
+  TargetOptions options;
+  options.AllowFPOpFusion = FPOpFusion::Strict;
+  machine_.reset(target->createTargetMachine(triple, facts.cpu, facts.features, options, Reloc::PIC_, CodeModel::Small,
+                                             optimize ? CodeGenOptLevel::Default : CodeGenOptLevel::None));
+}
+
+CodeGenerator::~CodeGenerator() = default;
+
+void CodeGenerator::adopt(Module& module) const {
+  module.setTargetTriple(machine_->getTargetTriple());
+  module.setDataLayout(machine_->createDataLayout());
+  const std::string model = tuning(isa_);
+  for (Function& function : module) {
+    if (function.isDeclaration()) continue;
+    function.setDoesNotThrow();
+    // A kernel that follows a null pointer must fault, not be assumed away.
+    function.addFnAttr(Attribute::NullPointerIsValid);
+    function.addFnAttr("tune-cpu", model);
+    function.addFnAttr("prefer-vector-width", std::to_string(vector_bits(isa_)));
+    function.addFnAttr("no-builtins");
+    if (flushes_) function.addFnAttr("denormal-fp-math", "dynamic");
+  }
+}
+
+void CodeGenerator::optimize(Module& module, uint32_t argument_bytes) const {
+  adopt(module);
+  if (machine_->getOptLevel() == CodeGenOptLevel::None) {
+    for (Function& function : module) {
+      if (!function.isDeclaration()) ir::run_passes(function, "sroa");
+    }
+    return;
+  }
+  Function& entry = *module.getFunction(abi::kEntrySymbol);
+  if (argument_bytes) entry.addDereferenceableParamAttr(1, argument_bytes);
+  flatten(module, entry);
+  ir::run_passes(entry, kPasses, machine_.get());
+  pin_arithmetic(entry);
+  keep_chosen_nans(entry);
+  if (!facts_of(isa_).unit.mask_registers) keep_blended_stores(entry);
+}
+
+std::string CodeGenerator::object(Module& module) const { return emit(*machine_, module, CodeGenFileType::ObjectFile); }
+
+std::string CodeGenerator::assembly(Module& module) const {
+  return emit(*machine_, module, CodeGenFileType::AssemblyFile);
+}
+
+}  // namespace lockstep::jit

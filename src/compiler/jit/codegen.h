@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "platform/cpu.h"
+
+namespace llvm {
+class Module;
+class TargetMachine;
+}  // namespace llvm
+
+namespace lockstep::jit {
+
+/// LLVM's optimiser and code generator for one kind of CPU.
+class CodeGenerator {
+ public:
+  CodeGenerator(Isa isa, bool optimize);
+  ~CodeGenerator();
+
+  /// Marks the module and its functions as meant for this CPU.
+  void adopt(llvm::Module& module) const;
+
+  /// For a module that a schedule has finished: before that, these passes would mistake one thread for the only one.
+  void optimize(llvm::Module& module, uint32_t argument_bytes) const;
+
+  std::string object(llvm::Module& module) const;
+  std::string assembly(llvm::Module& module) const;
+
+  /// Loads LLVM's support for the kind of CPU, once.
+  static void initialize(Isa isa);
+
+  /// The model of CPU that the code is tuned for.
+  static std::string tuning(Isa isa);
+
+  /// The code will run with the CPU set to flush subnormal numbers.
+  void expect_flushing() { flushes_ = true; }
+
+ private:
+  Isa isa_;
+  bool flushes_ = false;
+  std::unique_ptr<llvm::TargetMachine> machine_;
+};
+
+}  // namespace lockstep::jit

@@ -1,0 +1,167 @@
+#include "compiler/jit/passes.h"
+
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include <algorithm>
+
+#include "compiler/jit/compilation.h"
+#include "compiler/lift/flushing.h"
+#include "compiler/lift/lift.h"
+#include "compiler/settings/pass_names.h"
+#include "compiler/simd/instrument/undefined_bits.h"
+#include "compiler/simd/optimize/axes.h"
+#include "compiler/simd/optimize/inductions.h"
+#include "compiler/simd/optimize/locality.h"
+#include "compiler/simd/optimize/rare_work.h"
+#include "compiler/simd/optimize/register_tiles.h"
+#include "compiler/simd/prepare/calls.h"
+#include "compiler/simd/prepare/canonical.h"
+#include "compiler/simd/prepare/gang_choice.h"
+#include "compiler/simd/prepare/local_memory.h"
+#include "compiler/simd/prepare/pointer_arguments.h"
+#include "compiler/simd/prepare/static_safety.h"
+#include "compiler/simd/prepare/waits.h"
+#include "compiler/simd/schedule/schedules.h"
+
+namespace lockstep::jit {
+namespace {
+
+using abi::Observation;
+using abi::Schedule;
+
+void lift_kernel(Compilation& job) {
+  const Settings& settings = job.settings;
+  job.traits.flushes = settings.schedule != Schedule::Single && settings.observation == Observation::None &&
+                       facts_of(settings.isa).can_flush && job.options.enabled(simd::Optimization::CpuFlush) &&
+                       lift::suits_flushing_cpu(*job.program, job.interface.name);
+  if (job.traits.flushes) job.codegen.expect_flushing();
+  job.kernel = lift::lift_kernel(*job.program, job.interface.name, job.module,
+                                 {settings.observation, job.traits.flushes, settings.device});
+  job.codegen.adopt(job.module);
+}
+
+void track_undefined_bits(Compilation& job) {
+  if (job.settings.observation == Observation::Check) simd::track_undefined_bits(*job.kernel);
+}
+
+void size_locals(Compilation& job) {
+  job.traits.local_bytes_per_thread =
+      simd::size_local_memory(job.module, job.variant.stack_bytes, job.settings.observation == Observation::Debug);
+}
+
+void guard_arguments(Compilation& job) {
+  job.traits.pointer_arguments = simd::find_pointer_arguments(*job.kernel);
+  simd::guard_pointer_arguments(*job.kernel, job.variant.guarded_arguments);
+}
+
+void unroll_tiles(Compilation& job) {
+  if (simd::unroll_for_tiles(*job.kernel, job.options)) simd::simplify(*job.kernel);
+}
+
+void swap_axes(Compilation& job) {
+  job.gangs.variant = simd::swap_axes(*job.kernel, job.survey, job.variant, job.options).value_or(job.variant);
+}
+
+void choose_gangs(Compilation& job) {
+  job.gangs = simd::choose_gangs(*job.kernel, job.survey, job.gangs.variant, job.options);
+}
+
+void place_locals(Compilation& job) {
+  job.traits.local_bytes_per_block =
+      simd::place_local_memory(*job.kernel, job.survey, job.gangs, job.traits.local_bytes_per_thread, job.options);
+}
+
+void yield_in_waits(Compilation& job) {
+  const bool mark_doubtful = job.traits.schedule == Schedule::Dynamic;
+  job.traits.may_wait = simd::yield_in_waiting_loops(*job.kernel, mark_doubtful);
+}
+
+void run_exits_first(Compilation& job) {
+  if (simd::run_exits_first(*job.kernel, job.divergence())) job.restore_canonical_form();
+}
+
+void split_inductions(Compilation& job) {
+  if (simd::split_inductions(job.divergence(), job.options)) job.restore_canonical_form();
+}
+
+void skip_rare(Compilation& job) {
+  if (simd::skip_rare_work(job.divergence(), job.options)) job.restore_canonical_form();
+}
+
+void interleave_loops(Compilation& job) {
+  const bool long_rows = simd::prefers_long_rows(job.divergence(), job.options);
+  // Gangs that take turns could not share their local memory.
+  const bool interleaved =
+      job.traits.local_bytes_per_thread == 0 && simd::interleave_loops(job.divergence(), job.gangs, job.options);
+  if (interleaved) job.restore_canonical_form();
+  if (job.gangs.rows() > 1 && (!long_rows || interleaved)) job.gangs.shorten_rows();
+}
+
+simd::Scheduled schedule_statically(Compilation& job) {
+  job.traits.max_blocks = job.gangs.max_blocks;
+  job.traits.block_step = job.gangs.block_step();
+  if (!job.survey.has_loops && !job.survey.calls_services) job.traits.max_instructions = job.survey.instructions;
+  simd::Scheduled scheduled = simd::schedule_statically(*job.kernel, job.divergence(), job.gangs, job.options);
+  job.forget_divergence();
+  job.kernel->eraseFromParent();
+  return scheduled;
+}
+
+void widen(Compilation& job) {
+  simd::Scheduled scheduled;
+  switch (job.traits.schedule) {
+    case Schedule::Static: scheduled = schedule_statically(job); break;
+    case Schedule::Dynamic: scheduled = simd::schedule_dynamically(*job.kernel, job.gangs, job.options); break;
+    case Schedule::Single:
+      simd::schedule_singly(*job.kernel);
+      job.traits.may_wait = true;
+      break;
+  }
+  job.kernel = nullptr;
+  job.traits.frame_bytes = scheduled.frame_bytes;
+  job.notes = std::move(scheduled.notes);
+}
+
+void generate_code(Compilation& job) {
+  // The code generator uses up a module.
+  if (job.settings.dumps.contains("assembly")) llvm::errs() << job.codegen.assembly(*llvm::CloneModule(job.module));
+  job.object = job.codegen.object(job.module);
+}
+
+constexpr unsigned kStatic = Pass::bit(Schedule::Static);
+constexpr unsigned kGangs = kStatic | Pass::bit(Schedule::Dynamic);
+constexpr unsigned kAll = kGangs | Pass::bit(Schedule::Single);
+
+constexpr auto kPasses = std::to_array<Pass>({
+    {"lift", kAll, lift_kernel},
+    {"inline", kGangs, [](Compilation& job) { simd::remove_calls(*job.kernel); }},
+    {"simplify", kGangs, [](Compilation& job) { simd::simplify(*job.kernel); }},
+    {"undefined-bits", kGangs, track_undefined_bits},
+    {"size-locals", kAll, size_locals},
+    {"guard-arguments", kGangs, guard_arguments},
+    {"survey", kGangs, [](Compilation& job) { job.survey = simd::survey(*job.kernel); }},
+    {"unroll-tiles", kStatic, unroll_tiles},
+    {"swap-axes", kStatic, swap_axes},
+    {"choose-gangs", kStatic, choose_gangs},
+    {"place-locals", kGangs, place_locals},
+    {"bind-coordinates", kGangs, [](Compilation& job) { simd::bind_coordinates(*job.kernel, job.gangs); }},
+    {"canonical", kGangs, [](Compilation& job) { simd::canonicalize(*job.kernel); }},
+    {"yield-in-waits", kGangs, yield_in_waits},
+    {"exits-first", kStatic, run_exits_first},
+    {"static-safety", kStatic,
+     [](Compilation& job) { job.obstacle = simd::static_obstacle(*job.kernel, job.divergence()); }},
+    {"split-inductions", kStatic, split_inductions},
+    {"skip-rare", kStatic, skip_rare},
+    {"interleave-loops", kStatic, interleave_loops},
+    {"register-tiles", kStatic, [](Compilation& job) { simd::tile_for_registers(job.divergence(), job.options); }},
+    {"widen", kAll, widen},
+    {"optimize", kAll, [](Compilation& job) { job.codegen.optimize(job.module, job.interface.parameter_bytes); }},
+    {"assembly", kAll, generate_code},
+});
+static_assert(std::ranges::equal(kPasses, kPassNames, {}, &Pass::name));
+
+}  // namespace
+
+std::span<const Pass> passes() { return kPasses; }
+
+}  // namespace lockstep::jit

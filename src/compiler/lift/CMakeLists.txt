@@ -1,0 +1,1 @@
+lockstep_layer(lift HEADERS llvm PUBLIC lockstep_ptx PRIVATE lockstep_ir)

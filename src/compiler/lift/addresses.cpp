@@ -1,0 +1,92 @@
+#include "compiler/lift/addresses.h"
+
+#include "base/error.h"
+#include "compiler/lift/events.h"
+
+namespace lockstep::lift {
+namespace {
+
+using abi::Primitive;
+using abi::Space;
+using ptx::OperandKind;
+
+bool uses_offsets(Space space) { return space == Space::Shared || space == Space::Local || space == Space::Param; }
+
+}  // namespace
+
+Space space_of(const Step& step) {
+  if (step.has("global")) return Space::Global;
+  if (step.which({"shared", "shared::cta", "shared::cluster"})) return Space::Shared;
+  if (step.has("local")) return Space::Local;
+  if (step.has("const")) return Space::Constant;
+  return step.which({"param", "param::entry", "param::func"}) ? Space::Param : Space::Generic;
+}
+
+Address variable_address(FunctionLifter& function, const ptx::Operand& operand) {
+  const ptx::Variable& variable = function.syntax().variables[operand.index];
+  Builder& builder = function.builder();
+  const uint64_t offset = variable.offset + operand.value;
+  if (variable.in_frame) return {Space::Local, function.frame() + offset};
+  if (variable.kernel_parameter) return {Space::Param, constant(builder, Type::U32, offset)};
+  if (variable.space == ptx::StateSpace::Shared) {
+    return {Space::Shared, constant(builder, Type::U32, function.kernel().shared_offset(operand.index) + offset)};
+  }
+  if (variable.space == ptx::StateSpace::Param) {
+    fail(Blame::User, "'{}' can only be reached by ld.param and st.param", variable.name);
+  }
+  if (variable.external) fail(Blame::User, "'{}' is declared but never defined", variable.name);
+  if (variable.managed) {
+    const Address cell = {Space::Constant, call(builder, Primitive::DataBase) + variable.cell_offset};
+    return {Space::Global, load(cell, Type::U64, 1).front() + operand.value};
+  }
+  return {variable.space == ptx::StateSpace::Const ? Space::Constant : Space::Global,
+          call(builder, Primitive::DataBase) + offset};
+}
+
+ptx::Operand address_base(Step& step, size_t index) {
+  const ptx::Operand& operand = step.operand(index);
+  if (operand.kind == OperandKind::Variable) return operand;
+  if (operand.kind != OperandKind::Address || operand.parts.count != 1) {
+    fail(Blame::User, "operand {} must be an address in brackets", index + 1);
+  }
+  ptx::Operand base = step.parts_of(operand).front();
+  base.value += operand.value;
+  return base;
+}
+
+Address read_address(Step& step, size_t index, Space space) {
+  const ptx::Operand base = address_base(step, index);
+  if (base.kind == OperandKind::Variable) {
+    const Address address = variable_address(step.function(), base);
+    const bool is_parameter = step.function().syntax().variables[base.index].space == ptx::StateSpace::Param;
+    if (space != Space::Generic && space != address.space && !(space == Space::Param && is_parameter)) {
+      fail(Blame::User, "'{}' is in another state space", base.text);
+    }
+    return address;
+  }
+  // A device function's parameter moves to its frame when its address is taken.
+  if (space == Space::Param && !step.function().function().is_kernel && !step.has("param::entry")) space = Space::Local;
+  const Type type = uses_offsets(space) ? Type::U32 : Type::U64;
+  if (base.kind != OperandKind::Register) return {space, step.read(base, type)};
+  return {space, step.read(base, type, Fit::Wider) + base.value};
+}
+
+Value window_start(Builder& builder, Space space) {
+  switch (space) {
+    case Space::Shared: return call(builder, Primitive::SharedBase);
+    case Space::Local: return call(builder, Primitive::LocalBase);
+    case Space::Param: return call(builder, Primitive::ParamBase);
+    default: return constant(builder, Type::U64, 0);
+  }
+}
+
+Value to_generic(Address address) {
+  return window_start(address.location.builder(), address.space) + address.location.to(Type::U64);
+}
+
+Value is_shared(Value generic) {
+  const uint32_t window = is_checked(generic.builder()) ? abi::kSpacedSharedWindow : abi::kSharedWindow;
+  return generic - window_start(generic.builder(), Space::Shared) < window;
+}
+
+}  // namespace lockstep::lift

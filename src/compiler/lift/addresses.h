@@ -1,0 +1,29 @@
+// Address operands, and the windows of the state spaces in generic addresses.
+#pragma once
+
+#include "compiler/lift/effects.h"
+#include "compiler/lift/step.h"
+
+namespace lockstep::lift {
+
+/// The state space that the instruction's modifiers name, or Generic.
+abi::Space space_of(const Step& step);
+
+/// The variable's address in its own space, with the operand's offset.
+Address variable_address(FunctionLifter& function, const ptx::Operand& variable);
+
+/// What an operand `[base + offset]` adds its offset to.
+ptx::Operand address_base(Step& step, size_t index);
+
+/// The operand as an address in that space. A generic access to a named variable uses the variable's space.
+Address read_address(Step& step, size_t index, abi::Space space);
+
+/// The generic address of the space's address 0.
+Value window_start(Builder& builder, abi::Space space);
+
+Value to_generic(Address address);
+
+/// Whether a generic address lies in shared memory.
+Value is_shared(Value generic);
+
+}  // namespace lockstep::lift

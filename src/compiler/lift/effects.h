@@ -1,0 +1,63 @@
+// What a thread does besides arithmetic: primitives, memory accesses and branches within one instruction.
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <span>
+#include <string_view>
+
+#include "abi/memory.h"
+#include "abi/primitives.h"
+#include "compiler/lift/value.h"
+
+namespace lockstep::lift {
+
+/// The result is unsigned, or meaningless if the primitive has none.
+Value call(Builder& builder, abi::Primitive primitive, std::initializer_list<Value> arguments = {});
+Value call(Builder& builder, abi::Service service, std::span<const Value> arguments = {});
+
+/// Whatever is built after these, up to the next label, is unreachable.
+void end_thread(Builder& builder);
+void trap(Builder& builder, abi::FaultKind fault);
+
+struct Address {
+  abi::Space space;
+  /// U64 or U32, as the space requires.
+  Value location;
+
+  Address operator+(uint64_t bytes) const { return {space, location + bytes}; }
+};
+
+/// One access of `count` consecutive values.
+Values load(Address address, Type type, unsigned count, bool is_volatile = false);
+void store(Address address, std::span<const Value> values, bool is_volatile = false);
+
+enum class AtomicOperation { Exchange, Add, And, Or, Xor, Min, Max, Increment, Decrement };
+
+/// These return the old value.
+Value atomic_integer(AtomicOperation operation, Address address, Value operand);
+Value atomic_compare_and_swap(Address address, Value expected, Value desired);
+/// Stores `update(old, operand)`. The name must identify the update, which is built once for each module.
+Value atomic_update(Address address, Value operand, std::string_view name,
+                    const std::function<Value(Value, Value)>& update);
+
+enum class Ordering { Acquire, Release, Sequential };
+
+void fence(Builder& builder, Ordering ordering, bool within_block);
+
+/// Builds one side of a branch. All sides yield values of the same types.
+using Arm = std::function<Values()>;
+
+Values branch(Value condition, const Arm& if_true, const Arm& if_false);
+
+struct Case {
+  uint64_t key;
+  Arm arm;
+};
+
+Values branch(Value key, std::span<const Case> cases, const Arm& otherwise);
+
+/// Runs the body for each index below the U32 count. It gets the values that it last returned, or the first ones.
+Values repeat(Value count, const Values& first, const std::function<Values(Value, Values)>& body);
+
+}  // namespace lockstep::lift

@@ -1,0 +1,48 @@
+#include "compiler/lift/texture_object.h"
+
+#include "base/error.h"
+
+namespace lockstep::lift {
+namespace {
+
+std::span<const ptx::Operand> parts_in_brackets(Step& step, size_t index) {
+  if (step.operand(index).kind != ptx::OperandKind::Address)
+    fail(Blame::User, "operand {} must be in brackets", index + 1);
+  return step.parts_of(step.operand(index));
+}
+
+}  // namespace
+
+TextureObject::TextureObject(Step& step, size_t operand)
+    : handle_(step.read(parts_in_brackets(step, operand).front(), Type::U64)) {}
+
+Value TextureObject::word(size_t offset, unsigned index) const {
+  return load({abi::Space::Constant, handle_ + (offset + index * sizeof(uint32_t))}, Type::U32, 1).front();
+}
+
+Address TextureObject::at(Value offset) const {
+  const Value data = load({abi::Space::Constant, handle_ + offsetof(abi::Texture, data)}, Type::U64, 1).front();
+  return {abi::Space::Global, data + offset.as_unsigned().to(Type::U64)};
+}
+
+Coordinates read_coordinates(Step& step, size_t operand, Type type) {
+  const auto parts = parts_in_brackets(step, operand);
+  if (parts.size() == 3) fail(Blame::Gap, "a separate sampler is not implemented");
+  if (parts.size() != 2) fail(Blame::User, "expected an object and its coordinates in the brackets");
+  auto given = parts[1].kind == ptx::OperandKind::Vector ? step.parts_of(parts[1]) : parts.subspan(1);
+  const bool layered = step.which({"a1d", "a2d", "acube"}).has_value();
+  const size_t axes = step.which({"1d", "a1d"}) ? 1 : step.which({"2d", "a2d"}) ? 2 : 3;
+  if (given.size() < layered + axes) fail(Blame::User, "expected {} coordinates", layered + axes);
+  Coordinates coordinates;
+  if (layered) coordinates.layer = step.read(given.front(), Type::U32);
+  for (const ptx::Operand& each : given.subspan(layered, axes)) coordinates.axes.push_back(step.read(each, type));
+  return coordinates;
+}
+
+void lift_size_query(Step& step) {
+  const TextureObject object(step, 1);
+  const auto axis = step.which({"width", "height", "depth"});
+  step.write(axis ? object.size(*axis) : object.layers());
+}
+
+}  // namespace lockstep::lift

@@ -1,0 +1,1 @@
+lockstep_layer(ptx PUBLIC lockstep_abi lockstep_base)

@@ -1,0 +1,138 @@
+#include "compiler/ptx/layout.h"
+
+#include <algorithm>
+
+#include "abi/memory.h"
+#include "compiler/ptx/diagnostics.h"
+#include "compiler/ptx/module_limits.h"
+
+namespace lockstep::ptx {
+namespace {
+
+constexpr uint64_t kDynamicSharedAlignment = 16;
+
+/// Places variables one after another.
+struct Packer {
+  uint64_t limit;
+  std::string_view description;
+  uint64_t end = 0;
+  uint64_t alignment = 1;
+
+  uint64_t place(const Variable& variable) {
+    const uint64_t offset = align_up(end, variable.alignment);
+    end = offset + variable.size;
+    alignment = std::max(alignment, variable.alignment);
+    check_limit(end, limit, variable.line, description);
+    return offset;
+  }
+};
+
+void check_defined_targets(const Variable& variable, const Module& module) {
+  for (const InitialAddress& address : variable.initial_addresses) {
+    if (address.target.kind == OperandKind::Variable && module.variables[address.target.index].external) {
+      fail_at(Blame::User, variable.line, "'{}' is declared but never defined", address.target.text);
+    }
+  }
+}
+
+}  // namespace
+
+void lay_out_data(Module& module) {
+  Packer packer{kMaxDataBytes, "the size in bytes of the module's variables"};
+  for (const StateSpace space : {StateSpace::Const, StateSpace::Global}) {
+    module.constant_bytes = packer.end;
+    for (Variable& variable : module.variables) {
+      if (variable.space != space || !is_data(variable)) continue;
+      check_defined_targets(variable, module);
+      if (module.spaced) packer.end += abi::kVariableSpacing;
+      variable.offset = packer.place(variable);
+      if (variable.managed)
+        variable.cell_offset = packer.place({.size = sizeof(uint64_t), .alignment = sizeof(uint64_t)});
+    }
+  }
+  module.data_bytes = packer.end;
+  module.data_alignment = packer.alignment;
+}
+
+void lay_out_kernel_parameters(Function& kernel, Module& module) {
+  Packer packer{kMaxParameterBytes, "the size in bytes of the kernel's parameters"};
+  for (const Operand& parameter : kernel.operands_in(kernel.signature.parameters)) {
+    if (parameter.kind != OperandKind::Variable) {
+      fail_at(Blame::User, kernel.line, "a kernel's parameters must be in .param space");
+    }
+    Variable& variable = module.variables[parameter.index];
+    variable.kernel_parameter = true;
+    variable.offset = packer.place(variable);
+  }
+  kernel.parameter_bytes = packer.end;
+}
+
+void lay_out_frame(Function& function, std::span<Variable> variables) {
+  Packer packer{kMaxFrameBytes, "the size in bytes of the function's local variables"};
+  for (Variable& variable : variables) {
+    if (!variable.in_frame) continue;
+    // Parameters are passed in whole words.
+    if (variable.space == StateSpace::Param) variable.alignment = std::max<uint64_t>(variable.alignment, 4);
+    variable.offset = packer.place(variable);
+    if (variable.space == StateSpace::Param) packer.end = align_up(packer.end, 4);
+  }
+  function.frame_bytes = packer.end;
+  function.frame_alignment = packer.alignment;
+}
+
+std::vector<uint32_t> SharedPlanner::reachable_variables(uint32_t kernel) {
+  std::vector<uint32_t> variables, pending;
+  const auto reach = [&](std::span<const uint32_t> functions) {
+    references_ += functions.size();
+    for (const uint32_t function : functions) {
+      if (visitor_[function] == kernel || module_.functions[function].is_kernel) continue;
+      visitor_[function] = kernel;
+      pending.push_back(function);
+    }
+  };
+  bool reached_indirect_targets = false;
+  for (pending.push_back(kernel); !pending.empty();) {
+    const Function& function = module_.functions[pending.back()];
+    pending.pop_back();
+    reach(function.callees);
+    if (function.calls_indirectly && !reached_indirect_targets) {
+      reached_indirect_targets = true;
+      reach(module_.indirect_targets);
+    }
+    variables.insert(variables.end(), function.shared_variables.begin(), function.shared_variables.end());
+    references_ += function.shared_variables.size();
+    check_limit(references_, kMaxReachedReferences, module_.functions[kernel].line,
+                "the number of references that the kernels reach");
+  }
+  std::ranges::sort(variables);
+  variables.erase(std::unique(variables.begin(), variables.end()), variables.end());
+  return variables;
+}
+
+SharedLayout SharedPlanner::lay_out(uint32_t kernel) {
+  const std::vector<uint32_t> variables = reachable_variables(kernel);
+  SharedLayout layout;
+  Packer packer{kMaxFrameBytes, "the size in bytes of the kernel's shared variables", abi::kSharedStart};
+  uint64_t dynamic_alignment = kDynamicSharedAlignment;
+  uint64_t spaced_end = 0;
+  const auto next_spaced_offset = [&] {
+    check_limit(++spaced_end, abi::kSpacedSharedWindow / abi::kSharedSpacing - 1, module_.functions[kernel].line,
+                "the number of a checked kernel's shared variables");
+    return spaced_end * abi::kSharedSpacing;
+  };
+  for (const uint32_t index : variables) {
+    const Variable& variable = module_.variables[index];
+    if (variable.external) {
+      dynamic_alignment = std::max(dynamic_alignment, variable.alignment);
+    } else {
+      const uint64_t packed = packer.place(variable);
+      layout.offsets[index] = module_.spaced ? next_spaced_offset() : packed;
+    }
+  }
+  layout.static_bytes = packer.end - abi::kSharedStart;
+  layout.dynamic_offset = module_.spaced ? next_spaced_offset() : align_up(packer.end, dynamic_alignment);
+  for (const uint32_t index : variables) layout.offsets.try_emplace(index, layout.dynamic_offset);
+  return layout;
+}
+
+}  // namespace lockstep::ptx

@@ -1,0 +1,150 @@
+#include "compiler/simd/optimize/prefetch.h"
+
+#include <map>
+#include <set>
+
+namespace lockstep::simd {
+namespace {
+
+using namespace llvm;
+
+constexpr int64_t kLineBytes = 64;
+/// Far enough ahead in one stream to cover memory's latency.
+constexpr int64_t kAheadBytes = 2048;
+/// Gangs take turns at up to this many trips of a grid-stride loop.
+constexpr int64_t kAheadTrips = 8;
+/// What a block may read from one array and still leave the next block's data in the cache.
+constexpr int64_t kNearBytes = 128 * 1024;
+constexpr unsigned kLanesPerLine = 2;
+constexpr size_t kMaxAccesses = 24;
+
+/// A lane of each cache line that the gang touches, if its groups start at lines.
+SmallVector<unsigned> lanes_by_line(const Layout& layout) {
+  std::set<std::pair<unsigned, int64_t>> lines;
+  SmallVector<unsigned> lanes;
+  for (unsigned lane : seq<unsigned>(layout.leaders.size())) {
+    if (lines.emplace(layout.leaders[lane], layout.offsets[lane] / kLineBytes).second) lanes.push_back(lane);
+  }
+  return lanes;
+}
+
+bool has_barrier(const Loop& loop) {
+  return any_of(loop.blocks(), [](BasicBlock* block) {
+    return any_of(*block, [](Instruction& each) { return is(&each, Primitive::Barrier); });
+  });
+}
+
+size_t size_of(const Loop* loop) {
+  size_t size = 0;
+  for (const BasicBlock* block : loop ? loop->getBlocks() : ArrayRef<BasicBlock*>()) size += block->size();
+  return size;
+}
+
+}  // namespace
+
+Prefetcher::Prefetcher(Widener& widener, const Divergence& divergence, const Gangs& gangs)
+    : widener_(widener), divergence_(divergence), gangs_(gangs) {
+  if (!widener.builder.options().enabled(Optimization::Prefetch)) return;
+  const LoopInfo& loops = divergence.order().loops();
+  Sampler sampler(loops);
+  std::map<uint64_t, Instruction*> chosen;
+  for (BasicBlock* block : divergence.order().blocks()) {
+    for (Instruction& instruction : *block) {
+      const auto access = global_access(instruction);
+      auto plan = access && plans_.size() < kMaxAccesses ? plan_for(instruction, *access) : std::nullopt;
+      if (!plan) continue;
+      const uint64_t place = sampler.of(access->address());
+      const auto same = chosen.upper_bound(place - kLineBytes);
+      if (same == chosen.end() || same->first >= place + kLineBytes) {
+        chosen[place] = &instruction;
+      } else if (size_of(loops.getLoopFor(block)) > size_of(loops.getLoopFor(same->second->getParent()))) {
+        // Of several passes over the same data, the longest has the most work to hide the wait behind.
+        plans_.erase(std::exchange(same->second, &instruction));
+      } else {
+        continue;
+      }
+      plans_[&instruction] = std::move(*plan);
+    }
+  }
+}
+
+bool Prefetcher::is_known_at(const Stride& stride, const Instruction& instruction) const {
+  const auto is_known = [&](const Value* factor) {
+    return divergence_.shape(factor).is_uniform() && divergence_.order().dominators().dominates(factor, &instruction);
+  };
+  return !stride.irregular && !stride.is_zero() &&
+         all_of(stride.terms, [&](const Stride::Term& term) { return all_of(term.factors, is_known); });
+}
+
+std::optional<Prefetcher::Plan> Prefetcher::plan_for(Instruction& instruction, const Access& access) {
+  Value* address = access.address();
+  const auto layout = widener_.layouts.of(address);
+  if (!layout || divergence_.shape(address).is_uniform() || is_atomic(instruction) || instruction.isVolatile()) {
+    return std::nullopt;
+  }
+  if (lanes_by_line(*layout).size() > std::max(divergence_.width() / kLanesPerLine, 1U)) return std::nullopt;
+
+  const bool merged = gangs_.max_blocks > 1;
+  const abi::Dim3& block = gangs_.variant.block;
+  const int64_t threads = std::max<int64_t>(merged ? block.x : block.volume(), 1);
+  const int64_t bytes = threads * (access.type->getPrimitiveSizeInBits() / 8);
+  Plan plan = {stride_between_blocks(address), divideCeilSigned(kAheadBytes, bytes), false};
+
+  const Loop* loop = divergence_.order().loops().getLoopFor(instruction.getParent());
+  if (loop) {
+    const Stride trip = stride_in_loop(address, *loop);
+    // What several gangs read is in the cache for all but the first.
+    const bool own = differs_between_gangs(address, /*rows=*/false) &&
+                     (gangs_.rows() == 1 || differs_between_gangs(address, /*rows=*/true));
+    if (trip.is_zero() || (!own && gangs_.max_gangs() > 1)) return std::nullopt;
+    if (has_barrier(*loop)) {
+      plan.stride = trip;
+    } else if (trip.is_run_time() && !merged) {
+      plan = {trip, std::max(plan.steps, kAheadTrips), false};
+    } else {
+      plan.only_near = !trip.is_run_time();
+    }
+  }
+  return is_known_at(plan.stride, instruction) ? std::optional(plan) : std::nullopt;
+}
+
+Value* Prefetcher::distance(const Plan& plan) {
+  GangBuilder& builder = widener_.builder;
+  Value* stride = builder.getInt64(plan.stride.amount);
+  for (const Stride::Term& term : plan.stride.terms) {
+    Value* product = builder.getInt64(term.constant);
+    for (Value* factor : term.factors) {
+      product =
+          builder.CreateMul(builder.CreateSExtOrTrunc(widener_.values.scalar(factor), product->getType()), product);
+    }
+    stride = builder.CreateAdd(product, stride);
+  }
+  Value* ahead = builder.CreateMul(stride, builder.getInt64(plan.steps));
+  if (!plan.only_near) return ahead;
+  return builder.CreateSelect(builder.CreateICmpULE(ahead, builder.getInt64(kNearBytes)), ahead,
+                              builder.getInt64(kAheadBytes));
+}
+
+void Prefetcher::emit(Instruction& instruction) {
+  const auto plan = plans_.find(&instruction);
+  if (plan == plans_.end()) return;
+  GangBuilder& builder = widener_.builder;
+  Value* address = access_of(instruction)->address();
+  const Layout layout = *widener_.layouts.of(address);
+  Value* ahead = distance(plan->second);
+  SmallDenseMap<unsigned, Value*> starts;
+  for (unsigned lane : lanes_by_line(layout)) {
+    Value*& start = starts[layout.leaders[lane]];
+    if (!start) {
+      Value* leader = widener_.values.lane(address, builder.getInt32(layout.leaders[lane]));
+      start = builder.CreatePtrAdd(builder.CreateIntToPtr(leader, builder.getPtrTy()), ahead);
+    }
+    constexpr unsigned kRead = 0, kIntoAllCaches = 3, kData = 1;
+    builder.in_space(builder.CreateIntrinsic(Intrinsic::prefetch, {builder.getPtrTy()},
+                                             {builder.at(start, layout.offsets[lane]), builder.getInt32(kRead),
+                                              builder.getInt32(kIntoAllCaches), builder.getInt32(kData)}),
+                     abi::Space::Global);
+  }
+}
+
+}  // namespace lockstep::simd

@@ -1,0 +1,96 @@
+#include "compiler/simd/prepare/gang_choice.h"
+
+#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/IR/InstIterator.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "compiler/simd/analysis/instructions.h"
+
+namespace lockstep::simd {
+namespace {
+
+using namespace llvm;
+
+/// Rows of about this many threads are long enough for the CPU's prefetcher.
+constexpr unsigned kRowThreads = 4096;
+/// Beyond this many machine instructions on vectors, a wider gang only spills more and compiles more slowly.
+constexpr unsigned kVectorInstructions = 1200;
+/// A short kernel waits on its own results unless a gang has four vectors, which for AVX-512 is two warps.
+constexpr unsigned kWideGang = 2 * abi::kWarpSize;
+constexpr unsigned kWideGangInstructions = 150;
+constexpr int kWideGangNarrowStores = 4;
+
+/// Roughly how many instructions will work on vectors: those that depend on data that differs between threads.
+/// Indices mostly become patterns, and are not counted.
+unsigned vector_instructions(Function& kernel) {
+  SmallPtrSet<Instruction*, 32> indices;
+  SmallPtrSet<Instruction*, 32> data;
+  SmallVector<std::pair<Instruction*, bool>> work;
+  for (Primitive primitive : {Primitive::ThreadIndex, Primitive::LaneId}) {
+    for (CallInst* call : calls_of(kernel, primitive)) work.emplace_back(call, false);
+  }
+  unsigned count = 0;
+  while (!work.empty()) {
+    auto [instruction, is_data] = work.pop_back_val();
+    is_data |= instruction->mayReadOrWriteMemory() || instruction->getType()->isFloatingPointTy();
+    if (!(is_data ? data : indices).insert(instruction).second) continue;
+    if (is_data && !isa<BitCastInst, PHINode>(instruction))
+      count += instruction->getType()->getScalarSizeInBits() > 32 ? 2 : 1;
+    for (User* user : instruction->users()) work.emplace_back(cast<Instruction>(user), is_data);
+  }
+  return count;
+}
+
+/// Each becomes a store for every lane, and LLVM's code generator takes seconds over a long run of those.
+bool has_many_narrow_local_stores(Function& kernel) {
+  return count_if(instructions(kernel), [](Instruction& each) {
+           const auto access = access_of(each);
+           return isa<StoreInst>(each) && access->space() == abi::Space::Local &&
+                  each.getDataLayout().getTypeStoreSize(access->type) < sizeof(uint32_t);
+         }) > kWideGangNarrowStores;
+}
+
+unsigned choose_width(Function& kernel, const abi::Dim3& block, const VectorUnit& unit) {
+  const unsigned count = vector_instructions(kernel);
+  const bool fills_wide_gangs = block.volume() != 0 && (block.x % kWideGang == 0 || block.x <= abi::kWarpSize);
+  if (4 * unit.lanes() == kWideGang && fills_wide_gangs && count <= kWideGangInstructions &&
+      !has_many_narrow_local_stores(kernel)) {
+    return kWideGang;
+  }
+  unsigned width = abi::kWarpSize;
+  while (width > unit.lanes() && count * (width / unit.lanes()) > kVectorInstructions) width /= 2;
+  return width;
+}
+
+uint32_t pitch_for(uint32_t block_x, unsigned width) {
+  return block_x < width ? std::bit_ceil(block_x) : alignTo(block_x, width);
+}
+
+}  // namespace
+
+Gangs choose_gangs(Function& kernel, const Survey& survey, const abi::Variant& variant, const Options& options) {
+  Gangs gangs = Gangs::warps(variant);
+  if (survey.needs_warps) return gangs;
+  const bool any_width = options.enabled(Optimization::GangWidth);
+  if (any_width) gangs.width = choose_width(kernel, variant.block, options.unit);
+  if (!gangs.knows_block()) return gangs;
+  const abi::Dim3& block = variant.block;
+
+  if (!survey.needs_blocks && !survey.may_poll && variant.wide_grid && options.enabled(Optimization::MergeBlocks)) {
+    gangs.pitch = pitch_for(block.x, gangs.width);
+    gangs.max_blocks = std::max(kRowThreads / gangs.pitch, 1U);
+    return gangs;
+  }
+  if (!any_width) return gangs;
+  // A gang within one row of the block touches one run of memory. Loops gain more from having several rows in flight.
+  const uint32_t span = survey.has_loops && std::has_single_bit(block.x) ? block.volume() : block.x;
+  gangs.width = std::min(gangs.width, std::max(std::bit_ceil(span), options.unit.lanes()));
+  if (!std::has_single_bit(block.x) && block.x % gangs.width != 0 && block.x > gangs.width / 2) {
+    gangs.pitch = alignTo(block.x, gangs.width);
+  }
+  return gangs;
+}
+
+}  // namespace lockstep::simd

@@ -1,0 +1,189 @@
+#include "compiler/simd/schedule/linearize.h"
+
+#include <map>
+
+#include "compiler/simd/optimize/prefetch.h"
+
+namespace lockstep::simd {
+namespace {
+
+using namespace llvm;
+
+class Linearizer {
+ public:
+  Linearizer(Widener& widener, const Divergence& divergence, const Gangs& gangs)
+      : widener_(widener),
+        builder_(widener.builder),
+        values_(widener.values),
+        divergence_(divergence),
+        prefetcher_(widener, divergence, gangs) {}
+
+  std::vector<Suspension> run(BasicBlock* end) {
+    const auto& blocks = divergence_.order().blocks();
+    for (BasicBlock* block : blocks) {
+      Turn& turn = turns_[block];
+      turn.body = builder_.new_block(block->getName());
+      turn.check = divergence_.may_be_empty(block) ? builder_.new_block() : turn.body;
+      turn.mask = builder_.new_variable(builder_.mask_type());
+      for (PHINode& phi : block->phis()) variables_[&phi] = builder_.new_variable(values_.stored_type(&phi));
+      clear(block);
+    }
+    builder_.CreateBr(turns_[blocks.front()].body);
+    for (BasicBlock* block : blocks) {
+      if (divergence_.may_be_empty(block)) emit_check(block);
+      emit_body(block, end);
+    }
+    return std::move(suspensions_);
+  }
+
+ private:
+  struct Turn {
+    /// Passes the turn on if the block has no lanes.
+    BasicBlock* check;
+    BasicBlock* body;
+    /// The lanes that have come to the block.
+    AllocaInst* mask;
+    /// Those lanes again, where they come by one edge only. LLVM has not folded the variable yet when we need to know.
+    Value* sole_mask = nullptr;
+  };
+
+  Value* load(AllocaInst* variable) { return builder_.CreateLoad(variable->getAllocatedType(), variable); }
+
+  /// Also ends the life of the phis' variables, which would otherwise seem to last round enclosing loops.
+  void clear(BasicBlock* block) {
+    builder_.CreateStore(builder_.mask_of(0), turns_[block].mask);
+    for (PHINode& phi : block->phis()) {
+      Type* type = variables_[&phi]->getAllocatedType();
+      builder_.CreateStore(phi.getType()->isIntegerTy(1) ? Constant::getNullValue(type) : UndefValue::get(type),
+                           variables_[&phi]);
+    }
+  }
+
+  void emit_check(BasicBlock* block) {
+    const Turn& turn = turns_[block];
+    BasicBlock* skip = builder_.new_block();
+    builder_.SetInsertPoint(turn.check);
+    builder_.CreateCondBr(builder_.CreateIsNotNull(load(turn.mask)), turn.body, skip);
+    builder_.SetInsertPoint(skip);
+    clear(block);
+    builder_.CreateBr(turns_[divergence_.next(block, {})].check);
+  }
+
+  void emit_body(BasicBlock* block, BasicBlock* end) {
+    const Turn& turn = turns_[block];
+    builder_.SetInsertPoint(turn.body);
+    values_.forget_flags();
+    if (divergence_.waiting(block).empty()) {
+      widener_.mask = builder_.all_lanes();
+    } else {
+      widener_.mask = turn.sole_mask ? turn.sole_mask : load(turn.mask);
+    }
+    for (PHINode& phi : block->phis()) values_.set(&phi, load(variables_[&phi]));
+    clear(block);
+    for (Instruction& instruction : make_range(block->getFirstNonPHIIt(), block->end())) {
+      builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
+      if (isa<ReturnInst>(instruction)) {
+        builder_.CreateBr(end);
+      } else if (auto* branch = dyn_cast<BranchInst>(&instruction)) {
+        emit_branch(*branch);
+      } else if (is(&instruction, Primitive::Barrier)) {
+        emit_barrier(cast<CallInst>(instruction));
+      } else if (is(&instruction, Primitive::Yield)) {
+        suspend(ir::constant_argument<abi::Stop>(cast<CallInst>(instruction), 0));
+      } else {
+        prefetcher_.emit(instruction);
+        widener_.widen(instruction);
+      }
+    }
+  }
+
+  void suspend(abi::Stop stop) {
+    suspensions_.push_back({stop, builder_.GetInsertBlock(), builder_.new_block("resume")});
+    builder_.CreateBr(suspensions_.back().resume);
+    builder_.SetInsertPoint(suspensions_.back().resume);
+  }
+
+  void emit_barrier(CallInst& barrier) {
+    if (barrier.use_empty()) return suspend(abi::Stop::Barrier);
+    const auto read = [&](size_t field) {
+      return builder_.in_state(builder_.CreateLoad(builder_.getInt32Ty(), builder_.context_field(field)));
+    };
+    constexpr size_t kVotes = offsetof(abi::BlockContext, barrier_votes);
+    Value* votes = builder_.count_lanes(builder_.CreateAnd(values_.mask(barrier.getArgOperand(2)), widener_.mask));
+    builder_.in_state(builder_.CreateStore(builder_.CreateAdd(read(kVotes), votes), builder_.context_field(kVotes)));
+    suspend(abi::Stop::Barrier);
+    values_.set(&barrier, read(offsetof(abi::BlockContext, barrier_result)));
+  }
+
+  /// Moves the lanes along the edge, with their values for its phis.
+  void send(BasicBlock* from, BasicBlock* to, Value* lanes) {
+    Turn& turn = turns_[to];
+    const bool merges = divergence_.merges(from, to);
+    const LoopInfo& loops = divergence_.order().loops();
+    if (to->getSinglePredecessor() && loops.getLoopFor(from) == loops.getLoopFor(to) && !merges) turn.sole_mask = lanes;
+    builder_.CreateStore(merges ? builder_.CreateOr(load(turn.mask), lanes) : lanes, turn.mask);
+    const auto assign = [&](Value* mask) {
+      for (PHINode& phi : to->phis()) {
+        Value* value = values_.as_stored_by(phi.getIncomingValueForBlock(from), &phi);
+        builder_.CreateStore(builder_.blend(mask, value, load(variables_[&phi])), variables_[&phi]);
+      }
+    };
+    const auto assign_all = [&] { assign(builder_.all_lanes()); };
+    if (!merges || to->phis().empty()) return assign_all();
+    if (builder_.unit().mask_registers) return assign(lanes);
+    builder_.branch(builder_.is_full(lanes), GangBuilder::Odds::Even, assign_all, [&] { assign(lanes); });
+  }
+
+  void follow(BasicBlock* from, BasicBlock* to) {
+    send(from, to, widener_.mask);
+    BasicBlock* next = divergence_.next(from, to);
+    builder_.CreateBr(next == to ? turns_[to].body : turns_[next].check);
+  }
+
+  void emit_branch(BranchInst& branch) {
+    BasicBlock* from = branch.getParent();
+    if (branch.isUnconditional()) return follow(from, branch.getSuccessor(0));
+    if (divergence_.is_divergent(from)) return part_lanes(branch);
+    const std::array<BasicBlock*, 2> edges = {builder_.new_block(), builder_.new_block()};
+    builder_.CreateCondBr(values_.scalar(branch.getCondition()), edges[0], edges[1]);
+    for (unsigned side = 0; side < 2; ++side) {
+      builder_.SetInsertPoint(edges[side]);
+      follow(from, branch.getSuccessor(side));
+    }
+  }
+
+  void part_lanes(BranchInst& branch) {
+    BasicBlock* from = branch.getParent();
+    const std::array<BasicBlock*, 2> targets = {branch.getSuccessor(0), branch.getSuccessor(1)};
+    Value* taken = builder_.CreateAnd(values_.mask(branch.getCondition()), widener_.mask);
+    const Loop* loop = divergence_.order().loops().getLoopFor(from);
+    for (unsigned side = 0; side < 2; ++side) {
+      Value* lanes = side == 0 ? taken : builder_.CreateXor(taken, widener_.mask);
+      if (loop && !loop->contains(targets[side]) && !targets[side]->phis().empty()) {
+        // In most trips no lane leaves, and then the blends can be skipped.
+        builder_.branch(
+            builder_.CreateIsNull(lanes), GangBuilder::Odds::Likely, [] {}, [&] { send(from, targets[side], lanes); });
+      } else {
+        send(from, targets[side], lanes);
+      }
+    }
+    builder_.CreateBr(turns_[divergence_.next(from, targets)].check);
+  }
+
+  Widener& widener_;
+  GangBuilder& builder_;
+  LaneValues& values_;
+  const Divergence& divergence_;
+  Prefetcher prefetcher_;
+  std::map<const BasicBlock*, Turn> turns_;
+  DenseMap<const PHINode*, AllocaInst*> variables_;
+  std::vector<Suspension> suspensions_;
+};
+
+}  // namespace
+
+std::vector<Suspension> linearize(Widener& widener, const Divergence& divergence, const Gangs& gangs, BasicBlock* end) {
+  return Linearizer(widener, divergence, gangs).run(end);
+}
+
+}  // namespace lockstep::simd

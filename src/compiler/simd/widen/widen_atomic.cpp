@@ -1,0 +1,110 @@
+// Lanes take effect in ascending order, as on a GPU.
+#include <deque>
+
+#include "compiler/simd/widen/address.h"
+#include "compiler/simd/widen/atomics.h"
+#include "compiler/simd/widen/deferral.h"
+
+namespace lockstep::simd {
+namespace {
+
+using namespace llvm;
+
+class AtomicWidener {
+ public:
+  AtomicWidener(Widener& widener, Instruction& atomic)
+      : widener_(widener), builder_(widener.builder), atomic_(atomic), address_(widener, atomic) {}
+
+  void emit() {
+    const bool combine = address_.is_uniform() && builder_.options().enabled(Optimization::CombineAtomics);
+    if (combine && atomic_.use_empty() && add_sum()) return;
+    if (is_deferred()) return defer(widener_.mask, widener_.values.scalar_or_vector(atomic_.getOperand(1)));
+    for (Value* operand : atomic_operands(atomic_))
+      operands_.emplace_back(builder_, widener_.values.scalar_or_vector(operand));
+    if (!atomic_.use_empty()) results_.emplace(builder_, atomic_.getType());
+    if (combine && !address_.is_private()) {
+      all_in_one_swap();
+    } else if (address_.is_private() && !address_.layout()) {
+      address_.note("atomic scatter");
+      const Address::Indexed indexed = address_.indexed();
+      const auto one = [&](Value* lane, Value* index) {
+        keep(lane, perform(address_.pointer(indexed, index), operands_of(lane)));
+      };
+      builder_.for_each_index(widener_.mask, indexed.index, one, GangBuilder::Order::Ascending);
+    } else {
+      if (!address_.layout()) address_.note("atomic scatter");
+      address_.for_each([&](Value* lane, Value* pointer) { keep(lane, perform(pointer, operands_of(lane))); });
+    }
+    if (results_) widener_.values.set(&atomic_, results_->vector());
+  }
+
+ private:
+  bool is_deferred() const { return widener_.deferred_atomics.contains(&atomic_); }
+
+  void defer(Value* lanes, Value* operand) {
+    defer_atomic(builder_, atomic_, lanes, widener_.values.scalar_or_vector(access_of(atomic_)->address()), operand);
+  }
+
+  SmallVector<Value*, 2> operands_of(Value* lane) const {
+    SmallVector<Value*, 2> scalars;
+    for (const auto& operand : operands_) scalars.push_back(operand.get(lane));
+    return scalars;
+  }
+
+  void keep(Value* lane, Value* old) const {
+    if (results_) results_->set(lane, old);
+  }
+
+  Value* perform(Value* pointer, ArrayRef<Value*> operands) {
+    if (!address_.is_private()) return emit_atomic(builder_, atomic_, pointer, operands);
+    // A block stays on one core.
+    Value* old = address_.load(atomic_.getType(), pointer);
+    address_.store(atomic_result(builder_, atomic_, old, operands), pointer);
+    return old;
+  }
+
+  bool add_sum() {
+    auto* update = dyn_cast<AtomicRMWInst>(&atomic_);
+    if (!update || update->getOperation() != AtomicRMWInst::Add) return false;
+    Value* term = widener_.values.scalar_or_vector(update->getValOperand());
+    Value* sum = nullptr;
+    if (term->getType()->isVectorTy()) {
+      sum = builder_.CreateAddReduce(builder_.blend(widener_.mask, term, Constant::getNullValue(term->getType())));
+    } else {
+      Value* lanes = builder_.count_lanes(widener_.mask);
+      sum = builder_.CreateMul(term, builder_.CreateZExtOrTrunc(lanes, term->getType()));
+    }
+    if (is_deferred()) {
+      defer(builder_.mask_of(1), sum);
+    } else {
+      perform(address_.lane_pointer(0), sum);
+    }
+    return true;
+  }
+
+  void all_in_one_swap() {
+    AllocaInst* current = builder_.new_variable(atomic_.getType());
+    swap_until_done(builder_, address_.lane_pointer(0), atomic_.getType(), [&](Value* found) {
+      builder_.CreateStore(found, current);
+      builder_.for_each_lane(widener_.mask, [&](Value* lane) {
+        Value* old = builder_.CreateLoad(atomic_.getType(), current);
+        keep(lane, old);
+        builder_.CreateStore(atomic_result(builder_, atomic_, old, operands_of(lane)), current);
+      });
+      return builder_.CreateLoad(atomic_.getType(), current);
+    });
+  }
+
+  Widener& widener_;
+  GangBuilder& builder_;
+  Instruction& atomic_;
+  Address address_;
+  std::deque<GangBuilder::Scratch> operands_;
+  std::optional<GangBuilder::Scratch> results_;
+};
+
+}  // namespace
+
+void widen_atomic(Widener& widener, Instruction& atomic) { AtomicWidener(widener, atomic).emit(); }
+
+}  // namespace lockstep::simd

@@ -1,0 +1,168 @@
+// Loads are not masked where an active lane shows that the memory around it can be read.
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "compiler/simd/widen/address.h"
+
+namespace lockstep::simd {
+namespace {
+
+using namespace llvm;
+using enum GangBuilder::Odds;
+
+constexpr int64_t kWidestVectorBytes = 64;
+
+class Loader {
+ public:
+  Loader(Widener& widener, Address& address, Type* element, int64_t displacement)
+      : widener_(widener),
+        builder_(widener.builder),
+        address_(address),
+        element_(element),
+        bytes_(element->getPrimitiveSizeInBits() / 8),
+        displacement_(displacement) {}
+
+  Value* emit() {
+    if (!address_.layout()) return gather();
+    const Layout& layout = *address_.layout();
+    // A clamp to the edge of a small tile spoils the layout of most gangs.
+    const bool often_fails = address_.is_private() && any_of(layout.assumptions, IsaPred<MinMaxIntrinsic>);
+    return builder_.choose(
+        builder_.CreateAnd(address_.layout_holds(), is_readable(layout)), Likely, [&] { return assemble(layout); },
+        [&] { return often_fails ? gather() : lane_by_lane(); });
+  }
+
+ private:
+  Value* is_readable(const Layout& layout) {
+    const auto groups = layout.groups();
+    // Our own memory is padded whatever the program has registered.
+    const bool exact = widener_.exact_loads && !address_.is_private();
+    const auto is_wide = [&](const Layout::Group& group) {
+      return layout.span(group) + bytes_ > abi::kReadablePadding;
+    };
+    if (exact || groups.size() > 4 || any_of(groups, is_wide)) return builder_.is_full(widener_.mask);
+    Value* readable = builder_.getTrue();
+    if (groups.size() == 1) return readable;
+    for (const Layout::Group& group : groups) {
+      readable = builder_.CreateAnd(builder_.CreateIsNotNull(builder_.CreateAnd(widener_.mask, group.lanes)), readable);
+    }
+    return readable;
+  }
+
+  Value* load_run(unsigned count, Value* pointer) {
+    return address_.load(FixedVectorType::get(element_, count), pointer);
+  }
+
+  Value* assemble(const Layout& layout) {
+    const unsigned width = builder_.width();
+    if (all_of(seq(width),
+               [&](unsigned lane) { return layout.leaders[lane] == 0 && layout.offsets[lane] == lane * bytes_; })) {
+      return load_run(width, address_.lane_pointer(0, displacement_));
+    }
+    const unsigned count = std::min<unsigned>(width, builder_.unit().lanes(std::max<int64_t>(bytes_, 4) * 8));
+    SmallVector<Value*> registers;
+    for (unsigned first = 0; first < width; first += count) registers.push_back(fill_register(layout, first, count));
+    return registers.size() == 1 ? registers.front() : concatenateVectors(builder_, registers);
+  }
+
+  /// Covers the lanes' addresses with as few vector loads as reach them, and shuffles those together.
+  Value* fill_register(const Layout& layout, unsigned first, unsigned count) {
+    const int64_t reach = std::min<int64_t>(builder_.unit().bits / 8, kWidestVectorBytes);
+    const SmallVector<unsigned> lanes = layout.by_value(first, count);
+    Value* result = PoisonValue::get(FixedVectorType::get(element_, count));
+    for (ArrayRef<unsigned> left = lanes; !left.empty();) {
+      const unsigned start = left.front();
+      const auto distance = [&](unsigned lane) { return layout.offsets[lane] - layout.offsets[start]; };
+      const auto covered = left.take_while([&](unsigned lane) {
+        return layout.leaders[lane] == layout.leaders[start] && distance(lane) < reach && distance(lane) % bytes_ == 0;
+      });
+      left = left.drop_front(covered.size());
+      if (distance(covered.back()) == 0 && covered.size() == 1) {
+        Value* single = address_.load(element_, address_.lane_pointer(start, displacement_));
+        result = builder_.CreateInsertElement(result, single, start - first);
+        continue;
+      }
+      const unsigned needed = distance(covered.back()) / bytes_ + 1;
+      unsigned loaded = widener_.exact_loads ? needed : bit_ceil(needed);
+      // Reading on past the group's end could leave the padding of an active lane at its start.
+      if (layout.offsets[start] + loaded * bytes_ - *min_element(layout.offsets) > abi::kReadablePadding &&
+          widener_.mask != builder_.all_lanes()) {
+        loaded = needed;
+      }
+      Value* window = load_run(loaded, address_.lane_pointer(start, displacement_));
+      const auto place = [&](unsigned i) {
+        return is_contained(covered, first + i) ? static_cast<int>(distance(first + i) / bytes_) : -1;
+      };
+      if (isa<PoisonValue>(result)) {
+        result = builder_.pick(window, count, place);
+        continue;
+      }
+      SmallVector<int> sources;
+      for (unsigned i = 0; i < count; ++i)
+        sources.push_back(place(i) < 0 ? i : count + (loaded == count ? place(i) : i));
+      result =
+          builder_.CreateShuffleVector(result, loaded == count ? window : builder_.pick(window, count, place), sources);
+    }
+    return result;
+  }
+
+  Value* lane_by_lane() {
+    const GangBuilder::Scratch results(builder_, element_);
+    address_.for_each([&](Value* lane, Value* pointer) {
+      results.set(lane, address_.load(element_, builder_.at(pointer, displacement_)));
+    });
+    return results.vector();
+  }
+
+  Value* gather() {
+    address_.note("gather");
+    Address::Indexed indexed = address_.indexed();
+    indexed.base = builder_.at(indexed.base, displacement_);
+    const auto each = [&] { return gather_each(indexed); };
+    if (indexed.from_data || widener_.exact_loads || !builder_.options().enabled(Optimization::RunTimeTests))
+      return each();
+
+    const auto start = [&](int64_t step) { return address_.pointer(indexed, address_.first_index(indexed, step)); };
+    const auto same_or_each = [&] {
+      return builder_.choose(
+          address_.steps_by(indexed, 0), Even, [&] { return builder_.splat(address_.load(element_, start(0))); }, each);
+    };
+    if (bytes_ % indexed.scale != 0) return same_or_each();
+    const int64_t step = bytes_ / indexed.scale;
+    return builder_.choose(
+        address_.steps_by(indexed, step), Even, [&] { return load_run(builder_.width(), start(step)); }, same_or_each);
+  }
+
+  Value* gather_each(const Address::Indexed& indexed) {
+    const bool small = bytes_ < 4;
+    if (!builder_.unit().gathers || (small && widener_.exact_loads)) return lane_by_lane();
+    VectorType* type = builder_.vector_of(small ? builder_.getInt32Ty() : element_);
+    Value* words =
+        address_.tag(builder_.CreateMaskedGather(type, address_.pointer(indexed, indexed.index), kUnaligned,
+                                                 builder_.to_flags(widener_.mask), Constant::getNullValue(type)));
+    if (!small) return words;
+    return builder_.CreateBitCast(builder_.CreateTrunc(words, builder_.vector_of(builder_.getIntNTy(bytes_ * 8))),
+                                  builder_.vector_of(element_));
+  }
+
+  Widener& widener_;
+  GangBuilder& builder_;
+  Address& address_;
+  Type* element_;
+  int64_t bytes_;
+  int64_t displacement_;
+};
+
+}  // namespace
+
+Value* load_lanes(Widener& widener, Address& address, Type* element, int64_t displacement) {
+  if (address.is_uniform()) return address.load(element, address.lane_pointer(0, displacement));
+  return Loader(widener, address, element, displacement).emit();
+}
+
+void widen_load(Widener& widener, LoadInst& load) {
+  Address address(widener, load);
+  widener.values.set(&load, load_lanes(widener, address, load.getType(), 0));
+}
+
+}  // namespace lockstep::simd

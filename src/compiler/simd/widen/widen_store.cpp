@@ -1,0 +1,142 @@
+// Where lanes store to the same address the lowest wins, as on a GPU.
+#include "compiler/simd/widen/address.h"
+
+namespace lockstep::simd {
+namespace {
+
+using namespace llvm;
+using enum GangBuilder::Odds;
+
+class Storer {
+ public:
+  Storer(Widener& widener, StoreInst& store)
+      : widener_(widener),
+        builder_(widener.builder),
+        address_(widener, store),
+        value_(store.getValueOperand()),
+        bytes_(value_->getType()->getPrimitiveSizeInBits() / 8) {}
+
+  void emit() {
+    if (address_.is_uniform()) {
+      Value* value = widener_.values.scalar_or_vector(value_);
+      if (value->getType()->isVectorTy())
+        value = builder_.CreateExtractElement(value, builder_.first_lane(widener_.mask));
+      return address_.store(value, address_.lane_pointer(0));
+    }
+    if (auto* known = dyn_cast<ConstantInt>(widener_.mask); known && known->getValue().isPowerOf2())
+      return lane_by_lane();
+    if (address_.layout()) return store_runs(*address_.layout());
+    scatter();
+  }
+
+ private:
+  /// Lanes whose addresses follow one another.
+  using Run = SmallVector<unsigned, 8>;
+
+  std::vector<Run> runs_of(const Layout& layout, bool& overlaps) const {
+    const auto place = [&](unsigned lane) { return std::pair(layout.leaders[lane], layout.offsets[lane]); };
+    std::vector<Run> runs;
+    for (unsigned lane : layout.by_value(0, builder_.width())) {
+      if (!runs.empty()) {
+        const auto [leader, offset] = place(runs.back().back());
+        if (place(lane) == std::pair(leader, offset)) {
+          overlaps = true;
+          continue;
+        }
+        if (place(lane) == std::pair(leader, offset + bytes_)) {
+          runs.back().push_back(lane);
+          continue;
+        }
+      }
+      runs.push_back({lane});
+    }
+    sort(runs, [](const Run& a, const Run& b) { return a.front() > b.front(); });
+    return runs;
+  }
+
+  Value* part(Value* vector, const Run& run) {
+    return builder_.pick(vector, run.size(), [&](unsigned i) { return static_cast<int>(run[i]); });
+  }
+
+  bool can_mask() const { return builder_.unit().mask_registers || (builder_.unit().gathers && bytes_ >= 4); }
+
+  void store_masked(Value* vector, Value* pointer, Value* flags, bool has_active_lane) {
+    if (address_.is_private() && has_active_lane && !builder_.unit().mask_registers) {
+      // Nothing else runs on this memory meanwhile, so writing back what is there cannot be seen.
+      return address_.store(builder_.CreateSelect(flags, vector, address_.load(vector->getType(), pointer)), pointer);
+    }
+    address_.tag(builder_.CreateMaskedStore(vector, pointer, kUnaligned, flags));
+  }
+
+  void store_runs(const Layout& layout) {
+    bool overlaps = false;
+    const std::vector<Run> runs = runs_of(layout, overlaps);
+    Value* vector = widener_.values.vector(value_);
+    const auto whole = [&] {
+      for (const Run& run : runs) {
+        Value* value = run.size() == 1 ? builder_.CreateExtractElement(vector, run.front()) : part(vector, run);
+        address_.store(value, address_.lane_pointer(run.front()));
+      }
+    };
+    const auto masked = [&] {
+      Value* flags = builder_.to_flags(widener_.mask);
+      for (const Run& run : runs) {
+        store_masked(part(vector, run), address_.lane_pointer(run.front()), part(flags, run), runs.size() == 1);
+      }
+    };
+    const auto each = [&] { lane_by_lane(); };
+
+    Value* holds = address_.layout_holds();
+    Value* full = builder_.is_full(widener_.mask);
+    const auto is_vector = [](const Run& run) { return run.size() >= 4 && has_single_bit(run.size()); };
+    if (overlaps || !all_of(runs, is_vector) || !(can_mask() || (address_.is_private() && runs.size() == 1))) {
+      return builder_.branch(builder_.CreateAnd(holds, full), Likely, whole, each);
+    }
+    builder_.branch(holds, Likely, [&] { builder_.branch(full, Likely, whole, masked); }, each);
+  }
+
+  void lane_by_lane() {
+    const GangBuilder::Scratch values(builder_, widener_.values.scalar_or_vector(value_));
+    address_.for_each([&](Value* lane, Value* pointer) { address_.store(values.get(lane), pointer); },
+                      GangBuilder::Order::Descending);
+  }
+
+  void scatter() {
+    address_.note("scatter");
+    const Address::Indexed indexed = address_.indexed();
+    const auto each = [&] {
+      const GangBuilder::Scratch values(builder_, widener_.values.scalar_or_vector(value_));
+      const auto store_lane = [&](Value* lane, Value* index) {
+        address_.store(values.get(lane), address_.pointer(indexed, index));
+      };
+      builder_.for_each_index(widener_.mask, indexed.index, store_lane, GangBuilder::Order::Descending);
+    };
+    if (indexed.from_data || bytes_ % indexed.scale != 0 || !builder_.options().enabled(Optimization::RunTimeTests)) {
+      return each();
+    }
+    Value* contiguous = address_.steps_by(indexed, bytes_ / indexed.scale);
+    Value* full = builder_.is_full(widener_.mask);
+    if (!can_mask() && !address_.is_private()) contiguous = builder_.CreateAnd(contiguous, full);
+    const auto as_one = [&] {
+      Value* vector = widener_.values.vector(value_);
+      Value* start = address_.pointer(indexed, address_.first_index(indexed, bytes_ / indexed.scale));
+      if (!can_mask() && !address_.is_private()) return address_.store(vector, start);
+      builder_.branch(
+          full, Likely, [&] { address_.store(vector, start); },
+          [&] { store_masked(vector, start, builder_.to_flags(widener_.mask), true); });
+    };
+    builder_.branch(contiguous, Even, as_one, each);
+  }
+
+  Widener& widener_;
+  GangBuilder& builder_;
+  Address address_;
+  Value* value_;
+  int64_t bytes_;
+};
+
+}  // namespace
+
+void widen_store(Widener& widener, StoreInst& store) { Storer(widener, store).emit(); }
+
+}  // namespace lockstep::simd

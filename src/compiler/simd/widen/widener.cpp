@@ -1,0 +1,103 @@
+#include "compiler/simd/widen/widener.h"
+
+#include <llvm/IR/Module.h>
+
+#include <deque>
+
+#include "base/error.h"
+
+namespace lockstep::simd {
+namespace {
+
+using namespace llvm;
+using abi::BlockContext;
+
+void widen_service(Widener& widener, CallInst& call) {
+  GangBuilder& builder = widener.builder;
+  const FunctionCallee service = call.getModule()->getOrInsertFunction(abi::kServiceSymbol, call.getFunctionType());
+  std::deque<GangBuilder::Scratch> arguments;
+  for (Value* argument : call.args()) arguments.emplace_back(builder, widener.values.scalar_or_vector(argument));
+  const GangBuilder::Scratch results(builder, call.getType());
+  builder.for_each_lane(widener.mask, [&](Value* lane) {
+    SmallVector<Value*> scalars;
+    for (const auto& argument : arguments) scalars.push_back(argument.get(lane));
+    results.set(lane, builder.CreateCall(service, scalars));
+  });
+  widener.values.set(&call, results.vector());
+}
+
+/// Lane 0's value of a primitive that only reports something.
+Value* read_primitive(Widener& widener, CallInst& call, Primitive primitive) {
+  GangBuilder& builder = widener.builder;
+  const auto field = [&](size_t offset) { return builder.load_context(call.getType(), offset); };
+  const auto axis = [&](size_t offset) {
+    return field(offset + ir::constant_argument<size_t>(call, 0) * sizeof(uint32_t));
+  };
+  switch (primitive) {
+    case Primitive::BlockIndex: return axis(offsetof(BlockContext, block_index));
+    case Primitive::BlockSize: return axis(offsetof(BlockContext, block_size));
+    case Primitive::GridSize: return axis(offsetof(BlockContext, grid_size));
+    case Primitive::DynamicSharedBytes: return field(offsetof(BlockContext, dynamic_shared_bytes));
+    case Primitive::BlockCount: return field(offsetof(BlockContext, block_count));
+    case Primitive::DataBase: return field(offsetof(BlockContext, data));
+    case Primitive::SharedBase: return field(offsetof(BlockContext, shared));
+    case Primitive::LocalBase: return field(offsetof(BlockContext, local));
+    case Primitive::ParamBase: return builder.CreatePtrToInt(builder.arguments(), call.getType());
+    case Primitive::GangColumn: return widener.column;
+    case Primitive::GangRow: return widener.row;
+    case Primitive::ActiveMask: return widener.mask;
+    default: fail(Blame::Bug, "`{}` is left for widening", call.getCalledFunction()->getName().str());
+  }
+}
+
+void widen_primitive(Widener& widener, CallInst& call, Primitive primitive) {
+  GangBuilder& builder = widener.builder;
+  if (is_warp_sync(call)) return widen_warp_sync(widener, call);
+  if (primitive == Primitive::CallService) return widen_service(widener, call);
+  if (primitive == Primitive::Observe || primitive == Primitive::PutWord || primitive == Primitive::GetWord) {
+    widen_event(widener, call);
+  } else if (primitive == Primitive::Sleep) {
+    builder.CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
+  } else if (primitive == Primitive::GangLane) {
+    // As a pattern it is a constant, so this is read only where patterns are switched off.
+    widener.values.set(&call, builder.per_lane(call.getType(), [](unsigned lane) { return lane; }));
+  } else {
+    widener.values.set(&call, read_primitive(widener, call, primitive));
+  }
+}
+
+void widen_access(Widener& widener, Instruction& instruction, const Access& access) {
+  if (is_atomic(instruction)) return widen_atomic(widener, instruction);
+  // Masked accesses cannot be marked volatile, so this is what keeps them all in place.
+  const auto pin = [&] {
+    if (instruction.isVolatile()) {
+      widener.builder.CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
+    }
+  };
+  pin();
+  const bool quad = access.type->isVectorTy();
+  if (auto* load = dyn_cast<LoadInst>(&instruction)) {
+    (quad ? widen_quad_load : widen_load)(widener, *load);
+  } else {
+    (quad ? widen_quad_store : widen_store)(widener, cast<StoreInst>(instruction));
+  }
+  pin();
+}
+
+}  // namespace
+
+void Widener::widen(Instruction& instruction) {
+  // These are read by the access that they belong to.
+  if (isa<IntToPtrInst, InsertElementInst, ExtractElementInst>(instruction)) return;
+  if (const auto access = access_of(instruction)) return widen_access(*this, instruction, *access);
+  if (const auto primitive = ir::primitive_of(&instruction)) {
+    return widen_primitive(*this, cast<CallInst>(instruction), *primitive);
+  }
+  if (auto* fence = dyn_cast<FenceInst>(&instruction)) {
+    builder.CreateFence(fence->getOrdering(), fence->getSyncScopeID());
+    return;
+  }
+  widen_arithmetic(*this, instruction);
+}
+
+}  // namespace lockstep::simd

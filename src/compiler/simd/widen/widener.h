@@ -1,0 +1,45 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "compiler/simd/analysis/instructions.h"
+#include "compiler/simd/widen/layout.h"
+
+namespace lockstep::simd {
+
+/// Turns one thread's instructions into a gang's. The schedules own the control flow, and share this.
+struct Widener {
+  Widener(llvm::Function& kernel, const Divergence& divergence, const abi::Variant& variant, const Options& options)
+      : builder(kernel, divergence.width(), options),
+        values(builder, divergence),
+        layouts(divergence, options),
+        exact_loads(variant.exact_loads) {}
+
+  /// Handles all but phis, terminators, barriers and yields.
+  void widen(llvm::Instruction& instruction);
+
+  GangBuilder builder;
+  LaneValues values;
+  Layouts layouts;
+  bool exact_loads;
+
+  /// The active lanes, of which there is at least one.
+  llvm::Value* mask = nullptr;
+  llvm::Value* column = nullptr;
+  llvm::Value* row = nullptr;
+  llvm::SmallPtrSet<const llvm::Instruction*, 4> deferred_atomics;
+  std::set<std::string> notes;
+};
+
+// The parts of Widener::widen, each in its own file.
+void widen_arithmetic(Widener& widener, llvm::Instruction& instruction);
+void widen_load(Widener& widener, llvm::LoadInst& load);
+void widen_store(Widener& widener, llvm::StoreInst& store);
+void widen_quad_load(Widener& widener, llvm::LoadInst& load);
+void widen_quad_store(Widener& widener, llvm::StoreInst& store);
+void widen_atomic(Widener& widener, llvm::Instruction& atomic);
+void widen_event(Widener& widener, llvm::CallInst& call);
+void widen_warp_sync(Widener& widener, llvm::CallInst& call);
+
+}  // namespace lockstep::simd

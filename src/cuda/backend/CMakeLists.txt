@@ -1,0 +1,1 @@
+lockstep_layer(backend PUBLIC lockstep_platform PRIVATE ${CMAKE_DL_LIBS})

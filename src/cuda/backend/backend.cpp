@@ -1,0 +1,99 @@
+#include "cuda/backend/backend.h"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <vector>
+
+#include "base/error.h"
+#include "platform/self.h"
+
+namespace lockstep {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kCpuDriver = "libcuda-cpu.so";
+
+/// Where the loader would look. It cannot be left to, as it would find Lockstep's library of the same name first.
+std::vector<fs::path> library_folders() {
+  std::vector<fs::path> folders;
+  const char* const listed = std::getenv("LD_LIBRARY_PATH");
+  std::istringstream path(listed ? listed : "");
+  for (std::string folder; std::getline(path, folder, ':');) folders.emplace_back(folder);
+  std::error_code none;
+  for (const fs::path& file : fs::directory_iterator("/etc/ld.so.conf.d", none)) {
+    std::ifstream lines(file);
+    for (std::string line; std::getline(lines, line);) folders.emplace_back(line);
+  }
+  folders.insert(folders.end(), {"/usr/lib64", "/usr/lib"});
+  return folders;
+}
+
+/// Null if the program is to run on the CPU. The driver is started only if it must be, as a program may first want to
+/// fork, or to set CUDA_VISIBLE_DEVICES.
+void* choose_vendor_driver(bool must_start = false) {
+  const char* const set = std::getenv(kBackendVariable);
+  const std::string_view choice = set && *set ? set : "cpu";
+  if (choice == "cpu") return nullptr;
+  if (choice != "gpu" && choice != "auto")
+    fail(Blame::User, "{} is '{}', but must be cpu, gpu or auto", kBackendVariable, choice);
+  void* const driver = open_vendor_library({"libcuda.so.1"});
+  const auto initialize = driver ? reinterpret_cast<int (*)(unsigned)>(dlsym(driver, "cuInit")) : nullptr;
+  const int status = !initialize ? -1 : must_start || choice == "auto" ? initialize(0) : 0;
+  if (status == 0) return driver;
+  // Or code that asks the loader for the driver by name would get this one.
+  if (driver) dlclose(driver);
+  if (choice == "auto") return nullptr;
+  if (!initialize) fail(Blame::User, "the backend is gpu, but NVIDIA's driver (libcuda.so.1) is not installed");
+  fail(Blame::User, "the backend is gpu, but NVIDIA's driver finds no GPU that it can use (error {})", status);
+}
+
+}  // namespace
+
+void* open_vendor_library(std::initializer_list<std::string_view> names) {
+  const std::vector<fs::path> folders = library_folders();
+  for (const std::string_view name : names) {
+    for (const fs::path& folder : folders) {
+      std::error_code absent;
+      const fs::path file = fs::canonical(folder / name, absent);
+      if (absent || file.parent_path() == own_folder() || fs::exists(file.parent_path() / kCpuDriver, absent)) continue;
+      // Its calls of its own functions must not reach ours.
+      if (void* const library = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL | RTLD_DEEPBIND)) return library;
+    }
+  }
+  return nullptr;
+}
+
+void check_backend() { choose_vendor_driver(/*must_start=*/true); }
+
+bool runs_on_gpu() {
+  static const bool answer = [] {
+    try {
+      return choose_vendor_driver() != nullptr;
+    } catch (const Error&) {
+      // open_driver() reports it.
+      return false;
+    }
+  }();
+  return answer;
+}
+
+void* open_driver() {
+  static void* const driver = []() -> void* {
+    try {
+      if (void* const vendors = choose_vendor_driver()) return vendors;
+      if (void* const ours = dlopen((own_folder() / kCpuDriver).c_str(), RTLD_LAZY)) return ours;
+      fail(Blame::User, "cannot load Lockstep's driver: {}", dlerror());
+    } catch (const Error& error) {
+      error.print();
+      return nullptr;
+    }
+  }();
+  return driver;
+}
+
+}  // namespace lockstep

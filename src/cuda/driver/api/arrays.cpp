@@ -1,0 +1,80 @@
+// CUDA arrays.
+#include <algorithm>
+#include <string>
+
+#include "cuda/driver/api/entry.h"
+
+using namespace lockstep;
+using namespace lockstep::driver;
+
+namespace {
+
+constexpr size_t kCubeFaces = 6;
+
+/// `use` is Texture or Surface, as in the names of the device's attributes.
+bool fits(const CUDA_ARRAY3D_DESCRIPTOR& array, const std::string& use) {
+  const size_t width = array.Width, height = array.Height, depth = array.Depth;
+  const auto most = [&](const char* what) -> size_t { return device().model.attribute("Max" + use + what); };
+  const bool is_layered = (array.Flags & CUDA_ARRAY3D_LAYERED) != 0;
+  if (array.Flags & CUDA_ARRAY3D_CUBEMAP) {
+    if (width != height || depth == 0 || depth % kCubeFaces != 0) return false;
+    return is_layered ? width <= most("CubemapLayeredWidth") && depth <= most("CubemapLayeredLayers")
+                      : width <= most("CubemapWidth") && depth == kCubeFaces;
+  }
+  if (is_layered && depth == 0) return false;
+  if (is_layered && height == 0) return width <= most("1DLayeredWidth") && depth <= most("1DLayeredLayers");
+  if (is_layered)
+    return width <= most("2DLayeredWidth") && height <= most("2DLayeredHeight") && depth <= most("2DLayeredLayers");
+  if (height == 0) return depth == 0 && width <= most("1DWidth");
+  if (depth == 0) return width <= most("2DWidth") && height <= most("2DHeight");
+  if (width <= most("3DWidth") && height <= most("3DHeight") && depth <= most("3DDepth")) return true;
+  return use == "Texture" && width <= most("3DWidthAlt") && height <= most("3DHeightAlt") &&
+         depth <= most("3DDepthAlt");
+}
+
+void check_shape(const CUDA_ARRAY3D_DESCRIPTOR& array) {
+  constexpr unsigned kKnownFlags = 0xff;
+  require(array.Width != 0 && (array.Flags & ~kKnownFlags) == 0);
+  require(array.NumChannels == 1 || array.NumChannels == 2 || array.NumChannels == 4);
+  require_because(fits(array, array.Flags & CUDA_ARRAY3D_SURFACE_LDST ? "Surface" : "Texture"),
+                  "no array with those flags is {}x{}x{}", array.Width, array.Height, array.Depth);
+  if (array.Flags & CUDA_ARRAY3D_TEXTURE_GATHER) {
+    const gpu::Model& model = device().model;
+    require(array.Height != 0 && array.Depth == 0 && array.Width <= model.attribute("MaxTexture2DGatherWidth") &&
+            array.Height <= model.attribute("MaxTexture2DGatherHeight"));
+  }
+}
+
+}  // namespace
+
+CUresult cuArray3DCreate(CUarray* handle, const CUDA_ARRAY3D_DESCRIPTOR* descriptor) {
+  return in_context([&](Context& context) {
+    forbid_unsafe_call();
+    const auto& [width, height, depth, format, channels, flags] = pointee(descriptor);
+    require(handle != nullptr);
+    check_shape(*descriptor);
+    const Extent extent{width * channel_bytes(format) * channels, std::max<size_t>(height, 1),
+                        std::max<size_t>(depth, 1)};
+    Block block = device().memory.allocate(extent.bytes(), AddressSpace::Use::Array);
+    require(block != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
+    *handle = device().arrays.add(std::make_shared<Array>(*descriptor, extent, std::move(block)), &context);
+  });
+}
+
+CUresult cuArrayCreate(CUarray* handle, const CUDA_ARRAY_DESCRIPTOR* flat) {
+  if (!flat) return CUDA_ERROR_INVALID_VALUE;
+  const CUDA_ARRAY3D_DESCRIPTOR descriptor = {flat->Width, flat->Height, 0, flat->Format, flat->NumChannels, 0};
+  return cuArray3DCreate(handle, &descriptor);
+}
+
+CUresult cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR* descriptor, CUarray array) {
+  return in_context([&](Context&) { pointee(descriptor) = device().arrays.find(array)->descriptor; });
+}
+
+CUresult cuArrayDestroy(CUarray array) {
+  return in_context([&](Context& context) {
+    forbid_unsafe_call();
+    context.synchronize();
+    device().arrays.remove(array);
+  });
+}

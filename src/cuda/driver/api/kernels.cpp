@@ -1,0 +1,185 @@
+// Modules, and launching their kernels.
+#include <algorithm>
+#include <string>
+
+#include "cuda/driver/api/entry.h"
+#include "cuda/driver/images.h"
+#include "cuda/driver/ptx_checks.h"
+#include "launch/services/device_printf.h"
+#include "platform/stacks.h"
+
+using namespace lockstep;
+using namespace lockstep::driver;
+
+namespace {
+
+CUmodule load(Context& context, std::string image, const JitLogs& logs = {}) {
+  // The runtime loads its modules when they are first used, which on a GPU waits only sometimes.
+  if (!is_own(image)) context.timeline.drain();
+  launch::flush_device_output();
+  try {
+    check_image(image);
+    std::shared_ptr<Module> module;
+    with_ample_stack([&] { module = std::make_shared<Module>(context, std::move(image)); });
+    return device().modules.add(std::move(module), &context);
+  } catch (const Error& error) {
+    logs.write_error(error.what());
+    refuse(report(error));
+  }
+}
+
+KernelRun prepare(const Stream& stream, CUfunction handle, const LaunchCall& call) {
+  const std::shared_ptr<Function> function = device().functions.find(handle);
+  require(&stream.timeline == &function->context().timeline, CUDA_ERROR_INVALID_HANDLE);
+  KernelRun run = function->prepare(call);
+  if (call.cooperative) {
+    const uint32_t resident = function->blocks_per_multiprocessor(call.block.volume(), call.dynamic_shared_bytes);
+    require(call.grid.volume() <= resident * device().model.multiprocessors, CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
+  }
+  return run;
+}
+
+CUresult launch_kernel(CUfunction function, const LaunchCall& call, CUstream handle) {
+  return on_stream(handle, [&](Stream& stream) {
+    try {
+      stream.submit(prepare(stream, function, call));
+    } catch (const Refusal&) {
+      stream.invalidate_capture();
+      throw;
+    }
+    finish_launch(stream);
+  });
+}
+
+template <class Body>
+CUresult with_function(CUfunction function, const Body& body) {
+  return in_context([&](Context&) { body(*device().functions.find(function)); });
+}
+
+}  // namespace
+
+CUresult cuModuleLoad(CUmodule* module, const char* path) {
+  return in_context([&](Context& context) {
+    require(module != nullptr && path != nullptr);
+    *module = load(context, read_image(path));
+  });
+}
+
+CUresult cuModuleLoadData(CUmodule* module, const void* image) {
+  return cuModuleLoadDataEx(module, image, 0, nullptr, nullptr);
+}
+
+CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned int count, CUjit_option* options,
+                            void** values) {
+  return in_context([&](Context& context) {
+    require(module != nullptr && image != nullptr);
+    *module = load(context, static_cast<const char*>(image), JitLogs(count, options, values));
+  });
+}
+
+CUresult cuModuleUnload(CUmodule module) {
+  return initialized([&] {
+    forbid_unsafe_call();
+    device().modules.find(module)->context().timeline.drain();
+    device().modules.remove(module);
+  });
+}
+
+CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
+  return in_context([&](Context&) { pointee(function) = device().modules.find(module)->function(&pointee(name)); });
+}
+
+CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* bytes, CUmodule module, const char* name) {
+  return in_context([&](Context&) {
+    require(address != nullptr || bytes != nullptr);
+    const std::span<std::byte> variable = device().modules.find(module)->variable(&pointee(name));
+    if (address) *address = reinterpret_cast<CUdeviceptr>(variable.data());
+    if (bytes) *bytes = variable.size();
+  });
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned int grid_x, unsigned int grid_y, unsigned int grid_z,
+                        unsigned int block_x, unsigned int block_y, unsigned int block_z, unsigned int shared_bytes,
+                        CUstream handle, void** parameters, void** extra) {
+  return launch_kernel(
+      function, {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, parameters, extra}, handle);
+}
+
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned int grid_x, unsigned int grid_y, unsigned int grid_z,
+                                   unsigned int block_x, unsigned int block_y, unsigned int block_z,
+                                   unsigned int shared_bytes, CUstream handle, void** parameters) {
+  return launch_kernel(
+      function,
+      {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, parameters, nullptr, /*cooperative=*/true},
+      handle);
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** parameters, void** extra) {
+  return initialized([&] {
+    const auto& [grid_x, grid_y, grid_z, x, y, z, shared_bytes, stream, attributes, count] = pointee(config);
+    require(attributes != nullptr || count == 0);
+    bool cooperative = false;
+    for (const auto& [id, padding, value] : std::span(attributes, count)) {
+      if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) cooperative = value.cooperative != 0;
+      if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION &&
+          value.clusterDim.x * value.clusterDim.y * value.clusterDim.z > 1) {
+        refuse_unsupported("thread block clusters");
+      }
+    }
+    return cooperative
+               ? cuLaunchCooperativeKernel(function, grid_x, grid_y, grid_z, x, y, z, shared_bytes, stream, parameters)
+               : cuLaunchKernel(function, grid_x, grid_y, grid_z, x, y, z, shared_bytes, stream, parameters, extra);
+  });
+}
+
+CUresult cuFuncLoad(CUfunction handle) {
+  return with_function(handle, [](Function& function) { function.load(); });
+}
+
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction handle) {
+  return with_function(handle, [&](Function& function) { pointee(value) = function.attribute(attribute); });
+}
+
+CUresult cuFuncGetParamInfo(CUfunction handle, size_t index, size_t* offset, size_t* size) {
+  return with_function(handle, [&](Function& function) {
+    require(index < function.interface().parameters.size());
+    pointee(offset) = function.interface().parameters[index].offset;
+    if (size) *size = function.interface().parameters[index].size;
+  });
+}
+
+CUresult cuFuncSetAttribute(CUfunction handle, CUfunction_attribute attribute, int value) {
+  return with_function(handle, [&](Function& function) { function.set_attribute(attribute, value); });
+}
+
+CUresult cuFuncSetCacheConfig(CUfunction handle, CUfunc_cache config) {
+  return with_function(handle, [&](Function& function) {
+    require(config <= CU_FUNC_CACHE_PREFER_EQUAL);
+    function.set_cache_preference(config);
+  });
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction handle, int threads, size_t shared_bytes) {
+  return with_function(handle, [&](Function& function) {
+    require(threads > 0);
+    pointee(blocks) = function.blocks_per_multiprocessor(threads, shared_bytes);
+  });
+}
+
+CUresult cuOccupancyMaxPotentialBlockSize(int* min_grid, int* best_threads, CUfunction handle,
+                                          CUoccupancyB2DSize shared_bytes_for, size_t shared_bytes, int thread_limit) {
+  return with_function(handle, [&](Function& function) {
+    require(thread_limit >= 0);
+    const int most = std::min<uint32_t>(function.max_threads(), thread_limit == 0 ? UINT32_MAX : thread_limit);
+    pointee(min_grid) = pointee(best_threads) = 0;
+    int most_resident = 0;
+    for (int threads = most; threads > 0; threads = (threads - 1) / abi::kWarpSize * abi::kWarpSize) {
+      const int blocks =
+          function.blocks_per_multiprocessor(threads, shared_bytes_for ? shared_bytes_for(threads) : shared_bytes);
+      if (blocks * threads <= most_resident) continue;
+      most_resident = blocks * threads;
+      *best_threads = threads;
+      *min_grid = blocks * device().model.multiprocessors;
+    }
+  });
+}

@@ -1,0 +1,155 @@
+#include "cuda/driver/device.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "cuda/driver/visible_devices.h"
+#include "launch/services/device_heap.h"
+#include "launch/services/device_printf.h"
+#include "platform/cores.h"
+#include "platform/host_memory.h"
+
+namespace lockstep::driver {
+namespace {
+
+bool asks_for_blocking_launches() {
+  const char* const setting = std::getenv("CUDA_LAUNCH_BLOCKING");
+  return setting && std::strtol(setting, nullptr, 10) == 1;
+}
+
+jit::Settings choose_settings(const gpu::Model& model) {
+  jit::Settings settings = jit::Settings::from_environment();
+  settings.device = {.multiprocessors = model.multiprocessors,
+                     .warps_per_multiprocessor = model.threads_per_multiprocessor / abi::kWarpSize,
+                     .blocks_per_multiprocessor = model.blocks_per_multiprocessor,
+                     .clock_kilohertz = model.attribute("ClockRate")};
+  if (observer()) {
+    settings.observation = observer()->observation();
+    settings.schedule = abi::Schedule::Dynamic;
+  }
+  return settings;
+}
+
+}  // namespace
+
+Device& device(CUdevice ordinal) {
+  require(ordinal >= 0 && ordinal < device().count, CUDA_ERROR_INVALID_DEVICE);
+  return device();
+}
+
+void forget_at_exit(uintptr_t start) {
+  Device* const device = the_device;
+  if (device && device->is_shut_down && observer())
+    code_of<CUresult>([&] {
+      device->drain();
+      device->allocations.remove(start, {MemoryKind::Device, MemoryKind::Managed, MemoryKind::Pinned});
+    });
+}
+
+Device::Device()
+    : numbers(visible_devices()),
+      launches_block(asks_for_blocking_launches()),
+      settings(choose_settings(model)),
+      memory(std::min(model.memory_bytes, spare_host_memory()), observer() ? observer()->address_range() : nullptr),
+      primary_users_(count) {
+  for (CUdevice ordinal = 0; ordinal < count; ++ordinal)
+    primaries_.emplace_back(ordinal, faults_.emplace_back(CUDA_SUCCESS));
+}
+
+CUresult Device::initialize() {
+  static const CUresult result = code_of<CUresult>([] {
+    try {
+      // A bad LOCKSTEP_THREADS is reported now, and not from inside a launch.
+      worker_count();
+      start_observer();
+      the_device = new Device;
+      pthread_atfork(nullptr, nullptr, [] { the_device = nullptr; });
+      std::atexit([] {
+        if (Device* const device = the_device) device->is_shut_down = true;
+      });
+      return CUDA_SUCCESS;
+    } catch (const Error& error) {
+      error.print();
+      return CUDA_ERROR_NOT_INITIALIZED;
+    }
+  });
+  if (result != CUDA_SUCCESS) return result;
+  if (!the_device) return CUDA_ERROR_NOT_INITIALIZED;
+  return device().is_shut_down ? CUDA_ERROR_DEINITIALIZED : CUDA_SUCCESS;
+}
+
+Context& Device::create_context(CUdevice ordinal, unsigned flags) {
+  const std::scoped_lock lock(contexts_mutex_);
+  Context& context = created_.emplace_back(ordinal, faults_[ordinal]);
+  context.flags = flags;
+  activate(context);
+  return context;
+}
+
+void Device::destroy_context(Context& context) {
+  const std::scoped_lock lock(contexts_mutex_);
+  require(&context != &primaries_[context.ordinal] && context.id() != 0, CUDA_ERROR_INVALID_CONTEXT);
+  deactivate(context);
+}
+
+void Device::retain_primary(CUdevice ordinal) {
+  const std::scoped_lock lock(contexts_mutex_);
+  if (primaries_[ordinal].id() == 0) activate(primaries_[ordinal]);
+  ++primary_users_[ordinal];
+}
+
+void Device::release_primary(CUdevice ordinal) {
+  const std::scoped_lock lock(contexts_mutex_);
+  require(primary_users_[ordinal] != 0, CUDA_ERROR_INVALID_CONTEXT);
+  if (--primary_users_[ordinal] == 0 && primaries_[ordinal].id() != 0) deactivate(primaries_[ordinal]);
+}
+
+void Device::reset_primary(CUdevice ordinal) {
+  const std::scoped_lock lock(contexts_mutex_);
+  if (primaries_[ordinal].id() != 0) deactivate(primaries_[ordinal]);
+  primaries_[ordinal].flags = 0;
+}
+
+void Device::activate(Context& context) {
+  // Nothing brings a device back after a fault.
+  require_success(context.timeline.error);
+  // All contexts share one device heap and one printf buffer.
+  if (active_contexts_++ == 0) {
+    launch::resize_device_heap(model.limits.heap_bytes);
+    launch::set_device_output_limit(model.limits.printf_bytes);
+  }
+  context.activate();
+}
+
+void Device::deactivate(Context& context) {
+  context.destroy();
+  if (--active_contexts_ == 0) launch::reset_device_heap();
+}
+
+void Device::drain() {
+  const std::scoped_lock lock(contexts_mutex_);
+  for (Context& context : primaries_) context.timeline.drain();
+  for (Context& context : created_) context.timeline.drain();
+}
+
+void Device::destroy_graphs() {
+  executable_graphs.clear();
+  graphs.clear();
+}
+
+void Device::release_all_of(Context& context) {
+  executable_graphs.remove_all_of(&context);
+  graphs.remove_all_of(&context);
+  graph_allocations.remove_all_of(&context);
+  events.remove_all_of(&context);
+  streams.remove_all_of(&context);
+  modules.remove_all_of(&context);
+  links.remove_all_of(&context);
+  textures.remove_all_of(&context);
+  arrays.remove_all_of(&context);
+  allocations.remove_all_of(&context);
+}
+
+}  // namespace lockstep::driver

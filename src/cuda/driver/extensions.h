@@ -1,0 +1,26 @@
+// What Lockstep's driver offers beyond CUDA's API, through cuGetExportTable. No other driver has this table.
+#pragma once
+
+#include <cuda.h>
+
+#include "abi/library_call.h"
+
+namespace lockstep::driver {
+
+inline constexpr CUuuid kExtensionsId{{'L', 'o', 'c', 'k', 's', 't', 'e', 'p', ' ', 'd', 'r', 'i', 'v', 'e', 'r', 1}};
+
+struct Extensions {
+  /// The release of Lockstep. The members after this one are private to a release.
+  const char* release;
+  /// Gives a module's managed variable the host's memory at `home`. Its value is not copied.
+  CUresult (*move_managed_variable)(CUmodule module, const char* name, void* home);
+  /// For a checker: see DeviceObserver::refused and DeviceObserver::host_access.
+  void (*refused)(int code, const char* name);
+  void (*host_access)(const void* address, size_t size, unsigned how, const void* code);
+  /// See cuda/runtime/for_libraries.h.
+  CUresult (*submit)(CUstream stream, abi::LibraryCall* call);
+  CUresult (*wait_for_device)();
+  void (*library_refused)(const char* function, int status);
+};
+
+}  // namespace lockstep::driver

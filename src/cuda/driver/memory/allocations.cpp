@@ -1,0 +1,78 @@
+#include "cuda/driver/memory/allocations.h"
+
+#include <algorithm>
+
+#include "cuda/driver/context.h"
+#include "cuda/driver/handles.h"
+#include "cuda/driver/observation.h"
+
+namespace lockstep::driver {
+
+std::optional<Allocation> Allocation::part_at(uintptr_t address) const {
+  if (!program) return *this;
+  for (const ptx::DataVariable& variable : program->variables()) {
+    if (address - (start + variable.offset) < variable.size)
+      return Allocation{start + variable.offset, variable.size, kind, context, flags, id};
+  }
+  return std::nullopt;
+}
+
+bool Allocations::add(Allocation allocation, Block block) {
+  const uintptr_t end = allocation.start + allocation.size;
+  allocation.id = unique_id();
+  const std::scoped_lock lock(mutex_);
+  const auto next = entries_.upper_bound(allocation.start);
+  if (next != entries_.end() && next->second.allocation.start < end) return false;
+  entries_.emplace_hint(next, end, Entry{allocation, std::move(block)});
+  unpadded_ += allocation.is_unpadded();
+  if (observer())
+    observer()->allocated(allocation.start, allocation.size, allocation.kind, allocation.context->ordinal);
+  return true;
+}
+
+std::optional<Allocation> Allocations::find(uintptr_t address) const {
+  const std::scoped_lock lock(mutex_);
+  const auto entry = entries_.upper_bound(address);
+  if (entry == entries_.end() || entry->second.allocation.start > address) return std::nullopt;
+  return entry->second.allocation;
+}
+
+std::optional<Allocation> Allocations::find_for_work(uintptr_t address) const {
+  if (const std::optional<Allocation> allocation = find(address)) return allocation;
+  const std::scoped_lock lock(mutex_);
+  const auto entry = leaving_.upper_bound(address);
+  if (entry == leaving_.end() || entry->second.start > address) return std::nullopt;
+  return entry->second;
+}
+
+std::optional<Block> Allocations::remove(uintptr_t start, std::initializer_list<MemoryKind> kinds,
+                                         bool in_stream_order) {
+  const std::scoped_lock lock(mutex_);
+  const auto entry = entries_.upper_bound(start);
+  if (entry == entries_.end()) return std::nullopt;
+  const Allocation& allocation = entry->second.allocation;
+  if (allocation.start != start || std::ranges::count(kinds, allocation.kind) == 0) return std::nullopt;
+  unpadded_ -= allocation.is_unpadded();
+  if (observer() && !in_stream_order) observer()->freed(start, allocation.size);
+  const auto removed = entries_.extract(entry);
+  const Block& block = removed.mapped().block;
+  if (!in_stream_order) return block;
+  leaving_.insert_or_assign(removed.key(), allocation);
+  return Block(block.get(), [this, block, end = removed.key()](std::byte*) {
+    const std::scoped_lock release_lock(mutex_);
+    leaving_.erase(end);
+  });
+}
+
+void Allocations::remove_all_of(const Context* context) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(entries_, [&](const auto& entry) {
+    const Allocation& allocation = entry.second.allocation;
+    if (allocation.context != context) return false;
+    unpadded_ -= allocation.is_unpadded();
+    if (observer()) observer()->freed(allocation.start, allocation.size);
+    return true;
+  });
+}
+
+}  // namespace lockstep::driver

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <initializer_list>
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "cuda/driver/memory/address_space.h"
+#include "cuda/driver/memory/pool.h"
+#include "cuda/observer/device_observer.h"
+
+namespace lockstep::driver {
+
+class Context;
+class GraphMemory;
+
+using observe::MemoryKind;
+
+/// Memory that the program knows by its address.
+struct Allocation {
+  uintptr_t start = 0;
+  uint64_t size = 0;
+  MemoryKind kind = MemoryKind::Device;
+  Context* context = nullptr;
+  unsigned flags = 0;
+  uint64_t id = 0;
+  /// If it came from a pool.
+  std::shared_ptr<Pool::Share> share = nullptr;
+  /// If a graph allocates it.
+  std::weak_ptr<GraphMemory> graph_memory = {};
+  /// If it is a module's data.
+  std::shared_ptr<const ptx::Program> program = nullptr;
+
+  bool on_host() const { return kind == MemoryKind::Pinned || kind == MemoryKind::Registered; }
+  bool is_managed() const { return kind == MemoryKind::Managed || kind == MemoryKind::ManagedVariable; }
+  bool host_accessible() const { return on_host() || is_managed(); }
+  /// It is the program's own memory, so it may lack abi::kReadablePadding.
+  bool is_unpadded() const { return kind == MemoryKind::Registered || kind == MemoryKind::ManagedVariable; }
+
+  /// The address lies in the allocation.
+  bool has_room(uintptr_t address, uint64_t bytes) const { return bytes <= size - (address - start); }
+
+  /// As the API sees it: in a module's data, each variable is an allocation. Nothing, between variables.
+  std::optional<Allocation> part_at(uintptr_t address) const;
+};
+
+class Allocations {
+ public:
+  /// Keeps the block, if any, until the allocation is removed. False if it overlaps another.
+  bool add(Allocation allocation, Block block);
+
+  /// The allocation that holds the address.
+  std::optional<Allocation> find(uintptr_t address) const;
+
+  /// As `find`, but also one whose free is still waiting in a stream: earlier work may use that.
+  std::optional<Allocation> find_for_work(uintptr_t address) const;
+
+  /// The block of the allocation that was removed, or nothing if none of these kinds starts there. An observer is
+  /// told, unless the memory stays in use until a stream comes to the free.
+  std::optional<Block> remove(uintptr_t start, std::initializer_list<MemoryKind> kinds, bool in_stream_order = false);
+
+  void remove_all_of(const Context* context);
+
+  bool any_unpadded() const { return unpadded_ != 0; }
+
+ private:
+  struct Entry {
+    Allocation allocation;
+    Block block;
+  };
+
+  mutable std::mutex mutex_;
+  /// By end, so that the first entry after an address is the only one that can hold it.
+  std::map<uintptr_t, Entry> entries_;
+  /// Freed in stream order, and not yet reached. Also by end.
+  std::map<uintptr_t, Allocation> leaving_;
+  std::atomic<size_t> unpadded_ = 0;
+};
+
+}  // namespace lockstep::driver

@@ -1,0 +1,330 @@
+#include "cuda/driver/module.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "abi/marks.h"
+#include "abi/memory.h"
+#include "abi/rounding.h"
+#include "compiler/ptx/syntax.h"
+#include "cuda/driver/device.h"
+#include "cuda/driver/ptx_checks.h"
+#include "gpu/occupancy.h"
+#include "launch/services/device_heap.h"
+
+namespace lockstep::driver {
+namespace {
+
+/// Only NVIDIA's assembler knows the real figure. This is the most that never limits occupancy.
+constexpr uint32_t kAssumedRegisters = 32;
+
+bool is_checked() { return device().settings.observation == abi::Observation::Check; }
+
+bool fits(const abi::Dim3& shape, const abi::Dim3& limit) {
+  return shape.x != 0 && shape.y != 0 && shape.z != 0 && shape.x <= limit.x && shape.y <= limit.y && shape.z <= limit.z;
+}
+
+void check_size(std::string_view user, std::string_view resource, uint64_t bytes, uint64_t limit) {
+  if (bytes > limit) fail(Blame::User, "{} uses {} bytes of {}; the GPU allows {}", user, bytes, resource, limit);
+}
+
+void check_static_limits(const LoadedProgram& loaded, const gpu::Model& model) {
+  check_size("the module", "constant memory", loaded.constant_bytes, model.constant_bytes);
+  for (const ptx::KernelInterface& kernel : loaded.program->kernels()) {
+    check_size(kernel.name, "static shared memory", kernel.static_shared_bytes, model.shared_bytes_per_block);
+    check_size(kernel.name, "parameters", kernel.parameter_bytes, model.max_parameter_bytes);
+  }
+}
+
+/// The kernel calls that function, directly or not.
+bool calls(const ptx::Module& syntax, std::string_view kernel, std::string_view callee) {
+  const auto index_of = [&](std::string_view name) -> uint32_t {
+    return std::ranges::find(syntax.functions, name, &ptx::Function::name) - syntax.functions.begin();
+  };
+  const uint32_t wanted = index_of(callee);
+  if (wanted == syntax.functions.size()) return false;
+  std::vector<bool> seen(syntax.functions.size());
+  for (std::vector<uint32_t> waiting{index_of(kernel)}; !waiting.empty();) {
+    const uint32_t index = syntax.resolve_alias(waiting.back());
+    waiting.pop_back();
+    if (seen[index]) continue;
+    seen[index] = true;
+    waiting.insert(waiting.end(), syntax.functions[index].callees.begin(), syntax.functions[index].callees.end());
+  }
+  return seen[wanted];
+}
+
+/// The buffer of packed arguments that `extra` names.
+std::span<const std::byte> argument_buffer(void** extra) {
+  const std::byte* buffer = nullptr;
+  size_t size = 0;
+  for (; extra[0] != CU_LAUNCH_PARAM_END; extra += 2) {
+    if (extra[0] == CU_LAUNCH_PARAM_BUFFER_POINTER) {
+      buffer = static_cast<const std::byte*>(extra[1]);
+    } else {
+      require(extra[0] == CU_LAUNCH_PARAM_BUFFER_SIZE);
+      size = pointee(static_cast<const size_t*>(extra[1]));
+    }
+  }
+  return {buffer, buffer ? size : 0};
+}
+
+/// Memory of the program's own that CUDA has not been told about.
+bool is_pageable(uintptr_t address) {
+  // A smaller number is more likely an offset.
+  if (device().memory.contains(address) || address <= UINT32_MAX || launch::is_in_device_heap(address)) return false;
+  // Programs make pointers to just outside their arrays.
+  for (const uintptr_t near :
+       {address, address - 1, address - abi::kReadablePadding, address + abi::kReadablePadding}) {
+    if (device().allocations.find(near)) return false;
+  }
+  const uintptr_t page = sysconf(_SC_PAGESIZE);
+  return msync(reinterpret_cast<void*>(address / page * page), page, MS_ASYNC) == 0;
+}
+
+const char* why_unreachable(uint32_t reachable_devices, uintptr_t address) {
+  if (is_pageable(address))
+    return "pageable host memory, which a GPU cannot reach; use cudaMalloc or cudaMallocManaged";
+  const std::optional<Allocation> found = device().count > 1 ? device().allocations.find(address) : std::nullopt;
+  const bool is_foreign = found && !found->host_accessible() && (reachable_devices >> found->context->ordinal & 1) == 0;
+  return is_foreign ? "another device's memory; call cudaDeviceEnablePeerAccess, or copy it" : nullptr;
+}
+
+}  // namespace
+
+CUresult report(const Error& error) {
+  error.print();
+  switch (error.blame()) {
+    case Blame::User: return CUDA_ERROR_INVALID_PTX;
+    case Blame::Gap: return CUDA_ERROR_NOT_SUPPORTED;
+    case Blame::Bug: break;
+  }
+  return CUDA_ERROR_UNKNOWN;
+}
+
+Function::Function(Context& context, std::shared_ptr<const LoadedProgram> loaded, const ptx::KernelInterface& interface)
+    : context_(context),
+      loaded_(std::move(loaded)),
+      interface_(interface),
+      kernel_(std::make_shared<launch::Kernel>(loaded_->program, interface, device().settings)),
+      prints_(calls(loaded_->program->syntax(), interface.name, "vprintf") ||
+              calls(loaded_->program->syntax(), interface.name, "__assertfail")),
+      allocates_(calls(loaded_->program->syntax(), interface.name, "malloc")),
+      max_dynamic_shared_bytes_(device().model.shared_bytes_per_block - interface.static_shared_bytes) {}
+
+KernelRun Function::prepare(const LaunchCall& call) {
+  check_limits(call);
+  require_success(failure_);
+  try {
+    launch::Launch launch(kernel_, {.grid = call.grid,
+                                    .block = call.block,
+                                    .dynamic_shared_bytes = call.dynamic_shared_bytes,
+                                    .arguments = pack_arguments(call),
+                                    .data = loaded_->data,
+                                    .stack_bytes = static_cast<uint32_t>(context_.limit(CU_LIMIT_STACK_SIZE)),
+                                    .exact_loads = device().allocations.any_unpadded()});
+    if (!is_checked()) launch.guard_arguments(std::bind_front(why_unreachable, context_.reachable_devices.load()));
+    if (prints_) context_.fix_limit(CU_LIMIT_PRINTF_FIFO_SIZE);
+    if (allocates_) context_.fix_limit(CU_LIMIT_MALLOC_HEAP_SIZE);
+    return {std::move(launch), loaded_, context_.reachable_devices,
+            context_.limit(CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT)};
+  } catch (const Error& error) {
+    failure_ = report(error);
+    refuse(failure_);
+  }
+}
+
+void Function::load() {
+  if (device().settings.observation != abi::Observation::Debug) return;
+  try {
+    kernel_->code_for({.stack_bytes = static_cast<uint32_t>(context_.limit(CU_LIMIT_STACK_SIZE))});
+  } catch (const Error& error) {
+    failure_ = report(error);
+  }
+}
+
+void Function::check_limits(const LaunchCall& call) const {
+  const gpu::Model& model = device().model;
+  const auto require_fit = [](const char* what, const abi::Dim3& shape, const abi::Dim3& limit) {
+    require_because(fits(shape, limit), "the {} is {}x{}x{}, and must be from 1x1x1 to {}x{}x{}", what, shape.x,
+                    shape.y, shape.z, limit.x, limit.y, limit.z);
+  };
+  require_fit("grid", call.grid, model.max_grid);
+  require_fit("block", call.block, model.max_block);
+  require_because(call.block.volume() <= max_threads(), "a block of {}x{}x{} has {} threads, and the limit is {}",
+                  call.block.x, call.block.y, call.block.z, call.block.volume(), max_threads());
+  require(call.block == interface_.required_block.value_or(call.block));
+  require_because(
+      call.dynamic_shared_bytes <= max_dynamic_shared_bytes_,
+      "it asks for {} bytes of dynamic shared memory, and the limit is {}; cudaFuncSetAttribute can raise it",
+      call.dynamic_shared_bytes, max_dynamic_shared_bytes_.load());
+  require(interface_.local_bytes <= model.max_local_bytes);
+}
+
+std::vector<std::byte> Function::pack_arguments(const LaunchCall& call) const {
+  require(!call.parameters || !call.extra);
+  const uint32_t workspace_offset = abi::GridWorkspace::offset_after(interface_.parameter_bytes);
+  const abi::GridWorkspace workspace = {.bytes = call.cooperative ? uint32_t{sizeof workspace} : 0};
+  std::vector<std::byte> bytes(workspace_offset + sizeof workspace);
+  std::memcpy(&bytes[workspace_offset], &workspace, sizeof workspace);
+  if (call.extra) {
+    const std::span<const std::byte> buffer = argument_buffer(call.extra);
+    require(buffer.size() <= interface_.parameter_bytes, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES);
+    if (buffer.size() < interface_.parameter_bytes) {
+      // A GPU would run it with whatever an earlier launch left there.
+      Error(Blame::User, fmt::format("{} has {} bytes of parameters, but is given {}", interface_.name,
+                                     interface_.parameter_bytes, buffer.size()))
+          .print();
+      refuse(CUDA_ERROR_INVALID_VALUE);
+    }
+    std::ranges::copy(buffer, bytes.begin());
+    return bytes;
+  }
+  require(call.parameters || interface_.parameters.empty());
+  for (size_t index = 0; index < interface_.parameters.size(); ++index) {
+    const auto [offset, size] = interface_.parameters[index];
+    require(call.parameters[index] != nullptr);
+    std::memcpy(bytes.data() + offset, call.parameters[index], size);
+  }
+  return bytes;
+}
+
+int Function::attribute(CUfunction_attribute which) const {
+  const gpu::Model& model = device().model;
+  switch (which) {
+    case CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK: return max_threads();
+    case CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES: return interface_.static_shared_bytes;
+    case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES: return loaded_->constant_bytes;
+    case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES: return interface_.local_bytes;
+    case CU_FUNC_ATTRIBUTE_NUM_REGS: return kAssumedRegisters;
+    case CU_FUNC_ATTRIBUTE_PTX_VERSION: return loaded_->program->architecture();
+    case CU_FUNC_ATTRIBUTE_BINARY_VERSION: return model.compute_major * 10 + model.compute_minor;
+    case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: return max_dynamic_shared_bytes_;
+    case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: return preferred_carveout_;
+    case CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED: return allows_large_clusters_;
+    case CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE: return cluster_policy_;
+    default:
+      // The rest are about clusters and the L1 cache, which no kernel here asks for.
+      require(which >= 0 && which < CU_FUNC_ATTRIBUTE_MAX);
+      return 0;
+  }
+}
+
+void Function::set_attribute(CUfunction_attribute which, int value) {
+  if (which == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES) {
+    const int room = device().model.shared_bytes_per_block_opt_in - interface_.static_shared_bytes;
+    require(value >= 0 && value <= room);
+    max_dynamic_shared_bytes_ = value;
+  } else if (which == CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT) {
+    require(value >= -1 && value <= 100);
+    preferred_carveout_ = value;
+  } else if (which == CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED) {
+    allows_large_clusters_ = value;
+  } else if (which == CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE) {
+    require(value >= 0 && value <= 2);
+    cluster_policy_ = value;
+  } else {
+    require(which >= CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH && which < CU_FUNC_ATTRIBUTE_MAX);
+    if (value != 0) refuse_unsupported("thread block clusters");
+  }
+}
+
+uint32_t Function::max_threads() const {
+  return std::min(interface_.max_threads.value_or(UINT32_MAX), device().model.max_threads_per_block);
+}
+
+uint32_t Function::carveout() const {
+  if (const int preferred = preferred_carveout_; preferred >= 0) return preferred;
+  const CUfunc_cache own = cache_preference_;
+  switch (own != CU_FUNC_CACHE_PREFER_NONE ? own : context_.cache_preference.load()) {
+    case CU_FUNC_CACHE_PREFER_L1: return 0;
+    case CU_FUNC_CACHE_PREFER_EQUAL: return 50;
+    default: return 100;
+  }
+}
+
+uint32_t Function::blocks_per_multiprocessor(uint32_t threads, uint64_t dynamic_shared_bytes) const {
+  const gpu::Model& model = device().model;
+  // A limit that has been set below the default does not count here.
+  if (dynamic_shared_bytes >
+      std::max<uint32_t>(max_dynamic_shared_bytes_, model.shared_bytes_per_block - interface_.static_shared_bytes))
+    return 0;
+  return gpu::occupancy(model, {.threads = threads,
+                                .registers_per_thread = kAssumedRegisters,
+                                .shared_bytes = interface_.static_shared_bytes + dynamic_shared_bytes,
+                                .carveout = carveout()})
+      .blocks();
+}
+
+Module::Module(Context& context, std::string text) : context_(context) {
+  loaded_->program = std::make_shared<const ptx::Program>(std::move(text), /*spaced=*/is_checked());
+  const ptx::Program& program = *loaded_->program;
+  for (const ptx::DataVariable& variable : program.variables()) {
+    if (variable.constant) loaded_->constant_bytes += variable.size;
+  }
+  loaded_->launches_kernels = std::ranges::any_of(
+      program.syntax().functions, [](const ptx::Function& each) { return each.name == abi::kLaunchChildSymbol; });
+  check_program(program, device().model);
+  check_static_limits(*loaded_, device().model);
+  if (program.data_bytes() == 0) return;
+
+  const uint64_t alignment = std::max(program.data_alignment(), AddressSpace::kAlignment);
+  loaded_->block = device().memory.allocate(program.data_bytes() + alignment - AddressSpace::kAlignment,
+                                            AddressSpace::Use::Variables);
+  require(loaded_->block != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
+  const uintptr_t start = abi::round_up(reinterpret_cast<uintptr_t>(loaded_->block.get()), alignment);
+  loaded_->data = reinterpret_cast<std::byte*>(start);
+  program.initialize_data(loaded_->data);
+  device().allocations.add({.start = start,
+                            .size = program.data_bytes(),
+                            .kind = MemoryKind::ModuleData,
+                            .context = &context,
+                            .program = loaded_->program},
+                           nullptr);
+  if (observer()) observer()->loaded(program, loaded_->data);
+}
+
+Module::~Module() {
+  device().functions.remove_all_of(this);
+  device().allocations.remove(reinterpret_cast<uintptr_t>(loaded_->data), {MemoryKind::ModuleData});
+}
+
+CUfunction Module::function(std::string_view name) {
+  require(!name.empty());
+  const ptx::KernelInterface* const interface = loaded_->program->find_kernel(name);
+  require(interface != nullptr, CUDA_ERROR_NOT_FOUND);
+  const std::scoped_lock lock(mutex_);
+  if (functions_.empty()) loaded_->module = weak_from_this();
+  CUfunction& handle = functions_[interface];
+  if (!handle) handle = device().functions.add(std::make_shared<Function>(context_, loaded_, *interface), this);
+  return handle;
+}
+
+std::shared_ptr<Function> Module::function_at(uint64_t address) {
+  const ptx::KernelInterface* const interface = loaded_->program->kernel_at(address);
+  return interface ? device().functions.find(function(interface->name)) : nullptr;
+}
+
+std::span<std::byte> Module::variable(std::string_view name) const {
+  const ptx::DataVariable* variable = loaded_->program->find_variable(name);
+  // clang mangles the name of a static variable, and nvcc does not.
+  if (!variable) variable = loaded_->program->find_variable(fmt::format("_ZL{}{}", name.size(), name));
+  require(variable != nullptr, loaded_->program->find_kernel(name) ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_NOT_FOUND);
+  std::byte* address = loaded_->data + variable->offset;
+  if (variable->cell_offset)
+    std::memcpy(static_cast<void*>(&address), loaded_->data + *variable->cell_offset, sizeof address);
+  return {address, variable->size};
+}
+
+void Module::move_managed_variable(std::string_view name, std::byte* home) {
+  const size_t size = variable(name).size();
+  const std::optional<uint64_t> cell = loaded_->program->find_variable(name)->cell_offset;
+  require(cell.has_value());
+  device().allocations.add({reinterpret_cast<uintptr_t>(home), size, MemoryKind::ManagedVariable, &context_}, nullptr);
+  std::memcpy(loaded_->data + *cell, static_cast<const void*>(&home), sizeof home);
+}
+
+}  // namespace lockstep::driver

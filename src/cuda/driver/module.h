@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cuda.h>
+
+#include <atomic>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "base/error.h"
+#include "compiler/ptx/program.h"
+#include "cuda/driver/memory/address_space.h"
+#include "cuda/driver/streams/work.h"
+#include "launch/launch.h"
+
+namespace lockstep::driver {
+
+class Context;
+class Module;
+
+/// A program and its variables, which live as long as anything may run it.
+struct LoadedProgram {
+  std::shared_ptr<const ptx::Program> program;
+  Block block;
+  std::byte* data = nullptr;
+  uint64_t constant_bytes = 0;
+  bool launches_kernels = false;
+  /// Where its kernels find the kernels that they launch.
+  std::weak_ptr<Module> module;
+};
+
+/// A launch as the caller describes it.
+struct LaunchCall {
+  abi::Dim3 grid, block;
+  uint32_t dynamic_shared_bytes = 0;
+  void** parameters = nullptr;
+  void** extra = nullptr;
+  bool cooperative = false;
+};
+
+/// A kernel, and the limits that a GPU would put on launching it.
+class Function {
+ public:
+  Function(Context& context, std::shared_ptr<const LoadedProgram> loaded, const ptx::KernelInterface& interface);
+
+  /// Checks the launch, copies its arguments, and compiles the kernel if that is still to do.
+  KernelRun prepare(const LaunchCall& call);
+
+  /// Compiles it now if that can be done before the shape of its launch is known, which is only for a debugger.
+  void load();
+
+  int attribute(CUfunction_attribute which) const;
+  void set_attribute(CUfunction_attribute which, int value);
+  void set_cache_preference(CUfunc_cache preference) { cache_preference_ = preference; }
+
+  void check_limits(const LaunchCall& call) const;
+  const ptx::KernelInterface& interface() const { return interface_; }
+  const Context& context() const { return context_; }
+  uint32_t max_threads() const;
+  uint32_t blocks_per_multiprocessor(uint32_t threads, uint64_t dynamic_shared_bytes) const;
+
+ private:
+  std::vector<std::byte> pack_arguments(const LaunchCall& call) const;
+  uint32_t carveout() const;
+
+  Context& context_;
+  const std::shared_ptr<const LoadedProgram> loaded_;
+  const ptx::KernelInterface& interface_;
+  const std::shared_ptr<launch::Kernel> kernel_;
+  const bool prints_, allocates_;
+  std::atomic<uint32_t> max_dynamic_shared_bytes_;
+  std::atomic<int> preferred_carveout_ = -1;
+  std::atomic<int> allows_large_clusters_ = 0, cluster_policy_ = 0;
+  std::atomic<CUfunc_cache> cache_preference_ = CU_FUNC_CACHE_PREFER_NONE;
+  /// Why it cannot be compiled, once that has been found and printed.
+  std::atomic<CUresult> failure_ = CUDA_SUCCESS;
+};
+
+class Module : public std::enable_shared_from_this<Module> {
+ public:
+  /// Throws an Error if the text is malformed, or needs more than the GPU has.
+  Module(Context& context, std::string text);
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+  ~Module();
+
+  Context& context() const { return context_; }
+  CUfunction function(std::string_view name);
+  /// The kernel that device code knows by this address, or null.
+  std::shared_ptr<Function> function_at(uint64_t address);
+  std::span<std::byte> variable(std::string_view name) const;
+  /// See Extensions::move_managed_variable.
+  void move_managed_variable(std::string_view name, std::byte* home);
+
+ private:
+  Context& context_;
+  const std::shared_ptr<LoadedProgram> loaded_ = std::make_shared<LoadedProgram>();
+  std::mutex mutex_;
+  std::map<const ptx::KernelInterface*, CUfunction> functions_;
+};
+
+/// What `cuLinkCreate` begins.
+struct Link;
+
+/// Prints an error from parsing or compiling, and returns CUDA's code for it.
+CUresult report(const Error& error);
+
+}  // namespace lockstep::driver

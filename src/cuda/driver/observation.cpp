@@ -1,0 +1,36 @@
+#include "cuda/driver/observation.h"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+
+#include "cuda/driver/device.h"
+#include "cuda/observer/variables.h"
+#include "platform/self.h"
+
+namespace lockstep::driver {
+namespace {
+
+/// This runs after the program's static destructors, which may still free memory.
+[[gnu::destructor]] void finish_observing() {
+  if (!observer()) return;
+  code_of<CUresult>([] {
+    device().drain();
+    device().destroy_graphs();
+    observer()->finish();
+  });
+}
+
+}  // namespace
+
+void start_observer() {
+  const char* const tool = std::getenv(observe::kToolVariable);
+  if (!tool) return;
+  const std::filesystem::path file = own_folder() / fmt::format("libcuda-{}.so", tool);
+  void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* const make = library ? dlsym(library, "__cudaLockstepMakeObserver") : nullptr;
+  if (!make) fail(Blame::User, "{} cannot be '{}': {}", observe::kToolVariable, tool, dlerror());
+  observer() = reinterpret_cast<decltype(&__cudaLockstepMakeObserver)>(make)();
+}
+
+}  // namespace lockstep::driver

@@ -1,0 +1,50 @@
+// The checker or the profiler that the `lockstep` command has asked for.
+#pragma once
+
+#include <fmt/core.h>
+
+#include "base/refusal.h"
+#include "cuda/observer/device_observer.h"
+
+namespace lockstep::driver {
+
+/// Null in an ordinary run.
+inline observe::DeviceObserver*& observer() {
+  static observe::DeviceObserver* current = nullptr;
+  return current;
+}
+
+/// Before the device is made. Throws an Error if the request is bad.
+void start_observer();
+
+/// As require(), for a condition on those bytes.
+inline void require_memory(bool condition, uintptr_t address, uint64_t size, int code = Refusal::kInvalidValue) {
+  if (!condition && observer()) observer()->objects_to(address, size);
+  require(condition, code);
+}
+
+template <class... Args>
+[[noreturn, gnu::cold, gnu::noinline]] void refuse_because(fmt::format_string<Args...> reason, Args... args) {
+  if (observer()) observer()->objects_that(fmt::format(reason, std::move(args)...));
+  refuse(Refusal::kInvalidValue);
+}
+
+/// As require(), with a reason for the observer to pass on.
+template <class... Args>
+void require_because(bool condition, fmt::format_string<Args...> reason, Args... args) {
+  if (!condition) refuse_because<Args...>(reason, std::move(args)...);
+}
+
+/// Tells the observer that the calling thread waits for the device, for as long as this exists.
+class HostWaiting {
+ public:
+  HostWaiting() {
+    if (observer()) observer()->host_waits(true);
+  }
+  HostWaiting(const HostWaiting&) = delete;
+  ~HostWaiting() {
+    if (observer()) observer()->host_waits(false);
+  }
+};
+
+}  // namespace lockstep::driver

@@ -1,0 +1,63 @@
+#include "cuda/driver/streams/capture.h"
+
+#include <mutex>
+#include <vector>
+
+#include "base/immortal.h"
+#include "base/refusal.h"
+
+namespace lockstep::driver {
+namespace {
+
+/// The captures of all contexts that are not relaxed.
+struct StrictCaptures {
+  std::mutex mutex;
+  std::vector<Capture*> all;
+  std::atomic<bool> any = false;
+};
+
+}  // namespace
+
+Capture::Capture(const Stream& origin, CUstreamCaptureMode mode) : origin(&origin), mode(mode) {
+  if (mode == CU_STREAM_CAPTURE_MODE_RELAXED) return;
+  StrictCaptures& strict = immortal<StrictCaptures>();
+  const std::scoped_lock lock(strict.mutex);
+  strict.all.push_back(this);
+  strict.any = true;
+}
+
+std::shared_ptr<Graph> Capture::end() {
+  origin = nullptr;
+  StrictCaptures& strict = immortal<StrictCaptures>();
+  const std::scoped_lock lock(strict.mutex);
+  std::erase(strict.all, this);
+  strict.any = !strict.all.empty();
+  return std::move(graph);
+}
+
+void Capture::invalidate(CUresult code) {
+  invalidated = true;
+  refuse(code);
+}
+
+void forbid_unsafe_call() {
+  StrictCaptures& strict = immortal<StrictCaptures>();
+  if (!strict.any || thread_capture_mode() == CU_STREAM_CAPTURE_MODE_RELAXED) return;
+  const std::scoped_lock lock(strict.mutex);
+  bool allowed = true;
+  for (Capture* const capture : strict.all) {
+    const bool both_global =
+        capture->mode == CU_STREAM_CAPTURE_MODE_GLOBAL && thread_capture_mode() == CU_STREAM_CAPTURE_MODE_GLOBAL;
+    if (!both_global && capture->thread != std::this_thread::get_id()) continue;
+    capture->invalidated = true;
+    allowed = false;
+  }
+  require(allowed, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+}
+
+CUstreamCaptureMode& thread_capture_mode() {
+  thread_local CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
+  return mode;
+}
+
+}  // namespace lockstep::driver

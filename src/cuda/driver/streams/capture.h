@@ -1,0 +1,52 @@
+// A capture of streams as a graph, and the calls that it forbids in other streams and threads.
+#pragma once
+
+#include <cuda.h>
+
+#include <atomic>
+#include <memory>
+#include <thread>
+
+#include "cuda/driver/streams/graph.h"
+
+namespace lockstep::driver {
+
+/// Streams whose work goes into a graph instead of running.
+class Capture {
+ public:
+  Capture(const Stream& origin, CUstreamCaptureMode mode);
+  Capture(const Capture&) = delete;
+  Capture& operator=(const Capture&) = delete;
+  ~Capture() { end(); }
+
+  /// Lifts its prohibitions, and gives up its graph.
+  std::shared_ptr<Graph> end();
+
+  /// A call that a capture cannot express also spoils it.
+  [[noreturn]] void invalidate(CUresult code);
+
+  std::shared_ptr<Graph> graph = std::make_shared<Graph>();
+  /// Null once the capture has ended.
+  std::atomic<const Stream*> origin;
+  const CUstreamCaptureMode mode;
+  const std::thread::id thread = std::this_thread::get_id();
+  bool has_blocking_stream = false;
+  std::atomic<bool> invalidated = false;
+};
+
+/// A place in a capture: the nodes that the next one will depend on.
+struct CapturePosition {
+  std::shared_ptr<Capture> capture;
+  NodeIndices frontier;
+
+  bool active() const { return capture && capture->origin; }
+};
+
+/// For what CUDA calls a potentially unsafe call, such as an allocation, which a graph would not repeat. Refuses it,
+/// and spoils each capture that forbids it to this thread.
+void forbid_unsafe_call();
+
+/// Which captures bind the calling thread: all that their own modes say, only its own, or none.
+CUstreamCaptureMode& thread_capture_mode();
+
+}  // namespace lockstep::driver

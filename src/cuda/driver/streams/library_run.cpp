@@ -1,0 +1,89 @@
+#include "cuda/driver/streams/library_run.h"
+
+#include <atomic>
+
+#include "abi/memory.h"
+#include "base/error.h"
+#include "base/refusal.h"
+#include "cuda/driver/device.h"
+#include "cuda/driver/observation.h"
+#include "launch/services/device_heap.h"
+#include "launch/workers.h"
+#include "platform/cpu.h"
+
+namespace lockstep::driver {
+namespace {
+
+class Loop final : public launch::SharedJob {
+ public:
+  Loop(size_t count, const std::function<void(size_t)>& body) : count_(count), body_(body) {}
+
+  void take_part() override {
+    const DefaultFloatingPoint mode;
+    try {
+      for (size_t index = next_++; index < count_; index = next_++) body_(index);
+    } catch (const std::bad_alloc&) {
+      is_out_of_memory = true;
+    }
+  }
+
+  std::atomic<bool> is_out_of_memory = false;
+
+ private:
+  const size_t count_;
+  const std::function<void(size_t)>& body_;
+  std::atomic<size_t> next_ = 0;
+};
+
+class Run final : public abi::LibraryDevice {
+ public:
+  Run(const abi::LibraryCall& call, const observe::Submission* submission)
+      : call_(call), observer_(submission ? observer()->call_library(*submission, call.name) : nullptr) {}
+
+  void read(const abi::Region& region) override { use(region, /*writes=*/false); }
+  void write(const abi::Region& region) override { use(region, /*writes=*/true); }
+
+  unsigned threads() const override {
+    return call_.cost < abi::LibraryCall::kBriefCost ? 1 : launch::available_threads();
+  }
+
+  void for_each(size_t count, const std::function<void(size_t)>& body) override {
+    if (count == 0) return;
+    Loop loop(count, body);
+    launch::run_with_workers(loop, std::min<size_t>(threads(), count) - 1);
+    if (loop.is_out_of_memory) throw std::bad_alloc();
+  }
+
+ private:
+  void use(const abi::Region& region, bool writes) const {
+    const auto start = reinterpret_cast<uintptr_t>(region.start);
+    if (region.span() == 0) return;
+    // A checker has reported what it forbids, and the program goes on without the call.
+    if (observer_) return require(observer_(region, writes), CUDA_SUCCESS);
+    const std::optional<Allocation> allocation = device().allocations.find_for_work(start);
+    // A GPU tolerates a small overrun.
+    const size_t slack =
+        allocation && !allocation->is_unpadded() ? std::min<size_t>(abi::kReadablePadding, region.span()) : 0;
+    if (allocation ? allocation->has_room(start, region.span() - slack) : launch::is_in_device_heap(start)) return;
+    Error(Blame::User,
+          fmt::format("{} {} {} bytes at {:#x}, which {}", call_.name, writes ? "writes" : "reads", region.span(),
+                      start, allocation ? "go past the end of their allocation" : "is not device memory"))
+        .print();
+    refuse(CUDA_ERROR_ILLEGAL_ADDRESS);
+  }
+
+  const abi::LibraryCall& call_;
+  const observe::LibraryObserver observer_;
+};
+
+}  // namespace
+
+CUresult run_library_call(const abi::LibraryCall& call, const observe::Submission* submission) {
+  return code_of<CUresult>([&] {
+    const DefaultFloatingPoint mode;
+    Run run(call, submission);
+    call.run(run);
+  });
+}
+
+}  // namespace lockstep::driver

@@ -1,0 +1,282 @@
+#include "cuda/driver/streams/stream.h"
+
+#include <algorithm>
+
+#include "cuda/driver/observation.h"
+#include "launch/services/device_printf.h"
+#include "platform/stacks.h"
+
+namespace lockstep::driver {
+namespace {
+
+void wait_for_point(const Point& point) {
+  const HostWaiting waiting;
+  point.wait();
+}
+
+void merge(NodeIndices& into, const NodeIndices& more) {
+  for (const size_t node : more) {
+    if (std::ranges::count(into, node) == 0) into.push_back(node);
+  }
+}
+
+}  // namespace
+
+bool host_poll(const Point& point) {
+  const bool reached = point.reached();
+  if (reached && point.submission) observer()->host_saw(point.submission.get());
+  return reached;
+}
+
+void host_wait_quietly(const Point& point) {
+  wait_for_point(point);
+  host_poll(point);
+}
+
+void host_wait(Timeline& timeline, const Point& point) {
+  host_wait_quietly(point);
+  launch::flush_device_output();
+  require_success(timeline.error);
+}
+
+void Timeline::drain() {
+  std::unique_lock lock(mutex_);
+  const std::vector<Busy> busy = busy_;
+  lock.unlock();
+  for (const Busy& stream : busy) wait_for_point(stream.end);
+  if (observer()) observer()->host_saw(nullptr);
+  launch::flush_device_output();
+  lock.lock();
+  release_kept();
+}
+
+void Timeline::keep_for_work(std::shared_ptr<const void> held) {
+  const std::scoped_lock lock(mutex_);
+  kept_.push_back({std::move(held), busy_});
+  release_kept();
+}
+
+void Timeline::release_kept() {
+  const auto is_done = [](const Busy& busy) { return busy.end.reached(); };
+  while (!kept_.empty() && std::ranges::all_of(kept_.front().users, is_done)) kept_.pop_front();
+}
+
+void Timeline::forbid_captures() {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& capture : captures_) capture->invalidated = true;
+  require(captures_.empty(), CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+}
+
+EventRecord Event::record() const {
+  const std::scoped_lock lock(mutex_);
+  return record_;
+}
+
+void Event::set_record(EventRecord record) {
+  const std::scoped_lock lock(mutex_);
+  record_ = std::move(record);
+}
+
+Stream::Stream(Timeline& timeline, Role role, int priority)
+    : timeline(timeline), role(role), priority(priority), queue_(std::make_shared<Queue>(timeline.error)) {}
+
+Stream::~Stream() {
+  dismiss_thread();
+  if (observer()) observer()->stream_ended(id);
+  const std::scoped_lock lock(timeline.mutex_);
+  if (position_.active() && position_.capture->origin == this) end_own_capture();
+}
+
+std::vector<Point> Stream::implicit_dependencies() {
+  std::erase_if(timeline.busy_, [](const Timeline::Busy& busy) { return busy.end.reached(); });
+  std::vector<Point> points;
+  if (role == Role::NonBlocking) return points;
+  const Role awaited = role == Role::Legacy ? Role::Blocking : Role::Legacy;
+  for (const Timeline::Busy& busy : timeline.busy_) {
+    if (busy.role == awaited) points.push_back(busy.end);
+  }
+  return points;
+}
+
+void Stream::forbid_implicit_dependency() {
+  if (role != Role::Legacy) return;
+  for (const auto& capture : timeline.captures_) {
+    if (capture->has_blocking_stream) capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+  }
+}
+
+bool Stream::is_capturing() {
+  forbid_implicit_dependency();
+  if (!position_.active()) return false;
+  require(!position_.capture->invalidated, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
+  return true;
+}
+
+void Stream::add_node(Action action) {
+  position_.frontier = {position_.capture->graph->add(std::move(action), position_.frontier).index};
+}
+
+bool Stream::is_captured() {
+  const std::scoped_lock lock(timeline.mutex_);
+  return is_capturing();
+}
+
+bool Stream::try_capture(Action action) {
+  const std::scoped_lock lock(timeline.mutex_);
+  if (!is_capturing()) return false;
+  add_node(std::move(action));
+  return true;
+}
+
+void Stream::invalidate_capture() {
+  const std::scoped_lock lock(timeline.mutex_);
+  if (position_.active()) position_.capture->invalidated = true;
+}
+
+bool Stream::is_free() {
+  const std::scoped_lock lock(timeline.mutex_);
+  return queue_->idle() && implicit_dependencies().empty();
+}
+
+bool Stream::try_at_once(const Work& work) {
+  if (!queue_->idle() || !is_brief(work) || observer()) return false;
+  // The lock is held throughout, so that no other thread's work can overtake this.
+  const std::scoped_lock lock(timeline.mutex_);
+  if (is_capturing() || !queue_->idle() || !implicit_dependencies().empty()) return false;
+  with_ample_stack([&] { perform(work, timeline.error); });
+  return true;
+}
+
+Point Stream::submit(Work work, const Point& after) {
+  if (after.reached() && try_at_once(work)) return {};
+  queue_->wait_for_room();
+  const std::scoped_lock lock(timeline.mutex_);
+  if (is_capturing()) {
+    add_node(std::move(work));
+    return {};
+  }
+  std::vector<Point> dependencies = implicit_dependencies();
+  if (!after.reached()) dependencies.push_back(after);
+  Point end = queue_->push(std::move(work), std::move(dependencies),
+                           observer() ? observer()->submit(id, role, after.submission.get()) : nullptr);
+  last_submission_ = end.submission;
+  const auto busy = std::ranges::find(timeline.busy_, queue_.get(), &Timeline::Busy::queue);
+  if (busy == timeline.busy_.end()) {
+    timeline.busy_.push_back({end, role});
+  } else {
+    busy->end.count = end.count;
+  }
+  return end;
+}
+
+void Stream::record(Event& event) {
+  if (const std::scoped_lock lock(timeline.mutex_); is_capturing()) return event.set_record({.captured = position_});
+  if (!event.timed) return event.set_record({.point = submit(Marker{})});
+  const auto time = std::make_shared<std::chrono::steady_clock::time_point>();
+  event.set_record({.point = submit(Timestamp{time}), .time = time});
+}
+
+void Stream::wait_for(const Event& event) {
+  const EventRecord record = event.record();
+  std::unique_lock lock(timeline.mutex_);
+  const bool capturing = is_capturing();
+  if (record.captured.active()) {
+    Capture& capture = *record.captured.capture;
+    if (role == Role::Legacy) capture.invalidate(CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+    if (!capturing) position_ = {.capture = record.captured.capture};
+    if (position_.capture.get() != &capture) {
+      capture.invalidated = true;
+      position_.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_MERGE);
+    }
+    capture.has_blocking_stream |= role == Role::Blocking;
+    merge(position_.frontier, record.captured.frontier);
+  } else if (record.is_recorded) {
+    // An event of a capture that has ended stands for nothing.
+    const CUresult refusal = record.captured.capture ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_STREAM_CAPTURE_ISOLATION;
+    if (capturing) position_.capture->invalidate(refusal);
+    require(!record.captured.capture, refusal);
+    lock.unlock();
+    wait_for(record.point);
+  }
+}
+
+void Stream::wait_for(const Point& point) {
+  if (!point.reached() || observer()) submit(Marker{}, point);
+}
+
+std::vector<Point> Stream::outstanding() {
+  const std::scoped_lock lock(timeline.mutex_);
+  // Another stream depends on the legacy one only through work of its own.
+  std::vector<Point> points = role == Role::Legacy ? implicit_dependencies() : std::vector<Point>();
+  if (!queue_->idle()) points.push_back(queue_->end());
+  return points;
+}
+
+Point Stream::observed_end() {
+  if (!observer()) return {};
+  if (role == Role::Legacy) return {.submission = observer()->submit(id, role, nullptr)};
+  const std::scoped_lock lock(timeline.mutex_);
+  return {.submission = last_submission_};
+}
+
+bool Stream::is_done() {
+  forbid_capture();
+  forbid_unsafe_call();
+  return outstanding().empty() && host_poll(observed_end());
+}
+
+void Stream::synchronize() {
+  forbid_capture();
+  forbid_unsafe_call();
+  wait_until_done();
+}
+
+void Stream::wait_until_done() {
+  for (const Point& point : outstanding()) wait_for_point(point);
+  host_wait(timeline, observed_end());
+}
+
+void Stream::begin_capture(CUstreamCaptureMode mode) {
+  const std::scoped_lock lock(timeline.mutex_);
+  forbid_implicit_dependency();
+  require(role != Role::Legacy, CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+  require(!position_.active(), CUDA_ERROR_ILLEGAL_STATE);
+  position_ = {.capture = std::make_shared<Capture>(*this, mode)};
+  position_.capture->has_blocking_stream = role == Role::Blocking;
+  timeline.captures_.push_back(position_.capture);
+}
+
+std::shared_ptr<Graph> Stream::end_own_capture() {
+  std::erase(timeline.captures_, position_.capture);
+  return position_.capture->end();
+}
+
+std::shared_ptr<Graph> Stream::end_capture() {
+  const std::scoped_lock lock(timeline.mutex_);
+  require(position_.active(), CUDA_ERROR_ILLEGAL_STATE);
+  Capture& capture = *position_.capture;
+  if (capture.origin != this) capture.invalidate(CUDA_ERROR_STREAM_CAPTURE_UNMATCHED);
+  std::shared_ptr<Graph> graph = end_own_capture();
+  require(capture.mode == CU_STREAM_CAPTURE_MODE_RELAXED || capture.thread == std::this_thread::get_id(),
+          CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD);
+  require(!capture.invalidated, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
+  std::ranges::sort(position_.frontier);
+  require(std::ranges::includes(position_.frontier, graph->leaves()), CUDA_ERROR_STREAM_CAPTURE_UNJOINED);
+  return graph;
+}
+
+CUstreamCaptureStatus Stream::capture_status() {
+  const std::scoped_lock lock(timeline.mutex_);
+  require(role != Role::Legacy || std::ranges::none_of(timeline.captures_, &Capture::has_blocking_stream),
+          CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
+  if (!position_.active()) return CU_STREAM_CAPTURE_STATUS_NONE;
+  return position_.capture->invalidated ? CU_STREAM_CAPTURE_STATUS_INVALIDATED : CU_STREAM_CAPTURE_STATUS_ACTIVE;
+}
+
+void Stream::forbid_capture() {
+  const std::scoped_lock lock(timeline.mutex_);
+  forbid_implicit_dependency();
+  if (position_.active()) position_.capture->invalidate(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED);
+}
+
+}  // namespace lockstep::driver

@@ -1,0 +1,165 @@
+// Streams and events: CUDA's rules for the order of work, and for capturing it as a graph.
+#pragma once
+
+#include <cuda.h>
+
+#include <chrono>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "cuda/driver/handles.h"
+#include "cuda/driver/streams/capture.h"
+#include "cuda/driver/streams/queue.h"
+
+namespace lockstep::driver {
+
+/// What the streams of one context share.
+class Timeline {
+ public:
+  Timeline(CUcontext context, StickyError& error) : context(context), error(error) {}
+
+  CUctx_st* const context;
+  StickyError& error;
+
+  /// Waits for the work of all streams, even destroyed ones.
+  void drain();
+
+  /// Holds on to something that the work under way may use, without waiting for that work.
+  void keep_for_work(std::shared_ptr<const void> held);
+
+  /// Refuses, as CUDA does, to wait for the whole device while a stream is being captured.
+  void forbid_captures();
+
+ private:
+  friend Stream;
+
+  using Role = observe::StreamRole;
+
+  struct Busy {
+    Queue* queue() const { return end.queue.get(); }
+
+    Point end;
+    Role role;
+  };
+
+  struct Kept {
+    std::shared_ptr<const void> held;
+    std::vector<Busy> users;
+  };
+
+  /// Needs the lock.
+  void release_kept();
+
+  /// Guards the timeline, and the captures of its streams.
+  std::mutex mutex_;
+  /// The last task of each queue that may not have finished.
+  std::vector<Busy> busy_;
+  std::vector<std::shared_ptr<Capture>> captures_;
+  std::deque<Kept> kept_;
+};
+
+/// What an event was last given to stand for.
+struct EventRecord {
+  Point point;
+  /// Written by the time the point is reached. Null if the event does not keep time, or was never recorded.
+  std::shared_ptr<std::chrono::steady_clock::time_point> time;
+  CapturePosition captured;
+  bool is_recorded = true;
+};
+
+class Event {
+ public:
+  Event(Timeline& timeline, bool timed) : timeline(timeline), timed(timed) {}
+
+  EventRecord record() const;
+  void set_record(EventRecord record);
+
+  Timeline& timeline;
+  const bool timed;
+
+ private:
+  mutable std::mutex mutex_;
+  EventRecord record_{.is_recorded = false};
+};
+
+class Stream {
+ public:
+  using Role = Timeline::Role;
+
+  Stream(Timeline& timeline, Role role, int priority = 0);
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+  ~Stream();
+
+  /// Brief work that has nothing to wait for is done before this returns.
+  Point submit(Work work, const Point& after = {});
+
+  /// Does brief work now if it has nothing to wait for, and otherwise nothing.
+  bool try_at_once(const Work& work);
+
+  void record(Event& event);
+  void wait_for(const Event& event);
+  void wait_for(const Point& point);
+
+  /// Work that is submitted now would wait for nothing.
+  bool is_free();
+
+  bool is_done();
+  /// As the program asks for it, which a capture may forbid.
+  void synchronize();
+  void wait_until_done();
+
+  void dismiss_thread() { queue_->dismiss(); }
+
+  void begin_capture(CUstreamCaptureMode mode);
+  std::shared_ptr<Graph> end_capture();
+  CUstreamCaptureStatus capture_status();
+
+  /// Refuses if its capture has been spoiled, or it is the legacy stream and its use spoils one.
+  bool is_captured();
+
+  /// Adds a node to its capture, if it has one.
+  bool try_capture(Action action);
+
+  /// Spoils its capture, if it has one.
+  void invalidate_capture();
+
+  /// Refuses a call that cannot be captured, if this stream is being captured.
+  void forbid_capture();
+
+  Timeline& timeline;
+  const Role role;
+  std::atomic<int> priority;
+  const uint64_t id = unique_id();
+
+ private:
+  // These need the timeline's lock.
+  /// What work submitted now must wait for in other streams, by the rules of the legacy default stream.
+  std::vector<Point> implicit_dependencies();
+  void forbid_implicit_dependency();
+  bool is_capturing();
+  void add_node(Action action);
+  std::shared_ptr<Graph> end_own_capture();
+
+  /// What the host waits for, to wait for this stream.
+  std::vector<Point> outstanding();
+  /// A point that is as late as the stream's end, but only for what an observer knows of the order.
+  Point observed_end();
+
+  const std::shared_ptr<Queue> queue_;
+  CapturePosition position_;
+  std::shared_ptr<observe::Submission> last_submission_;
+};
+
+/// As Point::reached, but the program learns the answer.
+bool host_poll(const Point& point);
+
+/// Waits, but leaves device output in its buffer.
+void host_wait_quietly(const Point& point);
+
+/// Waits as the program's synchronising calls do: then device output is flushed and a fault is reported.
+void host_wait(Timeline& timeline, const Point& point);
+
+}  // namespace lockstep::driver

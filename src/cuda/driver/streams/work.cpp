@@ -1,0 +1,164 @@
+#include "cuda/driver/streams/work.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+
+#include "base/error.h"
+#include "base/refusal.h"
+#include "cuda/driver/observation.h"
+#include "cuda/driver/streams/children.h"
+#include "cuda/driver/streams/library_run.h"
+#include "launch/services/device_printf.h"
+
+namespace lockstep::driver {
+namespace {
+
+constexpr size_t kBriefBytes = 256 * 1024;
+constexpr size_t kBriefRows = 1024;
+constexpr size_t kBriefSteps = 32;
+
+bool is_small(const Extent& extent) {
+  return extent.bytes() <= kBriefBytes && extent.height * extent.depth <= kBriefRows;
+}
+
+CUresult error_for(abi::FaultKind kind) {
+  switch (kind) {
+    case abi::FaultKind::IllegalAddress: return CUDA_ERROR_ILLEGAL_ADDRESS;
+    case abi::FaultKind::MisalignedAddress: return CUDA_ERROR_MISALIGNED_ADDRESS;
+    case abi::FaultKind::IllegalInstruction: return CUDA_ERROR_ILLEGAL_INSTRUCTION;
+    case abi::FaultKind::InvalidCallTarget: return CUDA_ERROR_INVALID_PC;
+    case abi::FaultKind::StackOverflow: return CUDA_ERROR_HARDWARE_STACK_ERROR;
+    case abi::FaultKind::Assert: return CUDA_ERROR_ASSERT;
+    case abi::FaultKind::Deadlock: return CUDA_ERROR_LAUNCH_TIMEOUT;
+    case abi::FaultKind::Trap: break;
+  }
+  return CUDA_ERROR_LAUNCH_FAILED;
+}
+
+std::unique_ptr<abi::LaunchObserver> observer_for(const KernelRun& run, const observe::Submission* submission) {
+  if (!submission) return nullptr;
+  const launch::Launch& launch = run.launch;
+  const launch::Request& request = launch.request();
+  return observer()->launch(*submission,
+                            {launch.kernel().program(), launch.kernel().interface(), request.grid, request.block,
+                             request.dynamic_shared_bytes, request.arguments, run.reachable_devices});
+}
+
+CUresult run_grid(const KernelRun& run, const observe::Submission* submission, std::vector<Children::Child>& waiting) {
+  Children children(*run.module, run.pending_launches);
+  const std::optional<launch::Fault> fault = run.launch.run(observer_for(run, submission).get(), &children);
+  children.move_onto(waiting);
+  if (!fault) return CUDA_SUCCESS;
+  std::fputs(fault->message.c_str(), stderr);
+  return error_for(fault->kind);
+}
+
+CUresult run_kernel(const KernelRun& run, const observe::Submission* submission) {
+  try {
+    std::vector<Children::Child> waiting;
+    CUresult result = run_grid(run, submission, waiting);
+    while (result == CUDA_SUCCESS && !waiting.empty()) {
+      const KernelRun child = waiting.back().prepare();
+      waiting.pop_back();
+      result = run_grid(child, submission, waiting);
+    }
+    return result;
+  } catch (const Refusal& refusal) {
+    return static_cast<CUresult>(refusal.code);
+  } catch (const Error& error) {
+    error.print();
+    return CUDA_ERROR_LAUNCH_FAILED;
+  } catch (const std::bad_alloc&) {
+    return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
+  }
+}
+
+void copy_rows(const Copy& copy) {
+  for (size_t slice = 0; slice < copy.extent.depth; ++slice) {
+    for (size_t row = 0; row < copy.extent.height; ++row) {
+      std::memmove(copy.to.at(row, slice), copy.from.at(row, slice), copy.extent.width);
+    }
+  }
+}
+
+template <class Element>
+void fill_rows(const Fill& fill) {
+  for (size_t row = 0; row < fill.extent.height; ++row) {
+    std::fill_n(reinterpret_cast<Element*>(fill.to.at(row, 0)), fill.extent.width / sizeof(Element),
+                static_cast<Element>(fill.value));
+  }
+}
+
+void fill_rows(const Fill& fill) {
+  switch (fill.element_bytes) {
+    case 1: return fill_rows<uint8_t>(fill);
+    case 2: return fill_rows<uint16_t>(fill);
+    default: return fill_rows<uint32_t>(fill);
+  }
+}
+
+}  // namespace
+
+bool is_brief(const Work& work) {
+  return std::visit(
+      Overloaded{
+          [](const Marker&) { return true; },
+          [](const KernelRun& kernel) { return kernel.launch.is_tiny() && !kernel.module->launches_kernels; },
+          [](const Copy& copy) { return is_small(copy.extent); },
+          [](const Fill& fill) { return is_small(fill.extent); },
+          [](const abi::LibraryCall& call) { return call.cost < abi::LibraryCall::kBriefCost; },
+          [](const HostCall&) { return false; },
+          [](const Timestamp&) { return true; },
+          [](const std::shared_ptr<const Sequence>& sequence) {
+            return sequence->steps.size() <= kBriefSteps && std::ranges::all_of(sequence->steps, is_brief);
+          },
+      },
+      work);
+}
+
+void perform(const Work& work, StickyError& error, const observe::Submission* submission) {
+  const bool healthy = error == CUDA_SUCCESS;
+  const auto keep = [&](CUresult result) {
+    CUresult none = CUDA_SUCCESS;
+    if (result != CUDA_SUCCESS) error.compare_exchange_strong(none, result);
+  };
+  std::visit(Overloaded{
+                 [&](const Marker& marker) {
+                   if (!submission || !marker.frees) return;
+                   observer()->free_in_order(*submission, reinterpret_cast<uintptr_t>(marker.held.get()));
+                 },
+                 [&](const KernelRun& kernel) {
+                   if (healthy) keep(run_kernel(kernel, submission));
+                 },
+                 [&](const abi::LibraryCall& call) {
+                   if (healthy) keep(run_library_call(call, submission));
+                 },
+                 [&](const Copy& copy) {
+                   if (healthy && submission) observer()->copy(*submission, copy.to, copy.from, copy.extent);
+                   if (healthy) copy_rows(copy);
+                 },
+                 [&](const Fill& fill) {
+                   if (healthy && submission) observer()->fill(*submission, fill.to, fill.extent);
+                   if (healthy) fill_rows(fill);
+                 },
+                 [&](const HostCall& call) {
+                   launch::flush_device_output();
+                   const auto function = [&] {
+                     ++running_host_functions;
+                     runs_host_function = true;
+                     call.function(error);
+                     runs_host_function = false;
+                     --running_host_functions;
+                   };
+                   submission ? observer()->call_host(*submission, function) : function();
+                 },
+                 [](const Timestamp& stamp) { *stamp.time = std::chrono::steady_clock::now(); },
+                 [&](const std::shared_ptr<const Sequence>& sequence) {
+                   for (const Work& step : sequence->steps) perform(step, error, submission);
+                 },
+             },
+             work);
+}
+
+}  // namespace lockstep::driver

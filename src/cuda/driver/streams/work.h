@@ -1,0 +1,97 @@
+// What a stream or a graph can be asked to do. All of it has been checked by the time it is made.
+#pragma once
+
+#include <cuda.h>
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "abi/library_call.h"
+#include "abi/rows.h"
+#include "cuda/observer/device_observer.h"
+#include "launch/launch.h"
+
+namespace lockstep::driver {
+
+/// A device's first fault. From then on the work of its contexts is skipped and their calls fail.
+using StickyError = std::atomic<CUresult>;
+
+struct LoadedProgram;
+
+struct KernelRun {
+  launch::Launch launch;
+  /// Keeps the module's variables alive.
+  std::shared_ptr<const LoadedProgram> module;
+  /// As Context has them.
+  uint32_t reachable_devices = 1;
+  uint64_t pending_launches = 0;
+};
+
+using abi::Extent;
+using abi::Rows;
+
+struct Copy {
+  Rows to, from;
+  Extent extent;
+  /// Owns the source, if that is a snapshot of the caller's.
+  std::shared_ptr<const void> snapshot;
+  /// On a GPU the thread that submits it takes part, and so waits for it, even in a graph.
+  bool needs_host = false;
+};
+
+struct Fill {
+  Rows to;
+  Extent extent;
+  uint32_t value = 0;
+  unsigned element_bytes = 1;
+};
+
+struct HostCall {
+  /// Gets the context's error, and is called whatever that is.
+  std::function<void(CUresult)> function;
+};
+
+struct Timestamp {
+  std::shared_ptr<std::chrono::steady_clock::time_point> time;
+};
+
+/// Does nothing, but holds something until the stream has come this far.
+struct Marker {
+  std::shared_ptr<const void> held;
+  /// What it holds is an allocation, which is freed there.
+  bool frees = false;
+};
+
+struct Sequence;
+using Work =
+    std::variant<Marker, KernelRun, Copy, Fill, HostCall, Timestamp, abi::LibraryCall, std::shared_ptr<const Sequence>>;
+
+struct Sequence {
+  std::vector<Work> steps;
+};
+
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+
+/// How many functions of the program's streams are running. Mostly none, which is quicker to read than a thread's flag.
+inline std::atomic<unsigned> running_host_functions = 0;
+inline thread_local bool runs_host_function = false;
+
+inline bool in_host_function() {
+  return running_host_functions.load(std::memory_order_relaxed) != 0 && runs_host_function;
+}
+
+/// It ends sooner than another thread could wake up to do it, and runs none of the program's host code.
+bool is_brief(const Work& work);
+
+/// With a submission, the observer is told.
+void perform(const Work& work, StickyError& error, const observe::Submission* submission = nullptr);
+
+}  // namespace lockstep::driver

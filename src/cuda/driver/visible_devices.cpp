@@ -1,0 +1,77 @@
+#include "cuda/driver/visible_devices.h"
+
+#include <algorithm>
+#include <boost/algorithm/string.hpp>
+#include <charconv>
+#include <cstdlib>
+#include <numeric>
+#include <optional>
+#include <string>
+
+#include "base/error.h"
+#include "base/refusal.h"
+
+namespace lockstep::driver {
+namespace {
+
+constexpr int kMaxDevices = 16;
+constexpr std::string_view kUuidPrefix = "GPU-";
+
+int installed_devices() {
+  const char* const setting = std::getenv("LOCKSTEP_DEVICES");
+  const std::string_view text = setting && *setting ? setting : "1";
+  int count = 0;
+  if (std::from_chars(text.begin(), text.end(), count).ptr != text.end() || count < 1 || count > kMaxDevices)
+    fail(Blame::User, "LOCKSTEP_DEVICES is '{}', but must be a number from 1 to {}", text, kMaxDevices);
+  return count;
+}
+
+/// What follows the number is ignored.
+std::optional<int> find_by_number(const std::string& entry, int installed) {
+  char* end = nullptr;
+  const long number = std::strtol(entry.c_str(), &end, 10);
+  return end != entry.c_str() && number >= 0 && number < installed ? std::optional<int>(number) : std::nullopt;
+}
+
+/// The first digits are enough, if only one device has them.
+std::optional<int> find_by_uuid(const std::string& entry, int installed) {
+  if (!entry.starts_with(kUuidPrefix)) return std::nullopt;
+  const std::string digits = boost::erase_all_copy(entry.substr(kUuidPrefix.size()), "-").substr(0, 2 * sizeof(CUuuid));
+  std::vector<int> matches;
+  for (int number = 0; number < installed; ++number) {
+    std::string own;
+    for (const char byte : uuid_of(number).bytes) own += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+    if (!digits.empty() && boost::istarts_with(own, digits)) matches.push_back(number);
+  }
+  return matches.size() == 1 ? std::optional(matches.front()) : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<int> visible_devices() {
+  const int installed = installed_devices();
+  const char* const setting = std::getenv("CUDA_VISIBLE_DEVICES");
+  std::vector<int> visible(setting ? 0 : installed);
+  std::iota(visible.begin(), visible.end(), 0);
+  if (!setting) return visible;
+
+  std::vector<std::string> entries;
+  boost::split(entries, std::string_view(setting), boost::is_any_of(","));
+  // The first entry decides the form of all, and the first that names no device ends the list.
+  const auto find = std::string_view(setting).starts_with(kUuidPrefix) ? find_by_uuid : find_by_number;
+  for (const std::string& entry : entries) {
+    const std::optional<int> number = find(entry, installed);
+    if (!number) break;
+    require(std::ranges::count(visible, *number) == 0, CUDA_ERROR_INVALID_DEVICE);
+    visible.push_back(*number);
+  }
+  require(!visible.empty(), CUDA_ERROR_NO_DEVICE);
+  return visible;
+}
+
+CUuuid uuid_of(int number) {
+  // The number is in the first group of digits, which is what people abbreviate a UUID to.
+  return {{'C', 'P', 'U', static_cast<char>(number), 'L', 'o', 'c', 'k', 's', 't', 'e', 'p'}};
+}
+
+}  // namespace lockstep::driver

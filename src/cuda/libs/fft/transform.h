@@ -1,0 +1,41 @@
+// Transforms arrays of one to three dimensions with KISS FFT, in double precision whatever their own.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+
+#include "cuda/libs/common/library.h"
+
+namespace lockstep::libs::fft {
+
+/// The last is the fastest. Unused ones come first, and are 1.
+using Shape = std::array<size_t, 3>;
+
+/// Where an array's elements are. Distances are in elements.
+struct Array {
+  void* data;
+  bool is_real, is_double;
+  Shape room;
+  size_t stride, distance;
+};
+
+/// What is left of a number without its prime factors up to the largest.
+size_t without_factors(size_t number, size_t largest);
+
+class LineTransform;
+
+class Transform {
+ public:
+  explicit Transform(const Shape& shape);
+
+  /// A real array's spectrum has only the first half of its last dimension.
+  void run(LibraryDevice& device, const Array& input, const Array& output, size_t batch, bool is_inverse) const;
+
+  const Shape shape;
+
+ private:
+  std::array<std::shared_ptr<const LineTransform>, 3> lines_;
+};
+
+}  // namespace lockstep::libs::fft

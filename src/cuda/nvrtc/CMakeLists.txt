@@ -1,0 +1,1 @@
+lockstep_api_library(nvrtc 13 lockstep_toolchain)

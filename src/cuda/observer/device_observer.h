@@ -1,0 +1,86 @@
+// What the driver tells a checker or a profiler. Calls come from any thread.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "abi/events.h"
+#include "abi/library_call.h"
+#include "abi/rows.h"
+#include "compiler/ptx/program.h"
+#include "platform/sparse_range.h"
+
+namespace lockstep::observe {
+
+enum class MemoryKind { Device, Managed, ManagedVariable, ModuleData, Pinned, Registered };
+enum class StreamRole { Legacy, Blocking, NonBlocking };
+
+/// An observer's own record of something that was given to a stream.
+class Submission {
+ public:
+  virtual ~Submission() = default;
+};
+
+struct KernelLaunch {
+  std::shared_ptr<const ptx::Program> program;
+  const ptx::KernelInterface& kernel;
+  abi::Dim3 grid, block;
+  uint32_t dynamic_shared_bytes;
+  std::span<const std::byte> arguments;
+  /// A bit for each device whose memory it may use.
+  uint32_t reachable_devices;
+};
+
+/// Is told of each region that a library's call reads or writes, and says whether it may.
+using LibraryObserver = std::function<bool(const abi::Region&, bool writes)>;
+
+class DeviceObserver {
+ public:
+  virtual ~DeviceObserver() = default;
+
+  virtual abi::Observation observation() const = 0;
+  /// Where device memory must come from, if that matters.
+  virtual SparseRange* address_range() { return nullptr; }
+
+  // What the host does.
+  virtual void allocated(uintptr_t start, uint64_t size, MemoryKind kind, int device) = 0;
+  /// The allocation just made has padded rows.
+  virtual void pitched(uintptr_t /*start*/) {}
+  virtual void loaded(const ptx::Program& program, const std::byte* data) = 0;
+  /// Also for a module's data, and for what goes with its context.
+  virtual void freed(uintptr_t start, uint64_t size) = 0;
+  virtual std::shared_ptr<Submission> submit(uint64_t stream, StreamRole role, const Submission* after) = 0;
+  virtual void stream_ended(uint64_t /*stream*/) {}
+  /// Around each wait for the device.
+  virtual void host_waits(bool /*begins*/) {}
+  /// The host knows that this has ended. Null stands for all that has been submitted.
+  virtual void host_saw(const Submission*) {}
+  virtual void host_access(uintptr_t /*address*/, uint64_t /*size*/, unsigned /*abi::HostAccess*/, uintptr_t /*code*/) {
+  }
+
+  /// The calling thread's API call is about to fail because of this memory, or for this reason.
+  virtual void objects_to(uintptr_t /*address*/, uint64_t /*size*/) {}
+  virtual void objects_that(const std::string& /*reason*/) {}
+  /// An API call fails. The runtime's calls of the driver may be among them.
+  virtual void refused(int /*code*/, const char* /*name*/, bool /*by_driver*/) {}
+  virtual void library_refused(const char* /*function*/, int /*status*/) {}
+
+  // What streams do, just before they do it. A graph's steps share one submission.
+  virtual std::unique_ptr<abi::LaunchObserver> launch(const Submission&, const KernelLaunch&) = 0;
+  virtual void copy(const Submission&, const abi::Rows& to, const abi::Rows& from, const abi::Extent&) = 0;
+  virtual void fill(const Submission&, const abi::Rows& /*to*/, const abi::Extent&) {}
+  virtual LibraryObserver call_library(const Submission&, const char* /*function*/) { return nullptr; }
+  virtual void free_in_order(const Submission&, uintptr_t /*start*/) {}
+  virtual void call_host(const Submission&, const std::function<void()>& function) { function(); }
+
+  /// The program is exiting, and its streams have drained.
+  virtual void finish() = 0;
+};
+
+}  // namespace lockstep::observe
+
+/// What a tool's library, libcuda-NAME.so, exports. The driver calls it once, and keeps the observer for good.
+extern "C" [[gnu::visibility("default")]] lockstep::observe::DeviceObserver* __cudaLockstepMakeObserver();

@@ -1,0 +1,98 @@
+// The calls that clang writes into a program: registration, and the two halves of `<<<...>>>`.
+#include <array>
+
+#include "cuda/runtime/entry.h"
+#include "cuda/runtime/registry.h"
+
+using namespace lockstep;
+using namespace lockstep::runtime;
+
+namespace {
+
+struct FatBinaryWrapper {
+  int magic, version;
+  const char* ptx;
+};
+
+struct Configuration {
+  uint3 grid, block;
+  size_t shared_bytes;
+  cudaStream_t stream;
+};
+
+/// A stack, because working out a launch's arguments may launch other kernels.
+thread_local std::array<Configuration, 64> configurations;
+thread_local size_t pending_configurations = 0;
+
+}  // namespace
+
+LOCKSTEP_API Image* __cudaRegisterFatBinary(const FatBinaryWrapper* wrapper) {
+  return &registry().add_image(wrapper->ptx);
+}
+
+LOCKSTEP_API void __cudaRegisterFatBinaryEnd(Image* image) {
+  call([&] {
+    registry().initialize_managed_variables(*image);
+    registry().load_for_debugger(*image);
+  });
+}
+
+/// See abi::kRegisterLinkedSymbol.
+LOCKSTEP_API void __cudaRegisterLinkedBinary(void (*register_contents)(Image*), const FatBinaryWrapper* wrapper, void*,
+                                             void*) {
+  Image* const image = __cudaRegisterFatBinary(wrapper);
+  register_contents(image);
+  __cudaRegisterFatBinaryEnd(image);
+}
+
+LOCKSTEP_API void __cudaUnregisterFatBinary(Image* image) { registry().remove(*image); }
+
+LOCKSTEP_API int __cudaRegisterFunction(Image* image, const void* stub, const char* /*host_name*/, const char* name,
+                                        int, void*, void*, void*, void*, void*) {
+  registry().add_kernel(*image, stub, name);
+  return 0;
+}
+
+LOCKSTEP_API void __cudaRegisterVar(Image* image, void* shadow, const char* /*host_name*/, const char* name, int,
+                                    size_t, int, int) {
+  registry().add_variable(*image, shadow, name);
+}
+
+LOCKSTEP_API void __cudaRegisterTexture(Image* image, const void* shadow, const char* /*host_name*/, const char* name,
+                                        int /*type*/, int reads_normalized, int) {
+  registry().add_reference(*image, shadow, name, reads_normalized != 0);
+}
+
+LOCKSTEP_API void __cudaRegisterSurface(Image* image, const void* shadow, const char* /*host_name*/, const char* name,
+                                        int /*type*/, int) {
+  registry().add_reference(*image, shadow, name, false);
+}
+
+/// See abi::kHostAccessSymbol.
+LOCKSTEP_API void __cudaLockstepHostAccess(const void* address, size_t size, unsigned how) {
+  static const auto report = [] {
+    decltype(driver::Extensions::host_access) found = nullptr;
+    code_of<cudaError_t>([&] { found = extensions().host_access; });
+    return found;
+  }();
+  if (report) report(address, size, how, __builtin_return_address(0));
+}
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
+  return call([&] {
+    require(pending_configurations < configurations.size(), cudaErrorInvalidConfiguration);
+    configurations[pending_configurations++] = {grid, block, shared_bytes, resolve(stream)};
+  });
+}
+
+LOCKSTEP_API cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes,
+                                                    cudaStream_t* stream) {
+  // Without a configuration the launch that follows has no threads, and is refused.
+  const Configuration configuration =
+      pending_configurations == 0 ? Configuration{} : configurations[--pending_configurations];
+  *grid = configuration.grid;
+  *block = configuration.block;
+  *shared_bytes = configuration.shared_bytes;
+  *stream = configuration.stream;
+  return cudaSuccess;
+}

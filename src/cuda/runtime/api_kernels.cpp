@@ -1,0 +1,144 @@
+// Launching kernels, and their attributes.
+#include <span>
+
+#include "cuda/backend/backend.h"
+#include "cuda/runtime/entry.h"
+#include "cuda/runtime/recorder.h"
+#include "cuda/runtime/registry.h"
+
+using namespace lockstep;
+using namespace lockstep::runtime;
+
+namespace {
+
+/// Later ones are not CUDA 13.0's.
+constexpr unsigned kLastLaunchAttribute = 17;
+
+/// The runtime's kernels belong to a device, and run in whichever of its contexts has the stream.
+template <class Launch>
+CUresult in_context_of(CUstream stream, const Launch& launch) {
+  const int device = current_device();
+  CUcontext context = nullptr;
+  require_success(DRIVER(cuStreamGetCtx)(stream, &context));
+  const ContextScope scope(context);
+  return current_device() == device ? launch() : CUDA_ERROR_INVALID_HANDLE;
+}
+
+/// Attributes that only affect speed are passed over.
+bool is_cooperative(std::span<const cudaLaunchAttribute> attributes) {
+  bool cooperative = false;
+  for (const auto& [id, value] : attributes) {
+    require(static_cast<unsigned>(id) <= kLastLaunchAttribute);
+    if (id == cudaLaunchAttributeCooperative) cooperative = value.cooperative != 0;
+    if (id == cudaLaunchAttributeProgrammaticEvent) refuse_unsupported("cudaLaunchAttributeProgrammaticEvent");
+    if (id == cudaLaunchAttributeClusterDimension && value.clusterDim.x * value.clusterDim.y * value.clusterDim.z > 1) {
+      refuse_unsupported("thread block clusters");
+    }
+  }
+  return cooperative;
+}
+
+cudaFuncAttributes attributes_of(CUfunction function) {
+  const auto get = [&](CUfunction_attribute attribute) {
+    int value;
+    require_success(DRIVER(cuFuncGetAttribute)(&value, attribute, function));
+    return value;
+  };
+  return {
+      .sharedSizeBytes = static_cast<size_t>(get(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)),
+      .constSizeBytes = static_cast<size_t>(get(CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES)),
+      .localSizeBytes = static_cast<size_t>(get(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES)),
+      .maxThreadsPerBlock = get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+      .numRegs = get(CU_FUNC_ATTRIBUTE_NUM_REGS),
+      .ptxVersion = get(CU_FUNC_ATTRIBUTE_PTX_VERSION),
+      .binaryVersion = get(CU_FUNC_ATTRIBUTE_BINARY_VERSION),
+      .cacheModeCA = get(CU_FUNC_ATTRIBUTE_CACHE_MODE_CA),
+      .maxDynamicSharedSizeBytes = get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES),
+      .preferredShmemCarveout = get(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT),
+  };
+}
+
+template <class Start>
+cudaError_t launch_kernel(const void* kernel, dim3 grid, dim3 block, void** arguments, CUstream stream,
+                          const Start& start) {
+  return call([&] {
+    CUfunction function = registry().kernel(kernel);
+    Recorder* const recorder = Recorder::active();
+    const auto launch = [&] {
+      const CUresult status = start(function);
+      require_success(status == CUDA_ERROR_INVALID_HANDLE
+                          ? in_context_of(stream, [&] { return start(registry().kernel(kernel)); })
+                          : status);
+    };
+    recorder
+        ? recorder->launch(kernel, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, arguments, stream, launch)
+        : launch();
+  });
+}
+
+}  // namespace
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                             cudaStream_t stream) {
+  return launch_kernel(kernel, grid, block, arguments, resolve(stream), [&](CUfunction function) {
+    return DRIVER(cuLaunchKernel)(function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                  static_cast<unsigned>(shared_bytes), resolve(stream), arguments, nullptr);
+  });
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t shared_bytes, cudaStream_t stream) {
+  return launch_kernel(kernel, grid, block, arguments, resolve(stream), [&](CUfunction function) {
+    return DRIVER(cuLaunchCooperativeKernel)(function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                             static_cast<unsigned>(shared_bytes), resolve(stream), arguments);
+  });
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
+  return call([&] {
+    const auto& [grid, block, shared_bytes, stream, attributes, count] = pointee(config);
+    require(attributes != nullptr || count == 0);
+    const auto launch = is_cooperative({attributes, count}) ? cudaLaunchCooperativeKernel : cudaLaunchKernel;
+    return launch(kernel, grid, block, arguments, shared_bytes, stream);
+  });
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
+  return call([&] {
+    pointee(attributes) = attributes_of(registry().kernel(kernel));
+    if (runs_on_gpu()) attributes->ptxVersion = registry().architecture_of(kernel).value_or(attributes->ptxVersion);
+  });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+  return call([&] {
+    const auto which = static_cast<CUfunction_attribute>(attribute);
+    require_success(DRIVER(cuFuncSetAttribute)(registry().kernel(kernel), which, value));
+    registry().remember_attribute(kernel, which, value);
+  });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache config) {
+  return call(
+      [&] { return DRIVER(cuFuncSetCacheConfig)(registry().kernel(kernel), static_cast<CUfunc_cache>(config)); });
+}
+
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t* function, const void* kernel) {
+  return call([&] { pointee(function) = registry().kernel(kernel); });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads,
+                                                          size_t shared_bytes) {
+  return call([&] {
+    return DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor)(blocks, registry().kernel(kernel), threads,
+                                                               shared_bytes);
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel, int threads,
+                                                                   size_t shared_bytes, unsigned int flags) {
+  return call([&] {
+    require(flags <= cudaOccupancyDisableCachingOverride);
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, threads, shared_bytes);
+  });
+}

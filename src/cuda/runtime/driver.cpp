@@ -1,0 +1,111 @@
+#include "cuda/runtime/driver.h"
+
+#include <dlfcn.h>
+#include <driver_types.h>
+
+#include <string_view>
+
+#include "base/error.h"
+#include "cuda/backend/backend.h"
+
+namespace lockstep::runtime {
+namespace {
+
+bool is_of_this_release(void* library) {
+  const auto get_table = reinterpret_cast<decltype(&cuGetExportTable)>(dlsym(library, "cuGetExportTable"));
+  const void* table = nullptr;
+  return get_table && get_table(&table, &driver::kExtensionsId) == CUDA_SUCCESS &&
+         static_cast<const driver::Extensions*>(table)->release == std::string_view(LOCKSTEP_API_BUILD);
+}
+
+struct Driver {
+  void* library = nullptr;
+  int status = cudaErrorInsufficientDriver;
+};
+
+Driver start_driver() {
+  void* const library = open_driver();
+  if (!library) return {.status = cudaErrorNoDevice};
+  try {
+    if (runs_on_gpu()) check_backend();
+    if (!runs_on_gpu() && !is_of_this_release(library))
+      fail(Blame::User, "the driver beside the runtime library is of another release of Lockstep");
+  } catch (const Error& error) {
+    error.print();
+    return {.status = runs_on_gpu() ? cudaErrorNoDevice : cudaErrorInsufficientDriver};
+  }
+  return {library, reinterpret_cast<decltype(&cuInit)>(dlsym(library, "cuInit"))(0)};
+}
+
+const Driver& started_driver() {
+  static const Driver driver = start_driver();
+  return driver;
+}
+
+}  // namespace
+
+int driver_status() { return started_driver().status; }
+
+void* driver_symbol(const char* name) {
+  require_success(driver_status());
+  void* const symbol = dlsym(started_driver().library, name);
+  require(symbol != nullptr, cudaErrorCallRequiresNewerDriver);
+  return symbol;
+}
+
+const driver::Extensions& extensions() {
+  require(!runs_on_gpu(), cudaErrorNotSupported);
+  const void* table = nullptr;
+  require_success(DRIVER(cuGetExportTable)(&table, &driver::kExtensionsId));
+  return *static_cast<const driver::Extensions*>(table);
+}
+
+int current_device() {
+  unsigned long long id = 0;
+  const CUresult status = DRIVER(cuCtxGetId)(nullptr, &id);
+  if (status == CUDA_ERROR_INVALID_CONTEXT || status == CUDA_ERROR_CONTEXT_IS_DESTROYED) return chosen_device;
+  CUdevice device = 0;
+  require_success(DRIVER(cuCtxGetDevice)(&device));
+  return device;
+}
+
+int device_count() {
+  static const int count = [] {
+    int found = 0;
+    require_success(DRIVER(cuDeviceGetCount)(&found));
+    return found;
+  }();
+  return count;
+}
+
+CUcontext primary_context(int device) {
+  CUcontext primary;
+  const CUresult status = DRIVER(cuDevicePrimaryCtxRetain)(&primary, device);
+  const bool has_faulted = status >= CUDA_ERROR_ILLEGAL_ADDRESS && status <= CUDA_ERROR_LAUNCH_FAILED;
+  require(!has_faulted, cudaErrorDevicesUnavailable);
+  require_success(status);
+  return primary;
+}
+
+ContextScope::ContextScope(CUcontext context) { require_success(DRIVER(cuCtxPushCurrent)(context)); }
+
+ContextScope::~ContextScope() {
+  code_of<CUresult>([] {
+    CUcontext popped = nullptr;
+    return DRIVER(cuCtxPopCurrent)(&popped);
+  });
+}
+
+uint64_t current_context() {
+  unsigned long long id = 0;
+  if (DRIVER(cuCtxGetId)(nullptr, &id) == CUDA_SUCCESS) return id;
+  CUcontext stale = nullptr;
+  require_success(DRIVER(cuCtxGetCurrent)(&stale));
+  CUcontext primary = primary_context(chosen_device);
+  require(stale == nullptr || stale == primary, cudaErrorDeviceUninitialized);
+  require_success(DRIVER(cuCtxSetCurrent)(primary));
+  require_success(DRIVER(cuCtxGetId)(primary, &id));
+  return id;
+}
+
+}  // namespace lockstep::runtime

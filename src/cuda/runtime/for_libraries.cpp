@@ -1,0 +1,26 @@
+#include "cuda/runtime/for_libraries.h"
+
+#include <utility>
+
+#include "cuda/runtime/entry.h"
+
+using namespace lockstep;
+using namespace lockstep::runtime;
+
+cudaError_t __cudaLockstepSubmit(cudaStream_t stream, abi::LibraryCall* call) {
+  return in_context([&] { return extensions().submit(stream, call); });
+}
+
+cudaError_t __cudaLockstepWait() {
+  // It does not go through `call`, as a fault that it meets is for the program's own next call to report.
+  return code_of<cudaError_t>([] {
+    current_context();
+    return extensions().wait_for_device();
+  });
+}
+
+cudaError_t __cudaLockstepExchangeError(cudaError_t error) { return std::exchange(last_error, error); }
+
+void __cudaLockstepRefused(const char* function, int status) {
+  code_of<cudaError_t>([&] { extensions().library_refused(function, status); });
+}

@@ -1,0 +1,211 @@
+#include "cuda/runtime/registry.h"
+
+#include <dlfcn.h>
+#include <driver_types.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "abi/marks.h"
+#include "base/immortal.h"
+#include "compiler/ptx/linker.h"
+#include "cuda/runtime/driver.h"
+#include "cuda/runtime/modules.h"
+
+namespace lockstep::runtime {
+namespace {
+
+bool is_marked(const Image& image, std::string_view mark) {
+  return std::strncmp(image.ptx, mark.data(), mark.size()) == 0;
+}
+
+/// Tries first the name that linking gives a symbol where two files have one of the same name.
+template <class Find>
+CUresult look_up(const Image::Loaded& loaded, const char* name, const Find& find) {
+  const CUresult result = find(loaded.module, ptx::linked_name(name, loaded.index).c_str());
+  return result == CUDA_ERROR_NOT_FOUND ? find(loaded.module, name) : result;
+}
+
+}  // namespace
+
+Registry& registry() { return immortal<Registry>(); }
+
+Image& Registry::add_image(const char* ptx) {
+  Dl_info holder{};
+  // Looking is slow in a large binary.
+  if (std::string_view(ptx, strnlen(ptx, abi::kRelocatableMark.size())) == abi::kRelocatableMark) dladdr(ptx, &holder);
+  const std::scoped_lock lock(mutex_);
+  return images_.emplace_back(ptx, holder.dli_fbase);
+}
+
+void Registry::add_kernel(Image& image, const void* stub, const char* name) {
+  const std::scoped_lock lock(mutex_);
+  kernels_.emplace(stub, Symbol{&image, name});
+}
+
+void Registry::add_variable(Image& image, void* shadow, const char* name) {
+  const std::scoped_lock lock(mutex_);
+  variables_.emplace(shadow, Symbol{&image, name});
+  if (std::string_view(name).find(abi::kManagedTag) != std::string_view::npos) image.managed.emplace_back(name, shadow);
+}
+
+void Registry::add_reference(Image& image, const void* shadow, const char* name, bool reads_normalized) {
+  const std::scoped_lock lock(mutex_);
+  references_.emplace(shadow, Symbol{.image = &image, .name = name, .reads_normalized = reads_normalized});
+}
+
+// From a module of its own, as the files that this one will be linked with may not have been registered yet.
+void Registry::initialize_managed_variables(Image& image) {
+  if (image.managed.empty()) return;
+  current_context();
+  CUmodule module;
+  require_success(load_module(module, std::span(&image.ptx, 1)));
+  for (const auto& [name, home] : image.managed) {
+    Variable variable;
+    if (DRIVER(cuModuleGetGlobal)(&variable.address, &variable.size, module, name) != CUDA_SUCCESS) continue;
+    require_success(DRIVER(cuMemcpyDtoH)(home, variable.address, variable.size));
+  }
+  // It stays loaded, since those values may point into it.
+}
+
+void Registry::load_for_debugger(const Image& image) {
+  // Relocatable code may need files that have not been registered yet.
+  static const bool has_debugger = std::getenv(abi::kDebuggerVariable) != nullptr;
+  if (!has_debugger || is_marked(image, abi::kRelocatableMark)) return;
+  std::vector<const void*> stubs;
+  std::unique_lock lock(mutex_);
+  for (const auto& [stub, symbol] : kernels_) {
+    if (symbol.image == &image) stubs.push_back(stub);
+  }
+  lock.unlock();
+  for (const void* stub : stubs) require_success(DRIVER(cuFuncLoad)(kernel(stub)));
+}
+
+Image::Loaded& Registry::load(Image& image, uint64_t context) {
+  // Other failures would only repeat themselves, and their message.
+  const auto is_pending = [&](const Image& each) {
+    const auto found = each.by_context.find(context);
+    return found == each.by_context.end() || found->second.status == CUDA_ERROR_OUT_OF_MEMORY;
+  };
+  if (is_pending(image)) {
+    // Most programs that ask for relocatable code never call across files, and need no link.
+    const auto can_link = [&](const Image& each) {
+      return is_marked(each, abi::kRelocatableMark) && each.binary == image.binary && is_pending(each);
+    };
+    const bool links = can_link(image) && std::ranges::any_of(images_, [&](const Image& each) {
+                         return is_marked(each, abi::kImportingMark) && can_link(each);
+                       });
+    std::vector<Image*> group;
+    for (Image& each : images_) {
+      if (&each == &image || (links && can_link(each))) group.push_back(&each);
+    }
+    Image::Loaded loaded;
+    std::vector<const char*> texts(group.size());
+    std::ranges::transform(group, texts.begin(), &Image::ptx);
+    loaded.status = load_module(loaded.module, texts);
+    for (Image* each : group) {
+      each->by_context[context] = loaded;
+      for (const auto& [name, home] : each->managed) {
+        if (loaded.status != CUDA_SUCCESS) break;
+        look_up(loaded, name, [&](CUmodule module, const char* known) {
+          return extensions().move_managed_variable(module, known, home);
+        });
+      }
+      ++loaded.index;
+    }
+  }
+  Image::Loaded& loaded = image.by_context[context];
+  require_success(loaded.status);
+  return loaded;
+}
+
+void Registry::remove(const Image& image) {
+  const std::scoped_lock lock(mutex_);
+  for (Symbols* symbols : {&kernels_, &variables_, &references_}) {
+    std::erase_if(*symbols, [&](const auto& entry) { return entry.second.image == &image; });
+  }
+  images_.remove_if([&](const Image& other) { return &other == &image; });
+}
+
+CUfunction Registry::kernel(const void* stub) {
+  const uint64_t context = current_context();
+  const std::scoped_lock lock(mutex_);
+  const auto found = kernels_.find(stub);
+  require(found != kernels_.end(), stub ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction);
+  Symbol& symbol = found->second;
+  if (symbol.context != context) {
+    CUfunction function;
+    const CUresult result = look_up(load(*symbol.image, context), symbol.name, [&](CUmodule module, const char* name) {
+      return DRIVER(cuModuleGetFunction)(&function, module, name);
+    });
+    require(result != CUDA_ERROR_NOT_FOUND, cudaErrorInvalidDeviceFunction);
+    require_success(result);
+    for (const auto& [key, value] : symbol.attributes) {
+      if (key.first == current_device()) require_success(DRIVER(cuFuncSetAttribute)(function, key.second, value));
+    }
+    symbol.context = context;
+    symbol.function = function;
+  }
+  return symbol.function;
+}
+
+void Registry::remember_attribute(const void* stub, CUfunction_attribute attribute, int value) {
+  const std::scoped_lock lock(mutex_);
+  kernels_.find(stub)->second.attributes[{current_device(), attribute}] = value;
+}
+
+const char* Registry::kernel_name(const void* stub) {
+  const std::scoped_lock lock(mutex_);
+  return kernels_.find(stub)->second.name;
+}
+
+std::optional<int> Registry::architecture_of(const void* stub) {
+  const std::scoped_lock lock(mutex_);
+  const std::string_view text = kernels_.find(stub)->second.image->ptx;
+  const size_t mark = text.rfind(abi::kArchitectureMark);
+  if (mark == std::string_view::npos) return std::nullopt;
+  return std::strtol(&text[mark + abi::kArchitectureMark.size()], nullptr, 10);
+}
+
+std::vector<std::pair<const char*, Variable>> Registry::variables_beside(const void* stub) {
+  const uint64_t context = current_context();
+  const std::scoped_lock lock(mutex_);
+  const Image* const image = kernels_.find(stub)->second.image;
+  std::vector<std::pair<const char*, Variable>> found;
+  for (const auto& [shadow, symbol] : variables_) {
+    if (symbol.image != image) continue;
+    if (const Variable variable = find_variable(symbol, context); variable.size != 0)
+      found.emplace_back(symbol.name, variable);
+  }
+  std::ranges::sort(found, {}, [](const auto& each) { return std::string_view(each.first); });
+  return found;
+}
+
+Variable Registry::find_variable(const Symbol& symbol, uint64_t context) {
+  Variable variable;
+  const CUresult result = look_up(load(*symbol.image, context), symbol.name, [&](CUmodule module, const char* name) {
+    return DRIVER(cuModuleGetGlobal)(&variable.address, &variable.size, module, name);
+  });
+  if (result != CUDA_ERROR_NOT_FOUND) require_success(result);
+  return variable;
+}
+
+Variable Registry::variable(const void* shadow) {
+  const uint64_t context = current_context();
+  const std::scoped_lock lock(mutex_);
+  const auto found = variables_.find(shadow);
+  require(found != variables_.end(), cudaErrorInvalidSymbol);
+  const Variable variable = find_variable(found->second, context);
+  require(variable.address != 0, cudaErrorInvalidSymbol);
+  return variable;
+}
+
+Registry::Reference Registry::reference(const void* shadow) {
+  const uint64_t context = current_context();
+  const std::scoped_lock lock(mutex_);
+  const auto found = references_.find(shadow);
+  require(found != references_.end(), cudaErrorInvalidTexture);
+  return {find_variable(found->second, context), found->second.reads_normalized};
+}
+
+}  // namespace lockstep::runtime

@@ -1,1 +1,0 @@
-lockstep_layer(ir HEADERS llvm PUBLIC lockstep_abi lockstep_support llvm)

@@ -1,0 +1,104 @@
+#include "launch/services/services.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <bit>
+#include <chrono>
+#include <cstring>
+#include <mutex>
+
+#include "abi/events.h"
+#include "abi/memory.h"
+#include "launch/faults.h"
+#include "launch/lanes/fibers.h"
+#include "launch/services/deferred_atomics.h"
+#include "launch/services/device_heap.h"
+#include "launch/services/device_printf.h"
+#include "launch/services/reach.h"
+
+namespace lockstep::launch {
+namespace {
+
+using Arguments = std::array<uint64_t, abi::kServiceArguments>;
+
+template <class T>
+T* pointer(uint64_t address) {
+  return reinterpret_cast<T*>(address);
+}
+
+template <class Clock>
+uint64_t nanoseconds() {
+  return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
+}
+
+void describe_assertion(const Arguments& arguments, FaultGuard& guard) {
+  const auto [message, file, line, function, thread, block_x] = arguments;
+  const auto text = [](uint64_t address) { return address ? pointer<const char>(address) : ""; };
+  guard.fault.text =
+      fmt::format("{}:{}: {}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.\n", text(file), line,
+                  text(function), block_x, guard.block->block_index[1], guard.block->block_index[2], thread & 0xffff,
+                  thread >> 16 & 0xffff, thread >> 32, text(message));
+}
+
+void atomic_128(const Arguments& arguments) {
+  using Cell = std::array<uint64_t, 2>;
+  static std::mutex mutex;
+  auto* cell = pointer<Cell>(arguments[0]);
+  // A wild pointer must fault before the lock is taken.
+  __atomic_fetch_add(cell->data(), 0, __ATOMIC_SEQ_CST);
+  const std::lock_guard lock(mutex);
+  const Cell old = *cell;
+  if (!arguments[1] || old == *pointer<Cell>(arguments[1])) *cell = *pointer<Cell>(arguments[2]);
+  *pointer<Cell>(arguments[3]) = old;
+}
+
+ChildLaunch child_launch(const Arguments& arguments) {
+  const auto [kernel, is_tail, buffer_low, buffer_high, grid_x, grid_y, grid_z, x, y, z, shared_bytes, unused] =
+      std::bit_cast<std::array<uint32_t, 2 * abi::kServiceArguments>>(arguments);
+  return {kernel,    is_tail != 0, pointer<const std::byte>(arguments[1]), {grid_x, grid_y, grid_z},
+          {x, y, z}, shared_bytes};
+}
+
+uint64_t serve(abi::Service service, uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e, uint64_t f) {
+  FaultGuard& guard = FaultGuard::current();
+  guard.fault.last_call = reinterpret_cast<uintptr_t>(__builtin_return_address(0)) - 1;
+  switch (service) {
+    case abi::Service::Printf:
+      return device_printf(pointer<const char>(a & abi::kAddressMask), pointer<const std::byte>(b));
+    case abi::Service::AssertFail: describe_assertion({a, b, c, d, e, f}, guard); guard.raise(abi::FaultKind::Assert);
+    case abi::Service::Malloc: return reinterpret_cast<uintptr_t>(device_malloc(a));
+    case abi::Service::Free:
+      if (device_free(pointer<void>(a))) return 0;
+      guard.fault.address = a;
+      guard.raise(abi::FaultKind::IllegalAddress);
+    case abi::Service::Clock: return static_cast<double>(nanoseconds<std::chrono::steady_clock>()) * (a / 1e6);
+    case abi::Service::GlobalTimer: return nanoseconds<std::chrono::system_clock>();
+    case abi::Service::Atomic128: atomic_128({a, b, c, d}); return 0;
+    case abi::Service::LaunchChild:
+      if (guard.runtime) return guard.runtime->launch(child_launch({a, b, c, d, e, f}));
+      guard.raise(abi::FaultKind::IllegalInstruction);
+    case abi::Service::ExchangeError: return guard.runtime ? guard.runtime->exchange_error(a, b) : 0;
+    case abi::Service::Copy: std::memmove(pointer<void>(a), pointer<void>(b), c); return 0;
+    case abi::Service::CheckAddress: ReachCheck::require(a); return 0;
+    case abi::Service::Trap: break;
+  }
+  guard.raise(static_cast<abi::FaultKind>(a));
+}
+
+void observe(abi::BlockObserver* observer) { observer->observe(); }
+
+}  // namespace
+
+std::span<const jit::HostFunction> host_functions() {
+  static const std::array functions = {
+      jit::HostFunction{abi::kServiceSymbol, reinterpret_cast<const void*>(serve)},
+      jit::HostFunction{abi::kDeferSymbol, reinterpret_cast<const void*>(DeferredAtomics::defer)},
+      jit::HostFunction{abi::kObserveSymbol, reinterpret_cast<const void*>(observe)},
+      jit::HostFunction{abi::kThreadSymbol, reinterpret_cast<const void*>(current_thread)},
+      jit::HostFunction{abi::kStopSymbol, reinterpret_cast<const void*>(stop_current_thread)},
+  };
+  return functions;
+}
+
+}  // namespace lockstep::launch

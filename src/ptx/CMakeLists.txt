@@ -1,1 +1,0 @@
-lockstep_layer(ptx PUBLIC lockstep_abi lockstep_support)

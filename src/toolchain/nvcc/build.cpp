@@ -1,0 +1,346 @@
+#include "toolchain/nvcc/build.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <system_error>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "toolchain/dialect/dialect.h"
+#include "toolchain/dialect/fixups.h"
+#include "toolchain/dialect/ptx_text.h"
+#include "toolchain/nvcc/commands.h"
+#include "toolchain/nvcc/precompiled.h"
+#include "toolchain/nvcc/relocatable.h"
+#include "toolchain/nvcc/rtc.h"
+#include "toolchain/nvcc/toolkit.h"
+#include "toolchain/nvcc/words.h"
+
+namespace lockstep::toolchain {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// clang stops after 20 errors, so fixing may take several tries.
+constexpr int kMaxFixupRounds = 20;
+
+class Build {
+ public:
+  Build(const Options& options, bool records_files) : options_(options), records_files_(records_files) {}
+
+  void run() {
+    if (is_verbose()) fmt::print(stderr, "{}", describe_toolkit(options_));
+    check_inputs();
+    switch (options_.goal) {
+      case Goal::Link: return link(output_or("a.out"));
+      case Goal::Archive: return archive();
+      case Goal::DeviceLink: return write_empty_object();
+      default: break;
+    }
+    for (const Input& input : options_.inputs) {
+      if (input.language) translate(input);
+    }
+  }
+
+  Executable run_in_memory() {
+    check_inputs();
+    const std::string executable = scratch_file("");
+    link(executable);
+    Executable result{read_file(executable), {device_library()}};
+    for (const std::string& record : records_) {
+      for (std::string& file : split_prerequisites(read_file(record))) {
+        if (!file.starts_with(scratch_.path().native())) result.files_read.insert(std::move(file));
+      }
+    }
+    return result;
+  }
+
+ private:
+  void check_inputs() const {
+    size_t sources = 0;
+    for (const Input& input : options_.inputs) {
+      if (!input.language) continue;
+      ++sources;
+      if (access(input.text.c_str(), R_OK) != 0)
+        fail(Blame::User, "cannot read '{}': {}", input.text, std::strerror(errno));
+      std::error_code no_output_yet;
+      if (fs::equivalent(input.text, options_.output, no_output_yet)) {
+        fail(Blame::User, "'{}' is both a source and the output", input.text);
+      }
+    }
+    const bool combines =
+        options_.goal == Goal::Link || options_.goal == Goal::Archive || options_.goal == Goal::DeviceLink;
+    if (combines ? options_.inputs.empty() : sources == 0) fail(Blame::User, "no input files; --help lists the flags");
+    if (!combines && sources > 1 && !options_.output.empty()) {
+      fail(Blame::User, "-o names one output, but there are {} sources", sources);
+    }
+  }
+
+  std::string scratch_file(const char* extension) {
+    return scratch_.path() / (std::to_string(++scratch_files_) + extension);
+  }
+
+  std::string output_or(const fs::path& name) const {
+    return options_.output.empty() ? (options_.output_folder / name).native() : options_.output;
+  }
+
+  std::string output_for(const Input& source, const char* extension) const {
+    return output_or(fs::path(source.text).filename().replace_extension(extension));
+  }
+
+  bool is_for_rtc() const { return !options_.rtc_root.empty(); }
+  bool is_verbose() const { return options_.verbose || options_.dry_run; }
+
+  /// Shows the command if that is wanted, and says whether to run it.
+  bool announce(const Command& command) const {
+    if (is_verbose()) {
+      std::string line = "#$";
+      for (const std::string& word : command) line += ' ' + shell_quote(word);
+      fmt::print(stderr, "{}\n", line);
+    }
+    return !options_.dry_run;
+  }
+
+  void run_tool(const Command& command) const {
+    if (announce(command) && !Process(command).finish()) throw ToolFailed();
+  }
+
+  /// A new file for a tool to list what it reads in.
+  std::string new_record() { return records_.emplace_back(scratch_file(".d")); }
+
+  Command record_flags() { return records_files_ ? Command{"-MD", "-MT", "output", "-MF", new_record()} : Command{}; }
+
+  /// The flags for the rule that the user asked for, if any.
+  Command dependency_flags(const std::string& target) const {
+    if (options_.dependency_mode.empty()) return {};
+    Command flags = {options_.dependency_mode};
+    append(flags,
+           options_.dependency_target.empty() ? Command{"-MQ", target} : Command{"-MT", options_.dependency_target});
+    if (options_.phony_dependency_targets) flags.push_back("-MP");
+    if (!options_.dependency_file.empty()) {
+      append(flags, {"-MF", options_.dependency_file});
+    } else if (options_.goal != Goal::Dependencies) {
+      append(flags, {"-MF", fs::path(target).replace_extension(".d")});
+    }
+    return flags;
+  }
+
+  /// Names a CUDA source, and has clang read rewritten files in place of the user's, under the user's names.
+  Command cuda_source_flags(const std::string& source, const Rewritten& rewritten) {
+    Command flags = {source};
+    for (const auto& [file, text] : rewritten) {
+      const std::string copy = scratch_file(".cu");
+      write_file(copy, text);
+      append(flags, {"-Xclang", "-remap-file", "-Xclang", file.native() + ';' + copy});
+    }
+    return flags;
+  }
+
+  Command device_pass(Command command, const Command& source_flags, const std::string& ptx_file) {
+    append(command, source_flags);
+    append(command, record_flags());
+    append(command, {"-S", "-o", ptx_file});
+    return command;
+  }
+
+  static void check_self_contained(const std::string& ptx, const std::string& source) {
+    if (const std::optional<std::string> symbol = find_undefined_symbol(ptx)) {
+      fail(Blame::User,
+           "{}: device code uses '{}', which this file does not define. To use another file's, compile both with "
+           "-rdc=true",
+           source, *symbol);
+    }
+  }
+
+  /// Compiles a source's device code to PTX, and its host code too if there are flags for that. The two passes run
+  /// side by side: the host pass needs the PTX only once it has parsed everything, and then waits for it on its
+  /// standard input.
+  std::string compile_cuda(const std::string& source, const Command& device_flags, const Command& host_flags) {
+    Rewritten rewritten = rewrite_for_clang(source, options_.include_folders);
+    if (is_for_rtc()) rewritten.merge(files_under(options_.rtc_root));
+    std::string own_prelude = is_for_rtc() ? scratch_file(".h") : "";
+    if (!own_prelude.empty()) run_tool(flatten_rtc_prelude(options_, own_prelude));
+    bool calls_runtime = false;
+    const auto completed = [&](Command pass) {
+      if (!own_prelude.empty()) return freestanding_pass(std::move(pass), own_prelude);
+      if (calls_runtime) add_device_runtime(pass, source);
+      return with_precompiled_prelude(std::move(pass));
+    };
+    for (int attempt = 0;; ++attempt) {
+      const std::string ptx_file = scratch_file(".ptx");
+      const std::string device_log = scratch_file(".txt"), host_log = scratch_file(".txt");
+      const Command source_flags = cuda_source_flags(source, rewritten);
+      Command device = device_pass(completed(device_command(options_)), source_flags, ptx_file);
+      if (is_for_rtc()) add_rtc_rules(device, options_);
+      if (options_.relocatable) append(device, relocatable_device_flags());
+      Command host = host_flags.empty() ? Command() : completed(host_command(options_, Language::Cuda));
+      append(device, device_flags);
+      if (!host.empty()) {
+        if (options_.relocatable) append(host, relocatable_host_flags());
+        append(host, host_flags);
+        append(host, source_flags);
+        append(host, {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/stdin"});
+        if (isatty(STDERR_FILENO)) host.push_back("-fcolor-diagnostics");
+        announce(host);
+      }
+      if (!announce(device)) return "";
+
+      Process device_process(device, device_log);
+      std::optional<Process> host_process;
+      if (!host.empty()) host_process.emplace(host, host_log);
+      const bool device_passed = device_process.finish();
+      std::string messages = read_file(device_log);
+      if (!device_passed && !own_prelude.empty() && options_.names_toolkit && failed_in_include(messages)) {
+        // The toolkit's headers need the standard library here, so a program that uses them gets that too.
+        own_prelude.clear();
+        continue;
+      }
+      if (!device_passed && options_.relocatable && !calls_runtime && needs_device_runtime(messages)) {
+        calls_runtime = true;
+        continue;
+      }
+      if (!device_passed && attempt < kMaxFixupRounds && apply_fixups(messages, rewritten)) continue;
+
+      std::string ptx = device_passed ? finish_ptx(read_file(ptx_file), options_) : "";
+      const bool host_passed = !host_process || host_process->finish(ptx + '\0');
+      // Most errors stop both passes, so the device's messages are shown only if the host had none.
+      if (host_process) messages = read_file(host_log) + (host_passed ? messages : "");
+      fmt::print(stderr, "{}", messages);
+      if (device_passed && host_passed) return ptx;
+      fmt::print(stderr, "{}", hints_for(messages));
+      throw ToolFailed();
+    }
+  }
+
+  /// Returns another object, whose device symbols the host's linker can see.
+  std::string with_device_symbols(const std::string& object, const std::string& ptx) {
+    // clang hides the host's stand-ins for device variables, which other files' host code may name.
+    Command command = {LOCKSTEP_OBJCOPY, object};
+    for (const auto& [name, kind, linkage] : shared_symbols(ptx)) {
+      if (kind == SharedSymbol::Variable && linkage == SharedSymbol::Visible)
+        command.push_back("--globalize-symbol=" + name);
+    }
+    if (command.size() > 2) run_tool(command);
+    const std::string assembly = scratch_file(".s");
+    std::string merged = scratch_file(".o");
+    write_file(assembly, device_symbols_as_assembly(ptx));
+    run_tool(merge_command(merged, {object, assembly}));
+    return merged;
+  }
+
+  /// Returns a scratch file: an object must not take its place until both of its passes have succeeded.
+  std::string compile(const Input& source, const std::string& target) {
+    std::string object = scratch_file(".o");
+    Command flags = records_files_ ? record_flags() : dependency_flags(target);
+    append(flags, {"-c", "-o", object});
+    if (source.language == Language::Cuda) {
+      const std::string ptx = compile_cuda(source.text, {}, flags);
+      if (options_.relocatable) return with_device_symbols(object, ptx);
+      check_self_contained(ptx, source.text);
+    } else {
+      Command command = host_command(options_, *source.language);
+      append(command, flags);
+      command.push_back(source.text);
+      run_tool(command);
+    }
+    return object;
+  }
+
+  void write_object(const Input& source) {
+    const std::string output = output_for(source, ".o");
+    const std::string object = compile(source, output);
+    if (!options_.dry_run) write_file(output, read_file(object));
+  }
+
+  /// The source is already compiled: the file holds its assembly, with the PTX in that.
+  void write_host_source(const Input& source) {
+    if (source.language != Language::Cuda) fail(Blame::User, "'{}' is not CUDA, so it has no device code", source.text);
+    const std::string assembly = scratch_file(".s");
+    compile_cuda(source.text, {}, {"-g0", "-fno-addrsig", "-S", "-o", assembly});
+    if (options_.dry_run) return;
+    write_file(output_for(source, ".cpp.ii"), fmt::format("asm(R\"lockstep(\n{})lockstep\");\n", read_file(assembly)));
+  }
+
+  void write_ptx(const Input& source, const char* extension, std::string_view terminator) {
+    if (source.language != Language::Cuda) fail(Blame::User, "'{}' is not CUDA, so it has no device code", source.text);
+    const std::string output = output_for(source, extension);
+    // With no host code in sight, any variable may be one that the program looks up by name.
+    Command flags = {"-fkeep-persistent-storage-variables"};
+    append(flags, dependency_flags(output));
+    const std::string ptx = compile_cuda(source.text, flags, {});
+    if (!options_.dry_run) write_file(output, ptx + std::string(terminator));
+  }
+
+  void preprocess(const Input& source) const {
+    const bool as_device = source.language == Language::Cuda && options_.goal == Goal::Preprocess;
+    Command command = as_device ? device_command(options_) : host_command(options_, *source.language);
+    append(command,
+           dependency_flags(options_.output_folder / fs::path(source.text).filename().replace_extension(".o")));
+    if (options_.goal == Goal::Preprocess) append(command, environment_flags(options_));
+    append(command, {"-E", source.text, "-o", options_.output.empty() ? "-" : options_.output});
+    run_tool(command);
+  }
+
+  void translate(const Input& source) {
+    // cuModuleLoadData takes no length, so a module ends as a C string does.
+    constexpr std::string_view kModuleEnd("\0", 1);
+    switch (options_.goal) {
+      case Goal::Object: return write_object(source);
+      case Goal::HostSource: return write_host_source(source);
+      case Goal::Ptx: return write_ptx(source, ".ptx", "");
+      case Goal::Cubin: return write_ptx(source, ".cubin", kModuleEnd);
+      case Goal::Fatbin: return write_ptx(source, ".fatbin", kModuleEnd);
+      default: return preprocess(source);
+    }
+  }
+
+  /// The inputs in their order, with each source compiled.
+  Command compile_all(const std::string& target) {
+    Command words;
+    for (const Input& input : options_.inputs) words.push_back(input.language ? compile(input, target) : input.text);
+    return words;
+  }
+
+  void link(const std::string& output) {
+    Command command = link_command(options_, compile_all(output));
+    if (records_files_) append(command, {"-Xlinker", "--dependency-file=" + new_record()});
+    append(command, {"-o", output});
+    run_tool(command);
+  }
+
+  void archive() {
+    const std::string output = output_or("a.a");
+    const std::string draft = scratch_file(".a");
+    Command objects = compile_all(output);
+    std::erase_if(objects, [](const std::string& word) { return word.starts_with('-'); });
+    run_tool(archive_command(draft, objects));
+    if (!options_.dry_run) write_file(output, read_file(draft));
+  }
+
+  /// Each object registers its own device code, and the runtime links them, so this step has nothing to add.
+  void write_empty_object() const {
+    Command command = host_command({}, Language::C);
+    append(command, {"-c", "/dev/null", "-o", output_or("a_dlink.o")});
+    run_tool(command);
+  }
+
+  const Options& options_;
+  const bool records_files_;
+  const InterruptScope interrupts_;
+  const TemporaryFolder scratch_;
+  int scratch_files_ = 0;
+  std::vector<std::string> records_;
+};
+
+}  // namespace
+
+void build(const Options& options) { Build(options, false).run(); }
+
+Executable build_in_memory(const Options& options) { return Build(options, true).run_in_memory(); }
+
+}  // namespace lockstep::toolchain

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "toolchain/nvcc/options.h"
+
+namespace lockstep::toolchain {
+
+/// Makes what the options ask for. Throws an Error, ToolFailed or Interrupted.
+void build(const Options& options);
+
+struct Executable {
+  std::string image;
+  std::set<std::string> files_read;  ///< Sources, headers, objects and libraries.
+};
+
+/// Compiles and links, leaving no file behind. Throws as build() does.
+Executable build_in_memory(const Options& options);
+
+}  // namespace lockstep::toolchain

@@ -1,0 +1,203 @@
+#include "toolchain/nvcc/commands.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/disk_cache.h"
+#include "toolchain/nvcc/toolkit.h"
+#include "toolchain/nvcc/words.h"
+
+namespace lockstep::toolchain {
+namespace {
+
+constexpr const char* kUseLld = "--ld-path=" LOCKSTEP_LLD;
+
+/// What gcc and nvcc let pass, and clang by default refuses or warns of.
+Command leniency_flags(Language language) {
+  if (language == Language::C) {
+    return {"-Wno-error=implicit-function-declaration",
+            "-Wno-error=implicit-int",
+            "-Wno-error=int-conversion",
+            "-Wno-error=incompatible-pointer-types",
+            "-Wno-error=incompatible-function-pointer-types",
+            "-Wno-error=return-mismatch"};
+  }
+  return {"-Wno-c++11-narrowing",   "-Wno-register",    "-Wno-reserved-user-defined-literal",
+          "-Wno-vla-cxx-extension", "-Wno-pass-failed", "-Wno-missing-template-arg-list-after-template-kw",
+          "-fno-strict-return"};
+}
+
+Command cuda_flags(const Options& options) {
+  // The headers need C++11, which takes nearly all older programs.
+  const bool is_too_old = options.standard.ends_with("++98") || options.standard.ends_with("++03");
+  Command flags = {"-xcuda", is_too_old ? "-std=gnu++11" : "-std=" + options.standard, "-nocudainc", "-nocudalib"};
+  // With no path named, clang would look for an installed toolkit.
+  append(flags, {"--cuda-path=" + toolkit_root().native(), "--no-offload-new-driver", "-fuse-cuid=none"});
+  // Every instruction of the device presented is there to use, whatever architecture the program asks for.
+  append(flags, {"--cuda-gpu-arch=sm_90", "--cuda-feature=+ptx87", "-Xclang", "-target-sdk-version=12.8"});
+  append(flags, {"-D__CUDACC__", "-D__NVCC__", fmt::format("-D__CUDACC_VER_MAJOR__={}", kCudaMajor),
+                 fmt::format("-D__CUDACC_VER_MINOR__={}", kCudaMinor), "-D__CUDACC_VER_BUILD__=0"});
+  append(flags, {fmt::format("-D__CUDA_API_VER_MAJOR__={}", kCudaMajor),
+                 fmt::format("-D__CUDA_API_VER_MINOR__={}", kCudaMinor)});
+  append(flags, {fmt::format("-D__LOCKSTEP_ARCH={}0", options.architecture_or_default()), "-U__CUDA_ARCH_LIST__",
+                 "-D__CUDA_ARCH_LIST__=__LOCKSTEP_ARCH"});
+  if (options.relocatable) flags.push_back("-D__CUDACC_RDC__");
+  if (options.per_thread_stream) flags.push_back("-fgpu-default-stream=per-thread");
+  append(flags, {"-include", "lockstep/prelude.h"});
+  return flags;
+}
+
+Command front_end(const Options& options, Language language) {
+  Command command = {LOCKSTEP_CLANG, "-Qunused-arguments", "-Wno-unknown-warning-option", "-fno-crash-diagnostics",
+                     "-fno-strict-aliasing"};
+  switch (language) {
+    case Language::Cuda: append(command, cuda_flags(options)); break;
+    case Language::Cxx: append(command, {"-xc++", "-std=" + options.standard}); break;
+    case Language::C: command.push_back("-xc"); break;
+  }
+  if (options.per_thread_stream) command.push_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+  for (const std::string& folder : options.include_folders) command.push_back("-I" + folder);
+  append(command, {"-isystem", toolkit_headers(), "-isystem", cccl_headers()});
+  append(command, options.preprocessor_flags);
+  return command;
+}
+
+/// Both passes read the whole source, so they must agree on the host flags that change what it means.
+Command host_flags_for_device(const Command& host_flags) {
+  static constexpr std::array kWithValue = {"-D", "-U", "-I", "-isystem", "-iquote", "-include"};
+  static constexpr std::array kAlone = {"-std=",          "-m", "-pthread", "-funsigned-char", "-fshort-enums",
+                                        "-fms-extensions"};
+  Command flags;
+  bool is_value = false;
+  for (const std::string& flag : host_flags) {
+    const auto begins = [&](const char* prefix) { return flag.starts_with(prefix); };
+    if (is_value || std::ranges::any_of(kWithValue, begins) || std::ranges::any_of(kAlone, begins))
+      flags.push_back(flag);
+    if (flag == "-fopenmp") flags.push_back("-D_OPENMP=201511");
+    is_value = std::ranges::find(kWithValue, flag) != kWithValue.end();
+  }
+  return flags;
+}
+
+Command arithmetic_flags(const Options& options) {
+  // Only operations that the source marks may fuse, which leaves the math library's arithmetic as it was written.
+  Command flags = {options.fuse_multiply_add ? "-ffp-contract=fast-honor-pragmas" : "-ffp-contract=off", "-mllvm",
+                   "-nvptx-fma-level=0"};
+  if (options.fuse_multiply_add) append(flags, {"-mllvm", "-lockstep-fmad"});
+  if (options.fast_math) append(flags, {"-D__USE_FAST_MATH__", "-mllvm", "-nvvm-reflect-add=__CUDA_FAST_MATH=1"});
+  if (options.flush_subnormals.value_or(options.fast_math)) flags.push_back("-fgpu-flush-denormals-to-zero");
+  if (!options.precise_division.value_or(!options.fast_math)) {
+    // Level 0 is div.approx; level 1 is div.full, which keeps the whole range.
+    append(flags, {"-mllvm", options.fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1"});
+  }
+  if (!options.precise_square_root.value_or(!options.fast_math)) append(flags, {"-mllvm", "-nvptx-prec-sqrtf32=0"});
+  return flags;
+}
+
+/// Has clang run the passes of src/toolchain/plugin.
+Command plugin_flags() { return {"-fplugin=" + clang_plugin().native(), "-fpass-plugin=" + clang_plugin().native()}; }
+
+}  // namespace
+
+Command device_command(const Options& options) {
+  Command command = front_end(options, Language::Cuda);
+  append(command, host_flags_for_device(options.host_flags));
+  // The host pass reads device code too, and gives its warnings.
+  append(command, {"--cuda-device-only", "-w", "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=__LOCKSTEP_ARCH"});
+  append(command, leniency_flags(Language::Cuda));
+  append(command, {"-fno-finite-loops", "-gline-directives-only"});
+  // Lanes may pass a variable that only one of them has set, as to a shuffle. clang would conclude that all have set
+  // it.
+  append(command, {"-Xclang", "-no-enable-noundef-analysis"});
+  // With the plugin's passes, these keep clang from deleting what nvcc gives a value or a fault.
+  append(command, {"-fno-strict-float-cast-overflow", "-fno-delete-null-pointer-checks", "-fcheck-new"});
+  // An allocation may fail, even one whose memory is never used.
+  append(command, {"-fno-builtin-malloc", "-fno-builtin-free"});
+  append(command, plugin_flags());
+  if (options.purpose == Purpose::Check) {
+    // The last flag has clang say where each variable is declared, as it otherwise does only when it optimises.
+    append(command, {"-O0", "-mllvm", "-lockstep-check-device", "-Xclang", "-fsanitize-address-use-after-scope"});
+  } else if (options.purpose == Purpose::Debug) {
+    append(command, {"-O0", "-g", "-fstandalone-debug", "-mllvm", "-lockstep-debug"});
+  } else {
+    append(command, {"-O3", "-fdebug-compilation-dir=."});
+  }
+  // Loops stay as they were written, for the engine to analyse, unless they can be unrolled completely.
+  append(command, {"-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-unroll-runtime=false", "-mllvm",
+                   "-unroll-allow-partial=false", "-mllvm", "-disable-lsr"});
+  append(command, arithmetic_flags(options));
+  append(command, {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", device_library()});
+  append(command, {"-mllvm", "-lockstep-math-library=" + device_library().native()});
+  return command;
+}
+
+Command host_command(const Options& options, Language language) {
+  Command command = front_end(options, language);
+  if (language == Language::Cuda) command.push_back("--cuda-host-only");
+  // gcc fuses nothing for plain x86-64, whereas clang would in the expressions that it folds.
+  command.push_back("-ffp-contract=off");
+  append(command, options.host_flags);
+  if (options.purpose == Purpose::Check) {
+    append(command, plugin_flags());
+    append(command, {"-mllvm", "-lockstep-check-host"});
+  }
+  if (options.purpose == Purpose::Check || options.host_lines)
+    append(command, {"-gline-tables-only", "-fdebug-info-for-profiling"});
+  if (options.purpose == Purpose::Debug) append(command, {"-O0", "-gdwarf-4"});
+  // A program that is clean of gcc's warnings need not be clean of clang's.
+  command.push_back("-Wno-error");
+  append(command, leniency_flags(language));
+  return command;
+}
+
+void add_device_runtime(Command& pass, const std::string& source) {
+  // The identifier makes the names of the file's static kernels and variables unique.
+  append(pass, {"-Xclang", "-fgpu-rdc", "-Xclang", "-cuid=" + digest({std::filesystem::absolute(source).native()})});
+  append(pass, {"-include", "cuda_device_runtime_api.h"});
+  // A plugin that is named twice runs its passes twice.
+  if (std::ranges::count(pass, plugin_flags().back()) == 0) append(pass, plugin_flags());
+}
+
+Command link_command(const Options& options, const Command& inputs) {
+  const std::string libraries = toolkit_libraries();
+  Command command = {LOCKSTEP_CLANG, "-Qunused-arguments", kUseLld, "-L" + libraries};
+  // Unlike the newer kind of run path, this one outranks LD_LIBRARY_PATH, which may name NVIDIA's libraries.
+  append(command, {"-Wl,--disable-new-dtags", "-Xlinker", "-rpath", "-Xlinker", libraries});
+  for (const std::string& folder : options.library_folders) append(command, {"-L", folder});
+  append(command, inputs);
+  append(command, options.host_flags);
+  if (options.link_runtime) command.push_back("-lcudart");
+  return command;
+}
+
+std::string describe_toolkit(const Options& options) {
+  return fmt::format("#$ TOP={}\n#$ INCLUDES={}\n#$ LIBRARIES={}\n#$ TARGET= -arch compute_{}\n",
+                     toolkit_root().native(), shell_quote("-I" + toolkit_headers().native()),
+                     shell_quote("-L" + toolkit_libraries().native()), options.architecture_or_default());
+}
+
+Command environment_flags(const Options& options) {
+  Command settings = with_environment_flags({});
+  if (options.purpose == Purpose::Check) settings.push_back(kCheckBuildVariable);
+  Command flags = {"-include", "lockstep/environment.h"};
+  if (!settings.empty())
+    flags.push_back(
+        fmt::format("-D__LOCKSTEP_ENVIRONMENT=\"{}\"", digest({fmt::to_string(fmt::join(settings, "\n"))})));
+  return flags;
+}
+
+Command merge_command(const std::string& object, const Command& inputs) {
+  Command command = {LOCKSTEP_CLANG, kUseLld, "-r", "-Wl,--build-id=none", "-o", object};
+  append(command, inputs);
+  return command;
+}
+
+Command archive_command(const std::string& archive, const Command& objects) {
+  Command command = {LOCKSTEP_AR, "qcs", archive};
+  append(command, objects);
+  return command;
+}
+
+}  // namespace lockstep::toolchain

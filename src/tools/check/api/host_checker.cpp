@@ -1,0 +1,126 @@
+#include "tools/check/api/host_checker.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "abi/marks.h"
+#include "tools/check/order/races.h"
+#include "tools/check/wording.h"
+
+namespace lockstep::check {
+namespace {
+
+/// The objects that this thread used last.
+struct Recent {
+  uintptr_t start = 0;
+  uint64_t size = 0;
+  uint64_t generation = UINT64_MAX;
+};
+thread_local std::array<Recent, 4> recent;
+thread_local unsigned recent_count = 0;
+
+bool is_plain_read(unsigned how) { return (how & (abi::kHostWrite | abi::kHostBulk)) == 0; }
+
+bool may_read_fill(uintptr_t address, uint64_t size) {
+  for (uintptr_t word = address / kWordBytes * kWordBytes; word < address + size; word += kWordBytes) {
+    if (*reinterpret_cast<const uint32_t*>(word) == kUndefinedFill) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void HostChecker::refresh() { quiet_generation_ = state_.order.host_knows_all() ? state_.objects.generation() : 0; }
+
+PlaceId HostChecker::place_of(uintptr_t code) {
+  const auto [entry, is_new] = places_.try_emplace(code, kUnknownPlace);
+  if (is_new && state_.host_places.size() < kUnknownPlace) {
+    entry->second = state_.host_places.size();
+    state_.host_places.push_back(state_.stacks.capture());
+  }
+  return entry->second;
+}
+
+void HostChecker::access(uintptr_t address, uint64_t size, unsigned how, uintptr_t code, const Actor* function) {
+  const uint64_t quiet = quiet_generation_.load(std::memory_order_relaxed);
+  const auto is_harmless = [&](const Recent& each) {
+    return each.generation == quiet && address - each.start < each.size && size <= each.size - (address - each.start);
+  };
+  if (size == 0 || (std::ranges::any_of(recent, is_harmless) && !(is_plain_read(how) && may_read_fill(address, size))))
+    return;
+
+  const std::scoped_lock lock(state_.mutex);
+  Object* const object = state_.objects.nearest(address);
+  if ((how & abi::kHostMessage) != 0 && (how & abi::kHostWrite) != 0 && object && !object->freer &&
+      object->contains(address, 1))
+    define(*object, address - object->start, std::min(size, object->start + object->size - address));
+  if ((how & abi::kHostVague) != 0 || !check_pointer(object, address, size, how, code)) return;
+  if (object->is_for_host())
+    recent[recent_count++ % recent.size()] = {object->start, object->size, state_.objects.generation()};
+  const uint64_t offset = address - object->start;
+  const bool writes = (how & abi::kHostWrite) != 0, is_atomic = (how & abi::kHostAtomic) != 0;
+  if (quiet_generation_ == 0) {
+    order_.continue_as(function ? *function : state_.order.host());
+    const Record record = {.writes = writes,
+                           .strength = static_cast<uint64_t>(is_atomic ? Strength::Device : Strength::Weak),
+                           .place = place_of(code),
+                           .epoch = state_.order.now()};
+    check_global_races(state_, order_, {*object, offset, size, record});
+    if (is_atomic) {
+      // The host's atomics are taken to be sequentially consistent, as they are by default.
+      order_.receive(0, address, Strength::Device);
+      order_.fence(0, Strength::Device, /*acquires=*/true, /*releases=*/writes);
+      if (writes) order_.send(0, address, Strength::Device, /*replaces=*/false);
+    }
+    if (writes) ++state_.progress;
+  } else if (is_plain_read(how) && object->is_filled()) {
+    // While work is under way, it may be what has yet to write the value, and that is a race instead.
+    check_defined(*object, offset, size, code);
+  }
+}
+
+bool HostChecker::check_pointer(const Object* object, uintptr_t address, uint64_t size, unsigned how, uintptr_t code) {
+  if (!state_.addresses.contains(address)) return object && object->contains(address, size);
+  if (!object) return false;
+  const Kind kind = object->freer                                              ? Kind::UseAfterFree
+                    : !object->is_for_host() && (how & abi::kHostMessage) == 0 ? Kind::InvalidPointer
+                                                                               : Kind::OutOfBounds;
+  if (kind == Kind::OutOfBounds && object->contains(address, size)) return true;
+  state_.findings.add({kind, code, reinterpret_cast<uintptr_t>(object->allocation_site), 0}, [&] {
+    const std::string deed = how & abi::kHostWrite ? "write" : "read";
+    const std::string name = name_of(*object->allocation_site);
+    Finding finding = {.kind = kind, .notes = {host_note(state_, state_.stacks.capture(), deed + " by the host")}};
+    if (kind == Kind::UseAfterFree) {
+      finding.message = fmt::format("the host's {} of {} that has been freed", deed, name);
+      finding.cause = "it is freed too early";
+      add_freer_note(state_, finding, *object);
+    } else if (kind == Kind::InvalidPointer) {
+      finding.message = fmt::format("the host's {} of {}", deed, name);
+      finding.cause = "the host cannot follow a device pointer; use cudaMemcpy, or allocate with cudaMallocManaged";
+    } else {
+      const bool starts_inside = object->contains(address, 1);
+      const auto offset = static_cast<int64_t>(starts_inside ? object->size : address - object->start);
+      finding.message =
+          fmt::format("the host's {} of {}", deed,
+                      position_in(*object->allocation_site, object->size, offset, how & abi::kHostBulk ? 1 : size));
+      finding.cause = "the index or the allocation's size is wrong; sizes are in bytes";
+    }
+    add_allocation_site_note(state_, finding, *object->allocation_site, object->size);
+    return finding;
+  });
+  return false;
+}
+
+void HostChecker::check_defined(const Object& object, uint64_t offset, uint64_t size, uintptr_t code) {
+  // A wider read may be of a small struct with its padding.
+  bool all_undefined = true;
+  for_each_word(offset, size, [&](uint64_t word, unsigned, uint64_t) { all_undefined &= holds_fill(object, word); });
+  if (!all_undefined) return;
+  state_.findings.add({Kind::Uninitialized, code, 0, reinterpret_cast<uintptr_t>(object.allocation_site)}, [&] {
+    return describe_undefined(state_, UndefinedSource::never_written(object, offset, size, nullptr),
+                              "is read by the host", host_note(state_, state_.stacks.capture(), "read here"));
+  });
+}
+
+}  // namespace lockstep::check

@@ -1,0 +1,233 @@
+// The observer behind `lockstep check`. docs/check.md says what it reports.
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "abi/marks.h"
+#include "cuda/observer/device_observer.h"
+#include "cuda/observer/variables.h"
+#include "tools/check/api/host_checker.h"
+#include "tools/check/api/library_checker.h"
+#include "tools/check/api/refusals.h"
+#include "tools/check/api/transfers.h"
+#include "tools/check/launch_checker.h"
+#include "tools/check/wording.h"
+
+namespace lockstep::check {
+namespace {
+
+using observe::MemoryKind;
+
+thread_local RefusalReason* refusal_reason = nullptr;
+/// The host function that this thread runs for a stream.
+thread_local const Actor* host_function = nullptr;
+
+RefusalReason& new_refusal_reason() {
+  delete refusal_reason;
+  return *(refusal_reason = new RefusalReason);
+}
+
+Storage storage_for(MemoryKind kind) {
+  switch (kind) {
+    case MemoryKind::Managed: return Storage::Managed;
+    case MemoryKind::ManagedVariable: return Storage::ManagedVariable;
+    case MemoryKind::Pinned: return Storage::Pinned;
+    case MemoryKind::Registered: return Storage::Registered;
+    default: return Storage::Device;
+  }
+}
+
+const Submission& own(const observe::Submission& submission) { return static_cast<const Submission&>(submission); }
+
+class Checker : public observe::DeviceObserver {
+ public:
+  Checker() {
+    state_.reports_same_values = std::getenv(observe::kSameValuesVariable) != nullptr;
+    state_.findings.save();
+  }
+
+  abi::Observation observation() const override { return abi::Observation::Check; }
+  SparseRange* address_range() override { return &state_.addresses; }
+
+  void allocated(uintptr_t start, uint64_t size, MemoryKind kind, int device) override {
+    if (kind == MemoryKind::ModuleData) return;
+    const Lock lock(*this);
+    const AllocationSite& allocation_site =
+        kind == MemoryKind::ManagedVariable
+            ? state_.objects.keep({Storage::ManagedVariable})
+            : state_.objects.allocation_site_at(storage_for(kind), state_.stacks.capture());
+    state_.objects.add(allocation_site, start, size).owner = kind == MemoryKind::Device ? 1U << device : UINT32_MAX;
+  }
+
+  void pitched(uintptr_t start) override {
+    const Lock lock(*this);
+    state_.objects.holding(start)->is_pitched = true;
+  }
+
+  void loaded(const ptx::Program& program, const std::byte* data) override {
+    const Lock lock(*this);
+    for (const ptx::DataVariable& variable : program.variables()) {
+      if (variable.size == 0) continue;
+      const AllocationSite& allocation_site = state_.objects.keep(
+          {variable.constant ? Storage::Constant : Storage::Variable, observe::short_name(variable.name)});
+      state_.objects.add(allocation_site, reinterpret_cast<uintptr_t>(data) + variable.offset, variable.size);
+    }
+  }
+
+  void freed(uintptr_t start, uint64_t size) override {
+    const Lock lock(*this);
+    const AllocationSite freer = {.storage = Storage::Device, .stack = state_.stacks.capture()};
+    for (Object* object : state_.objects.live_in(start, size)) state_.objects.free(*object, freer);
+  }
+
+  std::shared_ptr<observe::Submission> submit(uint64_t stream, observe::StreamRole role,
+                                              const observe::Submission* after) override {
+    const Lock lock(*this);
+    return state_.order.submit(stream, role, after ? &own(*after) : nullptr, state_.stacks.capture());
+  }
+
+  void stream_ended(uint64_t stream) override {
+    const Lock lock(*this);
+    state_.order.end_stream(stream);
+  }
+
+  void host_waits(bool begins) override { state_.waiting_hosts += begins ? 1 : -1; }
+
+  void host_saw(const observe::Submission* submission) override {
+    const Lock lock(*this);
+    submission ? state_.order.host_saw(*own(*submission).clock) : state_.order.host_saw_all();
+  }
+
+  void host_access(uintptr_t address, uint64_t size, unsigned how, uintptr_t code) override {
+    host_.access(address, size, how, code, host_function);
+  }
+
+  void objects_to(uintptr_t address, uint64_t size) override {
+    new_refusal_reason() = {.address = address, .size = size};
+  }
+  void objects_that(const std::string& reason) override { new_refusal_reason().reason = reason; }
+
+  void refused(int code, const char* name, bool by_driver) override {
+    const Lock lock(*this);
+    // The runtime reports its own failure afterwards, if the driver's is one for it too.
+    if (by_driver && state_.stacks.passes_through_runtime(state_.stacks.capture())) return;
+    const std::unique_ptr<RefusalReason> taken(std::exchange(refusal_reason, nullptr));
+    check_refusal(state_, code, name, taken ? *taken : RefusalReason{});
+  }
+
+  std::unique_ptr<abi::LaunchObserver> launch(const observe::Submission& submission,
+                                              const observe::KernelLaunch& launch) override {
+    const Lock lock(*this);
+    const auto [entry, is_new] = kernels_.try_emplace(&launch.kernel, launch.program, launch.kernel);
+    if (is_new && launch.program->text().rfind(abi::kCheckBuildMark) == std::string::npos)
+      state_.findings.note_ordinary_build();
+    Actor actor = begin(submission, {.kind = Task::Kind::Kernel,
+                                     .kernel = &entry->second,
+                                     .grid = launch.grid,
+                                     .block = launch.block,
+                                     .reachable_devices = launch.reachable_devices});
+    forget_releases_before(actor);
+    return std::make_unique<LaunchChecker>(state_, entry->second, std::move(actor), launch.arguments);
+  }
+
+  void copy(const observe::Submission& submission, const abi::Rows& to, const abi::Rows& from,
+            const abi::Extent& extent) override {
+    const Lock lock(*this);
+    check_copy(state_, begin(submission, {Task::Kind::Copy}), to, from, extent);
+  }
+
+  void fill(const observe::Submission& submission, const abi::Rows& to, const abi::Extent& extent) override {
+    const Lock lock(*this);
+    check_fill(state_, begin(submission, {Task::Kind::Fill}), to, extent);
+  }
+
+  observe::LibraryObserver call_library(const observe::Submission& submission, const char* function) override {
+    const Lock lock(*this);
+    return [this, actor = begin(submission, {.kind = Task::Kind::Library, .function = function})](
+               const abi::Region& region, bool writes) {
+      const Lock lock(*this);
+      return check_library_use(state_, actor, region, writes);
+    };
+  }
+
+  void library_refused(const char* function, int status) override {
+    const Lock lock(*this);
+    const StackId stack = state_.stacks.capture();
+    state_.findings.add({Kind::ApiError, stack, status, 1}, [&] {
+      return Finding{Kind::ApiError,
+                     fmt::format("{} fails with status {}", function, status),
+                     "",
+                     {host_note(state_, stack, "called here")}};
+    });
+  }
+
+  void free_in_order(const observe::Submission& submission, uintptr_t start) override {
+    const Lock lock(*this);
+    check_free(state_, begin(submission, {Task::Kind::Free}), start);
+  }
+
+  void call_host(const observe::Submission& submission, const std::function<void()>& function) override {
+    const Actor actor = [&] {
+      const Lock lock(*this);
+      return begin(submission, {Task::Kind::Host});
+    }();
+    // The function may well wake a host thread, and that cannot be seen.
+    host_saw(&submission);
+    host_function = &actor;
+    function();
+    host_function = nullptr;
+  }
+
+  void finish() override {
+    const Lock lock(*this);
+    for (const Object* object : state_.objects.live_in(0, UINTPTR_MAX)) {
+      const Storage storage = object->allocation_site->storage;
+      if (storage == Storage::Device || storage == Storage::Heap || object->is_filled()) report_leak(*object);
+    }
+    state_.findings.save(/*finished=*/true);
+  }
+
+ private:
+  struct Lock {
+    explicit Lock(Checker& checker) : checker(checker), lock(checker.state_.mutex) {}
+    ~Lock() { checker.host_.refresh(); }
+
+    Checker& checker;
+    std::scoped_lock<std::mutex> lock;
+  };
+
+  Actor begin(const observe::Submission& submission, const Task& task) {
+    ++state_.progress;
+    return state_.order.begin(own(submission), task);
+  }
+
+  /// A few are kept in any case, as the host may yet read a flag that an earlier kernel set.
+  void forget_releases_before(const Actor& actor) {
+    constexpr size_t kReleasesKept = 1 << 16;
+    if (state_.releases.size() < kReleasesKept || state_.running_kernels != 0 || actor.horizon != state_.order.now())
+      return;
+    state_.releases.clear();
+    host_.forget();
+  }
+
+  void report_leak(const Object& object) {
+    state_.findings.add({Kind::Leak, reinterpret_cast<uintptr_t>(object.allocation_site), 0, 0}, [&] {
+      Finding finding = {
+          Kind::Leak,
+          fmt::format("{} of {} is never freed", name_of(*object.allocation_site), counted(object.size, "byte")),
+          "a free is missing, or the pointer is overwritten before it"};
+      add_allocation_site_note(state_, finding, *object.allocation_site, object.size);
+      return finding;
+    });
+  }
+
+  State state_;
+  HostChecker host_{state_};
+  std::map<const ptx::KernelInterface*, KernelFacts> kernels_;
+};
+
+}  // namespace
+
+}  // namespace lockstep::check
+
+lockstep::observe::DeviceObserver* __cudaLockstepMakeObserver() { return new lockstep::check::Checker; }

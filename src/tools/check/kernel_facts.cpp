@@ -1,0 +1,49 @@
+#include "tools/check/kernel_facts.h"
+
+#include "abi/memory.h"
+#include "compiler/ptx/layout.h"
+
+namespace lockstep::check {
+
+KernelFacts::KernelFacts(std::shared_ptr<const ptx::Program> program, const ptx::KernelInterface& kernel)
+    : program_(std::move(program)), name_(observe::short_name(kernel.name)), locator_(program_->syntax()) {
+  const ptx::Module& module = program_->syntax();
+  const auto function = std::ranges::find(module.functions, kernel.name, &ptx::Function::name);
+  const ptx::SharedLayout layout = ptx::SharedPlanner(module).lay_out(function - module.functions.begin());
+  shared_arrays_.resize(layout.dynamic_offset / abi::kSharedSpacing, {{Storage::DynamicShared}, 0});
+  for (const auto& [index, offset] : layout.offsets) {
+    const ptx::Variable& variable = module.variables[index];
+    shared_arrays_[offset / abi::kSharedSpacing - 1] = {
+        {variable.external ? Storage::DynamicShared : Storage::Shared, observe::short_name(std::string(variable.name))},
+        variable.size};
+  }
+}
+
+Site& KernelFacts::add_site(uint32_t line, abi::EventKind kind) {
+  Site& site = sites_.emplace_back(locator_.locate(line), this, kUnknownPlace, kind == abi::EventKind::CompareAndSwap);
+  if (line >= sites_by_line_.size()) sites_by_line_.resize(line + 1);
+  sites_by_line_[line] = &site;
+  const auto [entry, is_new] = place_ids_.try_emplace({site.location, site.compares_and_swaps}, kUnknownPlace);
+  if (is_new && places_.size() < kUnknownPlace) {
+    entry->second = places_.size();
+    places_.push_back(&site);
+  }
+  site.place = entry->second;
+  return site;
+}
+
+uint64_t KernelFacts::number_of(Site& declaration, uint64_t offset, uint64_t size) {
+  // Half of the numbers are left out, so that a small negative integer is not taken for such a pointer.
+  constexpr uint64_t kMaxArrays = uint64_t{1} << (63 - abi::kAddressBits);
+  const auto [entry, is_new] = local_numbers_.try_emplace({&declaration, offset}, 0);
+  if (is_new && local_arrays_.size() < kMaxArrays) {
+    if (!declaration.allocation_site)
+      declaration.allocation_site = &local_allocation_sites_.emplace_back(
+          AllocationSite{.storage = Storage::Local, .location = declaration.location});
+    local_arrays_.push_back({declaration.allocation_site, offset, size});
+    entry->second = local_arrays_.size();
+  }
+  return entry->second;
+}
+
+}  // namespace lockstep::check

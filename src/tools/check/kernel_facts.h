@@ -1,0 +1,79 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "tools/check/memory/objects.h"
+#include "tools/observe/locations.h"
+
+namespace lockstep::check {
+
+/// An instruction of a kernel.
+struct Site {
+  observe::Location location;
+  const KernelFacts* kernel;
+  PlaceId place;
+  bool compares_and_swaps;
+
+  /// What its last access went to, if Objects::generation is still that.
+  Object* object = nullptr;
+  uint64_t generation = 0;
+  /// For an instruction that makes an object, or an undefined value.
+  const AllocationSite* allocation_site = nullptr;
+  abi::Origin origin = 0;
+};
+
+/// What the checker works out once for a kernel.
+class KernelFacts {
+ public:
+  struct SharedArray {
+    AllocationSite allocation_site;
+    uint64_t size;
+  };
+
+  struct LocalArray {
+    const AllocationSite* allocation_site;
+    /// In its thread's local memory.
+    uint64_t offset;
+    uint64_t size;
+  };
+
+  KernelFacts(std::shared_ptr<const ptx::Program> program, const ptx::KernelInterface& kernel);
+
+  const std::string& name() const { return name_; }
+
+  Site& site(uint32_t line, abi::EventKind kind) {
+    return line < sites_by_line_.size() && sites_by_line_[line] ? *sites_by_line_[line] : add_site(line, kind);
+  }
+  /// Null for kUnknownPlace.
+  const Site* site_at(PlaceId place) const { return place < places_.size() ? places_[place] : nullptr; }
+
+  /// In the order of their offsets. The last is the dynamic one, whose size the launch gives.
+  const std::vector<SharedArray>& shared_arrays() const { return shared_arrays_; }
+
+  /// The number for the top of a pointer to it. Zero, once there are too many, leaves the pointer as it is.
+  uint64_t number_of(Site& declaration, uint64_t offset, uint64_t size);
+  const LocalArray* local_array(uint64_t number) const {
+    return number - 1 < local_arrays_.size() ? &local_arrays_[number - 1] : nullptr;
+  }
+
+ private:
+  Site& add_site(uint32_t line, abi::EventKind kind);
+
+  const std::shared_ptr<const ptx::Program> program_;
+  const std::string name_;
+  const observe::SiteLocator locator_;
+  std::deque<Site> sites_;
+  std::vector<Site*> sites_by_line_;
+  std::vector<const Site*> places_;
+  std::map<std::pair<observe::Location, bool>, PlaceId> place_ids_;
+  std::vector<SharedArray> shared_arrays_;
+  std::deque<AllocationSite> local_allocation_sites_;
+  std::vector<LocalArray> local_arrays_;
+  std::map<std::pair<const Site*, uint64_t>, uint64_t> local_numbers_;
+};
+
+}  // namespace lockstep::check

@@ -1,0 +1,78 @@
+// What threads pass to each other with fences and atomics. It is a graph that only grows, so passing it on costs the
+// same however much it holds, and it is searched only when two accesses would otherwise race.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <queue>
+#include <unordered_map>
+#include <vector>
+
+#include "tools/check/order/order.h"
+
+namespace lockstep::check {
+
+/// A node and all that can be reached from it. Zero is nothing.
+using Knowledge = uint32_t;
+
+/// What one thread knew at a fence.
+struct Release {
+  /// Its own accesses before this epoch. Zero for no release.
+  Epoch own = 0;
+  /// Likewise those of its whole block, of its whole warp, and of some lanes.
+  Epoch block_wide = 0, warp_wide = 0, lanes_wide = 0;
+  uint32_t lanes = 0;
+  Knowledge inherited = 0;
+  uint64_t block = 0;
+  TaskId task = 0;
+  uint32_t thread = 0;
+};
+
+class Releases {
+ public:
+  /// What an atomic location holds for those who read it.
+  struct Mailbox {
+    Knowledge for_all = 0;
+    Knowledge for_block = 0;
+    TaskId task = 0;
+    uint64_t block = 0;
+  };
+
+  explicit Releases(const Order& order) : order_(order) {}
+
+  Knowledge add(const Release& release, const Actor& actor);
+  Knowledge join(Knowledge a, Knowledge b);
+
+  bool covers(Knowledge knowledge, Epoch epoch, const TimeSlice& time_slice, uint32_t thread);
+
+  Mailbox& mailbox(uintptr_t address) { return mailboxes_[address]; }
+  Mailbox* find_mailbox(uintptr_t address);
+
+  size_t size() const { return nodes_.size(); }
+  void clear();
+
+ private:
+  struct Node {
+    /// A join has no release of its own, and its `own` is only the latest among those that it leads to.
+    Release release;
+    Knowledge other = 0;
+    uint32_t visit = 0;
+  };
+
+  void start_search(Knowledge root);
+  void reach(Knowledge node);
+
+  const Order& order_;
+  std::vector<Node> nodes_{1};
+  std::unordered_map<TaskId, std::shared_ptr<const Clock>> clocks_;
+  std::unordered_map<uintptr_t, Mailbox> mailboxes_;
+
+  // The last search, which the next one often only has to continue. It takes the latest nodes first.
+  Knowledge root_ = 0;
+  uint32_t visit_ = 0;
+  std::priority_queue<std::pair<Epoch, Knowledge>> frontier_;
+  std::multimap<uint64_t, Knowledge> found_by_block_;
+  std::vector<TaskId> found_tasks_;
+};
+
+}  // namespace lockstep::check

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <mutex>
+#include <vector>
+
+#include "abi/memory.h"
+#include "tools/check/findings.h"
+#include "tools/check/memory/objects.h"
+#include "tools/check/memory/undefined.h"
+#include "tools/check/order/releases.h"
+
+namespace lockstep::check {
+
+/// All that the parts of the checker share. One block, transfer or host access at a time holds the lock.
+struct State {
+  std::mutex mutex;
+  SparseRange addresses{uintptr_t{1} << abi::kSpacedRangeBits, uint64_t{1} << abi::kSpacedRangeBits};
+  observe::HostStacks stacks;
+  Order order;
+  Releases releases{order};
+  Objects objects;
+  Origins origins;
+  Findings findings;
+  /// The stack of each place in a host task.
+  std::vector<StackId> host_places;
+  bool reports_same_values = false;
+
+  /// Rises whenever something happens that could end a wait.
+  uint64_t progress = 0;
+  std::atomic<int> waiting_hosts = 0;
+  unsigned running_kernels = 0;
+};
+
+}  // namespace lockstep::check

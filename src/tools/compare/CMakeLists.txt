@@ -1,0 +1,1 @@
+lockstep_layer(compare HEADERS json PUBLIC lockstep_base PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,102 @@
+#include "tools/observe/host_stacks.h"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <link.h>
+#include <llvm/DebugInfo/Symbolize/Symbolize.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "platform/self.h"
+#include "tools/observe/library_files.h"
+
+namespace lockstep::observe {
+namespace {
+
+/// Thrust's calls are this deep when they are not inlined.
+constexpr int kMaxFrames = 64;
+
+struct Frame {
+  std::string object;
+  /// Of the call, in that file.
+  uint64_t offset = 0;
+  /// The exported function that holds it.
+  std::string symbol;
+
+  explicit Frame(void* return_address) {
+    char* const call = static_cast<char*>(return_address) - 1;
+    Dl_info info{};
+    link_map* map = nullptr;
+    if (dladdr1(call, &info, reinterpret_cast<void**>(&map), RTLD_DL_LINKMAP) == 0) return;
+    object = *map->l_name ? map->l_name : kOwnExecutable;
+    offset = reinterpret_cast<uintptr_t>(call) - map->l_addr;
+    if (info.dli_sname) symbol = info.dli_sname;
+  }
+
+  bool is_in(std::string_view library) const {
+    return std::filesystem::path(object).filename().native().starts_with(library);
+  }
+  bool is_ours() const {
+    return is_in("libcuda") || is_in("libcublas.so") || is_in("libcufft.so") || is_in("libcurand.so") ||
+           is_library_file(object);
+  }
+};
+
+}  // namespace
+
+HostStacks::HostStacks() = default;
+HostStacks::~HostStacks() = default;
+
+HostStacks::Id HostStacks::capture() {
+  Frames frames(kMaxFrames);
+  frames.resize(backtrace(frames.data(), kMaxFrames));
+  const auto [entry, is_new] = ids_.try_emplace(frames, stacks_.size());
+  if (is_new) stacks_.push_back(std::make_unique<Stack>(&entry->first));
+  return entry->second;
+}
+
+const Location& HostStacks::locate(Id id) {
+  Stack& stack = *stacks_[id];
+  if (!stack.location) stack.location = find_user_line(*stack.frames);
+  return *stack.location;
+}
+
+Location HostStacks::find_user_line(const Frames& frames) {
+  if (!symbolizer_) symbolizer_ = std::make_unique<llvm::symbolize::LLVMSymbolizer>();
+  std::optional<Location> without_line;
+  for (void* address : frames) {
+    const Frame frame(address);
+    if (frame.object.empty() || frame.is_ours() || frame.is_in("libc.so")) continue;
+    auto inlined = symbolizer_->symbolizeInlinedCode(frame.object, {frame.offset});
+    if (!inlined) {
+      llvm::consumeError(inlined.takeError());
+      continue;
+    }
+    for (uint32_t index = 0; index < inlined->getNumberOfFrames(); ++index) {
+      const llvm::DILineInfo& line = inlined->getFrame(index);
+      // A kernel's stub has the kernel's own line, and its caller has the launch's.
+      if (line.FunctionName.find("__device_stub__") != std::string::npos) continue;
+      if (line.Line != 0 && !is_library_file(line.FileName)) return {line.FileName, line.Line, line.Column};
+      const bool is_wrapper = line.Line != 0 || line.FunctionName.starts_with("cudaError");
+      if (!without_line && !is_wrapper) without_line = {line.FunctionName};
+    }
+  }
+  return without_line.value_or(Location{"<host>"});
+}
+
+std::string HostStacks::api_function(Id id) const {
+  std::string name;
+  for (void* address : *stacks_[id]->frames) {
+    const Frame frame(address);
+    if (!frame.is_ours()) break;
+    if (frame.symbol.starts_with("cu")) name = frame.symbol;
+  }
+  return name;
+}
+
+bool HostStacks::passes_through_runtime(Id id) const {
+  return std::ranges::any_of(*stacks_[id]->frames, [](void* address) { return Frame(address).is_in("libcudart.so"); });
+}
+
+}  // namespace lockstep::observe

@@ -1,0 +1,32 @@
+#include "tools/observe/spool.h"
+
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdlib>
+
+#include "base/error.h"
+#include "base/files.h"
+#include "cuda/observer/variables.h"
+
+namespace lockstep::observe {
+
+void spool(std::string_view json) {
+  // The time puts processes in order, and tells apart those that get the same number.
+  // It outlives static destructors.
+  static const std::string& name =
+      *new std::string(fmt::format("{:020}-{}", std::chrono::steady_clock::now().time_since_epoch().count(), getpid()));
+  const char* const folder = std::getenv(kFolderVariable);
+  try {
+    if (!folder) fail(Blame::User, "{} is for the `lockstep` command to set", kToolVariable);
+    const std::filesystem::path draft = std::filesystem::path(folder) / name;
+    write_file(draft, json);
+    std::rename(draft.c_str(), (draft.native() + ".json").c_str());
+  } catch (const Error& error) {
+    // A report that silently lacks findings would be worse.
+    error.print();
+    std::_Exit(EXIT_FAILURE);
+  }
+}
+
+}  // namespace lockstep::observe

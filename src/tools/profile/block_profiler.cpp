@@ -1,0 +1,199 @@
+#include "tools/profile/block_profiler.h"
+
+#include <bit>
+#include <unordered_map>
+#include <utility>
+
+#include "abi/lanes.h"
+#include "abi/memory.h"
+#include "gpu/requests.h"
+
+namespace lockstep::profile {
+namespace {
+
+using abi::EventKind;
+using abi::kWarpSize;
+using abi::Lanes;
+
+constexpr size_t kTouchesPerThread = 8;
+
+class BlockProfiler : public abi::BlockObserver {
+ public:
+  BlockProfiler(LaunchProfiler& launch, const abi::BlockContext& context, const abi::KernelTraits& traits)
+      : launch_(launch), context_(context), local_bytes_(traits.local_bytes_per_block) {}
+
+  ~BlockProfiler() override {
+    end_block();
+    const std::scoped_lock lock(launch_.records.mutex);
+    LaunchRecord& record = launch_.record;
+    record.profiled_blocks += blocks_;
+    record.idle_threads += idle_threads_;
+    for (auto& [line, site] : sites_) {
+      if (site.counters != Counters{}) record.lines[record.kernel->lines.line_of(line)] += site.counters;
+      for (const auto& [kind, example] : site.examples) keep_example(record.kernel->lines.line_of(line), kind, example);
+      if (site.warps == 0) continue;
+      for (const KernelLines::Work& work : record.kernel->lines.work_from(line)) {
+        Counters& counters = record.lines[work.line];
+        counters[kWarpInstructions] += site.warps * work.instructions;
+        counters[kThreadInstructions] += site.threads * work.instructions;
+        counters[kFloatOperations] += site.threads * work.float_operations;
+        counters[kDoubleOperations] += site.threads * work.double_operations;
+      }
+    }
+  }
+
+  void start() override {
+    end_block();
+    const auto& [x, y, z] = context_.block_index;
+    block_ = (uint64_t{z} * context_.grid_size[1] + y) * context_.grid_size[0] + x;
+    is_counted_ = launch_.profiles(block_);
+    if (launch_.draws(block_)) touches_.resize(launch_.record.block.volume());
+    launch_.note_started_block();
+  }
+
+  void observe() override {
+    if (!is_counted_ && touches_.empty()) return;
+    Site& site = is_counted_ ? site_of(event.site) : uncounted_;
+    switch (event.type.kind) {
+      case EventKind::Stretch:
+        ++site.warps;
+        site.threads += std::popcount(event.lanes);
+        return;
+      case EventKind::Branch: return count_branch(site);
+      default: return count_access(site);
+    }
+  }
+
+ private:
+  struct Site {
+    Counters counters{};
+    /// That started a stretch here.
+    uint64_t warps = 0, threads = 0;
+    /// One more than the waste of the example for each kind of access.
+    std::array<unsigned, kAccessKindNames.size()> example_ranks{};
+    std::map<AccessKind, Example> examples;
+  };
+
+  Site& site_of(uint32_t line) {
+    auto& [cached_line, site] = recent_sites_[line % recent_sites_.size()];
+    if (cached_line != line) cached_line = line, site = &sites_[line];
+    return *site;
+  }
+
+  void end_block() {
+    if (std::exchange(is_counted_, false)) {
+      ++blocks_;
+      idle_threads_ += launch_.record.block.volume();
+      for (const uint32_t lanes : busy_lanes_) idle_threads_ -= std::popcount(lanes);
+    }
+    busy_lanes_ = {};
+    if (touches_.empty()) return;
+    const std::scoped_lock lock(launch_.records.mutex);
+    launch_.add_to_picture(block_, std::exchange(touches_, {}));
+  }
+
+  void count_branch(Site& site) {
+    const uint64_t first = event.address[*Lanes{event.lanes}];
+    uint64_t differences = 0;
+    if (event.lanes == ~0U) {
+      for (const uint64_t condition : event.address) differences |= condition ^ first;
+    } else {
+      for (const unsigned lane : Lanes{event.lanes}) differences |= event.address[lane] ^ first;
+    }
+    ++site.counters[kBranches];
+    site.counters[kDivergentBranches] += differences != 0;
+  }
+
+  uint32_t lanes_within(const std::byte* start, uint64_t size) const {
+    return abi::lanes_where(
+        event.lanes, [&](unsigned lane) { return event.address[lane] - reinterpret_cast<uintptr_t>(start) < size; });
+  }
+
+  void count_access(Site& site) {
+    const auto space = static_cast<abi::Space>(event.type.space);
+    if (space == abi::Space::Constant) return;
+    uint32_t shared = space == abi::Space::Shared ? event.lanes : 0, local = 0;
+    if (space == abi::Space::Generic) {
+      shared = lanes_within(context_.shared, abi::kSharedWindow);
+      local = lanes_within(context_.local, local_bytes_);
+    }
+    const uint32_t global = event.lanes & ~shared & ~local;
+    const bool loads = event.type.kind == EventKind::Load;
+    const bool is_atomic = !loads && event.type.kind != EventKind::Store;
+    const AccessKind global_kind = is_atomic ? AccessKind::Atomic
+                                   : loads   ? AccessKind::GlobalLoad
+                                             : AccessKind::GlobalStore;
+    busy_lanes_[event.warp] |= global;
+    if (!touches_.empty()) trace(global, global_kind);
+    const auto request = [&](uint32_t lanes) { return gpu::Request{event.address, lanes, event.type.bytes}; };
+    if (is_atomic) {
+      const unsigned operations = std::popcount(event.lanes);
+      return add(site, global_kind, event.lanes, {operations, gpu::distinct_addresses(request(event.lanes))});
+    }
+    if (global != 0) add(site, global_kind, global, gpu::sectors(request(global)));
+    if (shared != 0)
+      add(site, loads ? AccessKind::SharedLoad : AccessKind::SharedStore, shared,
+          gpu::wavefronts(request(shared), loads));
+  }
+
+  void add(Site& site, AccessKind kind, uint32_t lanes, gpu::Cost cost) {
+    uint64_t* const counters = site.counters.of(kind);
+    ++counters[kRequests];
+    counters[kActual] += cost.actual;
+    counters[kIdeal] += cost.ideal;
+    counters[kBytes] += std::popcount(lanes) * event.type.bytes;
+    unsigned& rank = site.example_ranks[static_cast<size_t>(kind)];
+    if (cost.actual - cost.ideal < rank) return;
+    rank = cost.actual - cost.ideal + 1;
+    site.examples[kind] = {event.type.bytes, cost.actual, cost.ideal, lanes, event.warp, block_, event.address};
+  }
+
+  void trace(uint32_t lanes, AccessKind kind) {
+    for (const unsigned lane : Lanes{lanes}) {
+      std::vector<Touch>& touches = touches_[event.warp * kWarpSize + lane];
+      if (touches.size() < kTouchesPerThread)
+        touches.push_back({event.site, kind, event.type.bytes, 0, event.address[lane]});
+    }
+  }
+
+  /// The worst, and of those the earliest, so that it does not depend on which thread ran which block.
+  void keep_example(uint32_t line, AccessKind kind, Example example) {
+    const auto order = [](const Example& each) {
+      return std::tuple(each.actual - each.ideal, ~each.block, ~each.warp);
+    };
+    Example& kept = launch_.record.kernel->examples[{line, kind}];
+    if (kept.lanes != 0 && order(example) <= order(kept)) return;
+    const uintptr_t first = example.offsets[*Lanes{example.lanes}],
+                    shared = reinterpret_cast<uintptr_t>(context_.shared);
+    const Buffer* const buffer = launch_.records.buffer_at(first);
+    const uintptr_t base = first - shared < abi::kSharedWindow ? shared + abi::kSharedStart
+                           : buffer                            ? buffer->start
+                                                               : 0;
+    for (uint64_t& offset : example.offsets) offset -= base / gpu::kSectorBytes * gpu::kSectorBytes;
+    kept = example;
+  }
+
+  LaunchProfiler& launch_;
+  const abi::BlockContext& context_;
+  const uint32_t local_bytes_;
+  std::unordered_map<uint32_t, Site> sites_;
+  std::array<std::pair<uint32_t, Site*>, 1024> recent_sites_{};
+  Site uncounted_;
+  uint64_t blocks_ = 0, idle_threads_ = 0;
+
+  // Of the block that runs.
+  uint64_t block_ = 0;
+  bool is_counted_ = false;
+  std::array<uint32_t, kWarpSize> busy_lanes_{};
+  /// Empty unless it is drawn.
+  std::vector<std::vector<Touch>> touches_;
+};
+
+}  // namespace
+
+std::unique_ptr<abi::BlockObserver> make_block_profiler(LaunchProfiler& launch, const abi::BlockContext& context,
+                                                        const abi::KernelTraits& traits) {
+  return std::make_unique<BlockProfiler>(launch, context, traits);
+}
+
+}  // namespace lockstep::profile

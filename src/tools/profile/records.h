@@ -1,0 +1,100 @@
+// What the profiler keeps of a run.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "abi/dim3.h"
+#include "tools/observe/host_stacks.h"
+#include "tools/profile/counters.h"
+#include "tools/profile/kernel_lines.h"
+
+namespace lockstep::profile {
+
+/// An allocation or a variable in global memory.
+struct Buffer {
+  uintptr_t start;
+  uint64_t size;
+  bool on_host = false;
+  std::string name;
+  std::optional<observe::HostStacks::Id> stack;
+};
+
+/// The request of one warp that wasted most at a line.
+struct Example {
+  unsigned bytes = 0, actual = 0, ideal = 0;
+  uint32_t lanes = 0, warp = 0;
+  uint64_t block = 0;
+  /// From the start of the buffer, or of shared memory.
+  std::array<uint64_t, abi::kWarpSize> offsets{};
+};
+
+/// One access of one thread to global memory.
+struct Touch {
+  uint32_t line;
+  AccessKind kind;
+  unsigned bytes;
+  /// In Picture::buffers.
+  uint32_t buffer;
+  uint64_t offset;
+};
+
+/// What each thread did, in a few blocks of one launch.
+struct Picture {
+  size_t launch;
+  /// With the number of the argument that points into each, or zero.
+  std::vector<std::pair<Buffer, unsigned>> buffers;
+  /// By block, and then by thread.
+  std::map<uint64_t, std::vector<std::vector<Touch>>> touches;
+};
+
+struct KernelRecord {
+  KernelRecord(const std::shared_ptr<const ptx::Program>& program, const ptx::KernelInterface& interface);
+
+  const std::string name;
+  const uint32_t static_shared_bytes, estimated_registers;
+  KernelLines lines;
+  /// Over all its launches.
+  std::map<uint32_t, Counters> totals;
+  std::map<std::pair<uint32_t, AccessKind>, Example> examples;
+  std::deque<Picture> pictures;
+};
+
+struct LaunchRecord {
+  KernelRecord* kernel;
+  abi::Dim3 grid, block;
+  uint32_t dynamic_shared_bytes;
+  observe::HostStacks::Id stack;
+  /// The counters are scaled from these blocks to the grid.
+  uint64_t profiled_blocks = 0;
+  /// Those that touched no global memory.
+  uint64_t idle_threads = 0;
+  Counters totals{};
+  std::map<uint32_t, Counters> lines;
+};
+
+struct CopyTotals {
+  uint64_t count = 0, bytes = 0;
+};
+
+struct Records {
+  std::mutex mutex;
+  observe::HostStacks stacks;
+  std::map<uintptr_t, Buffer> buffers;
+  std::deque<KernelRecord> kernels;
+  std::deque<LaunchRecord> launches;
+  /// By the call and the direction.
+  std::map<std::pair<observe::HostStacks::Id, std::string_view>, CopyTotals> copies;
+
+  const Buffer* buffer_at(uintptr_t address) const;
+
+  /// As the `lockstep` command reads it.
+  std::string to_json();
+};
+
+}  // namespace lockstep::profile

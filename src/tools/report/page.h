@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "tools/report/json.h"
+#include "tools/report/terminal.h"
+
+namespace lockstep::report {
+
+/// A profile as one HTML file that needs no other.
+std::string make_page(const Json& profile, Sources& sources);
+
+}  // namespace lockstep::report
