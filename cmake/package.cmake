@@ -4,7 +4,7 @@ install(PROGRAMS $<TARGET_FILE:lockstep> TYPE BIN)
 install(DIRECTORY ${LOCKSTEP_TOOLKIT} DESTINATION lib USE_SOURCE_PERMISSIONS PATTERN precompiled EXCLUDE)
 install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions RENAME lockstep)
 install(DIRECTORY docs examples DESTINATION share/doc/lockstep)
-install(FILES README.md DESTINATION share/doc/lockstep)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/lockstep)
 # Of what is compiled in.
 foreach(package libclc-22 libkissfft-dev libopenblas-serial-dev libxxhash-dev nlohmann-json3-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright licence)
