@@ -8,12 +8,14 @@ define void @last_effect(ptr addrspace(1) %sum) {
   ret void
 }
 
+; All threads have passed it before any adds.
 ; CHECK-LABEL: kernel after_a_barrier:
 ; CHECK: @lockstep_defer
 define void @after_a_barrier(ptr addrspace(1) %sum) {
   %t = call i32 @lockstep.thread_index(i32 0)
   call i32 @lockstep.barrier(i32 0, i32 0, i1 false)
-  atomicrmw add ptr addrspace(1) %sum, i32 %t seq_cst
+  %term = load i32, ptr addrspace(1) %sum
+  atomicrmw add ptr addrspace(1) %sum, i32 %term seq_cst
   ret void
 }
 
@@ -48,5 +50,24 @@ look:
   ret void
 leave:
   atomicrmw add ptr addrspace(1) %sum, i32 %t seq_cst
+  ret void
+}
+
+; The second warp leaves the loop a trip earlier.
+; CHECK-LABEL: kernel after_a_loop_of_barriers:
+; CHECK-NOT: @lockstep_defer
+define void @after_a_loop_of_barriers(ptr addrspace(1) %sum) {
+entry:
+  %t = call i32 @lockstep.thread_index(i32 0)
+  br label %loop
+loop:
+  %rank = phi i32 [%t, %entry], [%next, %loop]
+  call i32 @lockstep.barrier(i32 0, i32 0, i1 false)
+  %seen = load volatile i32, ptr addrspace(1) %sum
+  %next = add i32 %rank, 32
+  %again = icmp ult i32 %next, 64
+  br i1 %again, label %loop, label %done
+done:
+  atomicrmw add ptr addrspace(1) %sum, i32 1 seq_cst
   ret void
 }

@@ -31,14 +31,19 @@ bool is_indifferent(Instruction& instruction) {
 
 /// A thread that has exited counts as arrived, so those that pass a barrier or a warp operation may come after it.
 /// Returns whether they can then touch global memory, other than by the chosen operations.
-bool may_look_back(Function& kernel, const SmallPtrSetImpl<const Instruction*>& chosen) {
+bool may_look_back(Function& kernel, const BlockOrder& order, const SmallPtrSetImpl<const Instruction*>& chosen) {
   const auto looks = [&](Instruction& instruction) {
     return (global_access(instruction) && !chosen.contains(&instruction)) || is_shared_service(instruction);
   };
-  const auto synchronizes = [](Instruction& each) { return is(&each, Primitive::Barrier) || is_warp_sync(each); };
+  // None can wait for an exit at a place that every thread passes just once on its way to those operations.
+  const auto may_await_exit = [&](Instruction& each) {
+    const auto comes_later = [&](const Instruction* atomic) { return order.dominators().dominates(&each, atomic); };
+    return (is(&each, Primitive::Barrier) || is_warp_sync(each)) &&
+           (order.loops().getLoopFor(each.getParent()) || !all_of(chosen, comes_later));
+  };
   df_iterator_default_set<BasicBlock*> after;
   for (BasicBlock& block : kernel) {
-    const auto first = find_if(block, synchronizes);
+    const auto first = find_if(block, may_await_exit);
     if (first == block.end()) continue;
     if (std::any_of(first, block.end(), looks)) return true;
     for (BasicBlock* next : successors(&block)) {
@@ -91,7 +96,8 @@ Function* applier_for(Instruction& atomic) {
 
 }  // namespace
 
-SmallPtrSet<const Instruction*, 4> deferrable_atomics(Function& kernel, const Options& options) {
+SmallPtrSet<const Instruction*, 4> deferrable_atomics(Function& kernel, const BlockOrder& order,
+                                                      const Options& options) {
   if (!options.enabled(Optimization::DeferAtomics)) return {};
   SmallVector<Instruction*> reductions;
   DenseMap<BasicBlock*, Instruction*> last_effects;
@@ -116,7 +122,7 @@ SmallPtrSet<const Instruction*, 4> deferrable_atomics(Function& kernel, const Op
       chosen.insert(reduction);
     }
   }
-  if (!chosen.empty() && may_look_back(kernel, chosen)) chosen.clear();
+  if (!chosen.empty() && may_look_back(kernel, order, chosen)) chosen.clear();
   return chosen;
 }
 
