@@ -6,6 +6,8 @@
 namespace lockstep::runtime {
 namespace {
 
+constexpr CUDA_MEMCPY3D kEmptyCopy = {.srcMemoryType = CU_MEMORYTYPE_UNIFIED, .dstMemoryType = CU_MEMORYTYPE_UNIFIED};
+
 /// `from_or_to_host` is the direction that has this end on the host and the other on the device.
 CUmemorytype memory_type(const CopyEnd& end, cudaMemcpyKind kind, cudaMemcpyKind from_or_to_host) {
   const bool on_host = kind == cudaMemcpyHostToHost || kind == from_or_to_host;
@@ -26,7 +28,7 @@ CopyEnd end_of(const cudaPitchedPtr& pitched, cudaArray_const_t array, cudaPos p
 bool is_empty(const cudaExtent& extent) { return extent.width == 0 || extent.height == 0 || extent.depth == 0; }
 
 CUDA_MEMCPY3D describe_copy(const CopyEnd& to, const CopyEnd& from, const cudaExtent& extent, cudaMemcpyKind kind) {
-  if (is_empty(extent)) return {};
+  if (is_empty(extent)) return kEmptyCopy;
   const bool is_one_row = extent.height == 1 && extent.depth == 1;
   for (const CopyEnd* end : {&to, &from}) {
     require(end->array || extent.width <= end->pitch || (is_one_row && end->pitch == 0),
@@ -60,7 +62,7 @@ CUDA_MEMCPY3D describe_copy(const CopyEnd& to, const CopyEnd& from, const cudaEx
 
 CUDA_MEMCPY3D describe_copy(const cudaMemcpy3DParms& parameters) {
   const auto& [from_array, from_position, from, to_array, to_position, to, extent, kind] = parameters;
-  if (is_empty(extent)) return {};
+  if (is_empty(extent)) return kEmptyCopy;
   // Where an array takes part, the width is in its elements.
   const cudaArray_const_t array = to_array ? to_array : from_array;
   const size_t width = extent.width * (array ? element_bytes(array) : 1);
