@@ -186,8 +186,13 @@ class Computation {
     const Index stretch = k > kLongSum && (m * n <= 64 * 64 || m == 1 || n == 1) ? kSplitSum : 8 * kLongSum;
     // OpenBLAS takes shortcuts at an alpha of 0 and a complex beta of 1. It also adds each few hundred terms to C, and
     // so rounds at C's size many times, where a GPU does once.
-    if (!kIsComplex<T> && !is_zero(alpha_) && k <= (is_zero(beta_) ? stretch : kLongSum))
-      return product(0, d.columns, 0, k, alpha_, beta_, &d(0, 0), d.stride);
+    if (!kIsComplex<T> && !is_zero(alpha_) && k <= (is_zero(beta_) ? stretch : kLongSum)) {
+      // Given a beta of 0, OpenBLAS's kernels for different CPUs disagree on the sign of a zero.
+      if (is_zero(beta_)) {
+        for (Index column = 0; column < d.columns; ++column) std::fill_n(&d(0, column), d.rows, T());
+      }
+      return product(0, d.columns, 0, k, alpha_, is_zero(beta_) ? kOne<T> : beta_, &d(0, 0), d.stride);
+    }
     by_strips(d, kStripColumns, [&](Index left, Index columns, std::span<T> sums) {
       sum_in_stretches(sums, k, stretch, [&](Index first, Index count) {
         product(left, columns, first, count, kOne<T>, T(), sums.data(), d.rows);
