@@ -27,5 +27,7 @@ marked = {(mark[1] or kind, number) for number, mark in marks if mark}
 assert bool(marked) == (kind != "clean")
 named = [{(finding["kind"], at["line"]) for at in finding["locations"]} for finding in findings]
 missed = marked.difference(*named)
-extra = [finding for finding, own in zip(findings, named, strict=True) if not own & marked]
+# Which side of a race runs first varies, and a read that does finds nothing written.
+possible = marked | {("uninitialized", number) for each, number in marked if each == "race"}
+extra = [finding for finding, own in zip(findings, named, strict=True) if not own & possible]
 assert (status, missed, extra) == (int(bool(marked)), set(), []), f"status {status}, missed {missed}, extra {extra}"
