@@ -91,8 +91,12 @@ class Engine(CommandTest):
         with subprocess.Popen(self.folder / "idle", env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as program:
             self.assertEqual(program.stdout.readline(), b"0\n")
             tasks = list(Path(f"/proc/{program.pid}/task").iterdir())
-            self.assertEqual(sum("lockstep-worker" in (task / "comm").read_text() for task in tasks), 3)
             deadline = time.monotonic() + TIMEOUT
-            while not all("S (sleeping)" in (task / "status").read_text() for task in tasks):
+
+            def count(text):
+                return sum(text in (task / "status").read_text() for task in tasks)
+
+            # A worker names itself once it runs.
+            while (count("lockstep-worker"), count("S (sleeping)")) != (3, len(tasks)):
                 self.assertLess(time.monotonic(), deadline)
                 time.sleep(0.01)
