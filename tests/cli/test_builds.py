@@ -214,6 +214,8 @@ class Builds(CommandTest):
                }""",
         )
         self.nvcc("rtc.cpp -lnvrtc")
+        for header in "crt/host_config.h", "cuda_runtime.h", "cuda_fp16.h", "cccl/cuda/std/type_traits":
+            self.write(f"other/include/{header}", "#error another toolkit's header")
         self.env["NVCC_APPEND_FLAGS"] = "--not-for-nvrtc"
         half = "#include <cuda_fp16.h>\n#include <cuda/std/type_traits>\n__global__ void k(half* p) { *p = 1; }"
         own_types = "typedef unsigned long long uint64_t; __global__ void k(uint64_t*) {}"
@@ -221,7 +223,8 @@ class Builds(CommandTest):
         for arguments, result in (
             ([half], "6"),
             ([half, toolkit], "0"),
-            ([half, "-I/usr/local/cuda/include", "-I/usr/local/cuda/include/cccl"], "0"),
+            ([half, "-Iother/include", "-Iother/include/cccl"], "0"),
+            ([half, "-Iabsent/cuda/include", "-Iabsent/cuda/include/cccl"], "0"),
             ([own_types, toolkit], "0"),
         ):
             self.assertEqual(self.execute("./a.out", *arguments).stdout, result, arguments)
