@@ -83,6 +83,8 @@ struct BlockContext {
   // Null unless the kernel is observed.
   BlockObserver* observer;
   Event* event;
+  /// Under Observation::Screen, the addresses that each access may use without telling.
+  const Range* windows;
 
   /// Under Translation::Ask, the last answer for each access. Where there are more accesses, they share.
   static constexpr size_t kRanges = 16;

@@ -16,6 +16,8 @@ enum class Observation {
   /// The observer carries out loads and stores itself, so that a bad one does no harm, and registers know which of
   /// their bits are undefined.
   Check,
+  /// A checker's second version of a kernel, which only has to show that a launch is clean: see abi/screen.h.
+  Screen,
   /// The observer is only told.
   Profile,
   /// There are no events, but full debug information. It needs the single schedule, and the others the dynamic one.
@@ -121,7 +123,11 @@ class BlockObserver {
   virtual void stuck(std::span<const uint32_t> /*lanes*/) {}
 
   Event event{};
+  /// See BlockContext::windows.
+  const Range* windows = nullptr;
 };
+
+class LaunchScreen;
 
 class LaunchObserver {
  public:
@@ -135,6 +141,9 @@ class LaunchObserver {
 
   /// Asked again and again while every block that has started waits. True ends the launch.
   virtual bool is_deadlocked() { return false; }
+
+  /// What to try first, if anything. If that clears the launch, no block is watched.
+  virtual LaunchScreen* screen() { return nullptr; }
 };
 
 /// void (BlockObserver*)

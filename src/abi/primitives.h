@@ -50,6 +50,10 @@ enum class Primitive {
   PutWord,  ///< void (i32 constant row, i32 word)
   GetWord,  ///< i32 (i32 constant row, i64 the event's result)
 
+  // Likewise for a screen: see abi/screen.h.
+  Screen,  ///< void (i64 constant ScreenEvent, i64 address)
+  Doubt,   ///< void (i64 constant ScreenEvent, i1 condition): tells the event only if that holds.
+
   // Made by the passes of compiler/simd/guard.
   Guard,  ///< void (i32 value, i32 bound, i32 constant Violation, i32 constant bias): faults unless the value is below
           ///< the bound, which is the same for the whole block. The fault's detail is the value less the bias.

@@ -52,6 +52,8 @@ inline constexpr auto kVariables = [] {
        "architecture.md#the-pipeline"},
       {"LOCKSTEP_DISABLE", Running, Text, "OPTIMISATION,...", "Leave these optimisations out", "",
        "architecture.md#optimisations"},
+      {"LOCKSTEP_SCREEN", Running, Text, "auto|always|never", "Which launches `lockstep check` screens first", "auto",
+       "check.md#speed"},
       {"LOCKSTEP_CACHE_DIR", Running, Text, "FOLDER", "Where compiled code is kept", "~/.cache/lockstep"},
       {"LOCKSTEP_CACHE", Running, Switch, "off", "Keep no compiled code"},
       {"CUDA_VISIBLE_DEVICES", Running, Text, "DEVICE,...", "The devices that the program sees, by number or UUID",

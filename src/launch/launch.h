@@ -64,6 +64,9 @@ class Kernel {
   /// Compiles at the first request of its kind. Throws an Error if the kernel is malformed or unsupported.
   const jit::Code& code_for(const Request& request);
 
+  /// Runs the launch under the screen, and returns whether that cleared it.
+  bool passes(const Request& request, abi::LaunchScreen& screen);
+
   /// Says, the first time only, that a call on that source line would probably overflow a GPU's stack.
   void warn_of_stack(uint32_t callee, const std::string& line, uint32_t limit) const;
 

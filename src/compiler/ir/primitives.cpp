@@ -60,6 +60,8 @@ constexpr auto kDeclarations = std::to_array<Declaration>({
     {Primitive::Observe, "observe", Result::I64, Effect::Memory},
     {Primitive::PutWord, "put_word", Result::Void, Effect::Opaque},
     {Primitive::GetWord, "get_word", Result::I32, Effect::Opaque},
+    {Primitive::Screen, "screen", Result::Void, Effect::Opaque},
+    {Primitive::Doubt, "doubt", Result::Void, Effect::Opaque},
     {Primitive::Guard, "guard", Result::Void, Effect::Opaque},
     {Primitive::Reach, "reach", Result::Void, Effect::Opaque},
     {Primitive::GangLane, "gang_lane", Result::I32, Effect::None},
