@@ -63,6 +63,7 @@ inline constexpr auto kVariables = [] {
       {"NVIDIA_TF32_OVERRIDE", Running, Text, "0", "Keep cuBLAS from rounding to TF32"},
 
       {"LOCKSTEP_BUILD_FOR_CHECK", Compiling, Switch, "1", "Build for `lockstep check`", "", "check.md"},
+      {"LOCKSTEP_BUILD_FOR_COVERAGE", Compiling, Switch, "1", "Build for `--coverage`", "", "check.md#coverage"},
       {"NVCC_PREPEND_FLAGS", Compiling, Text, "FLAGS", "Flags to put before those of the command line"},
       {"NVCC_APPEND_FLAGS", Compiling, Text, "FLAGS", "Flags to put after them"},
 
@@ -84,6 +85,8 @@ inline constexpr auto kVariables = [] {
       {"LOCKSTEP_OBSERVE_FOLDER", Internal, Text, "FOLDER", "Where each process keeps what it has found so far"},
       {"LOCKSTEP_OBSERVE_SAME_VALUES", Internal, Switch, "1", "Threads that store the same value race too"},
       {"LOCKSTEP_OBSERVE_SAMPLE", Internal, Number, "N", "The most blocks of one launch to profile", "all", "", 1},
+      {"LOCKSTEP_OBSERVE_REGISTERS", Internal, Number, "N", "Each thread's registers", "an estimate", "", 1, 255},
+      {"LOCKSTEP_COVERAGE_FOLDER", Internal, Text, "FOLDER", "Where each process leaves its coverage"},
       {"LOCKSTEP_RECORD", Internal, Text, "FILE", "The recording to which the program appends its steps"},
       {"LOCKSTEP_DEBUGGER", Internal, Switch, "1", "The program runs in gdb"},
   });

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include "base/error.h"
+#include "cli/coverage.h"
 #include "cli/program.h"
 #include "cuda/backend/backend.h"
 #include "toolchain/nvcc/build.h"
@@ -20,6 +22,7 @@ A FILE is a source (.cu, .cpp, .cc, .cxx, .c), an object or a library.
 )";
 
 constexpr const char* kRunHelp = R"(Usage: lockstep run [FLAGS] FILE... [-- ARGUMENTS]
+       lockstep run --coverage FILE EXECUTABLE [-- ARGUMENTS]
 
 Compiles a program and runs it with the ARGUMENTS. Its input, output, signals and exit status are its own.
 It is compiled again only when a flag or a file that it reads has changed.
@@ -56,15 +59,25 @@ void nvcc(const Arguments& arguments) {
 
 void run(const Arguments& arguments) {
   std::string gpu, backend;
+  Coverage coverage;
   const std::array flags = {
       gpu_flag(gpu),
       Flag{"--backend", "NAME", "cpu (the default), gpu, or auto for a GPU if there is one",
            [&](const std::string& name) { backend = name; }},
+      coverage.flag(),
   };
   if (asks_for_help(arguments))
     return fmt::print("{}Options:\n{}\n{}", kRunHelp, describe_flags(flags), config::describe_for_help());
-  Program program("run", take_flags(arguments, flags), /*may_be_built=*/false, gpu);
+  const Arguments rest = take_flags(arguments, flags);
+  Program program("run", rest, /*may_be_built=*/coverage.is_wanted(), gpu);
   check_backend(backend);
+  if (coverage.is_wanted()) {
+    if (backend == "gpu") fail(Blame::User, "'--coverage' counts on the CPU, so it cannot have `--backend gpu`");
+    coverage.prepare(program);
+    const int status = program.run();
+    coverage.report(status);
+    throw Exit{status};
+  }
   if (!backend.empty()) program.environment.set("LOCKSTEP_BACKEND", backend);
   toolchain::execute_image(toolchain::cached_executable(*program.options), program.command, program.environment);
 }

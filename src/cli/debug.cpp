@@ -22,8 +22,17 @@ Starts a program in gdb, which stops at main. Sources are compiled for that; an 
   break main.cu:12 if blockIdx.x == 2 && threadIdx.x == 5
   continue, next, step, backtrace, info locals, print tile
 
+With --check it runs to the first finding of `lockstep check` instead, and stops in the thread that made it.
+`continue` goes on to the next. That needs a gdb with Python.
+
 Options:
 )";
+
+// clang-format off
+constexpr char kFindingsScript[] = {
+#embed "findings_in_gdb.py"
+, 0};
+// clang-format on
 
 /// Its kernels may be in a library, so this is no error.
 void warn_of_missing_flags(const std::string& executable) {
@@ -38,16 +47,15 @@ void warn_of_missing_flags(const std::string& executable) {
 }  // namespace
 
 void debug(const Arguments& arguments) {
-  Arguments gdb = {"gdb", "--quiet",
-                   "-ex", "set breakpoint pending on",
-                   "-ex", "set print thread-events off",
-                   "-ex", "skip -rfunction ^std::",
-                   "-ex", "start"};
+  Arguments commands;
+  bool checks = false;
   std::string gpu;
   const auto flags = std::to_array<Flag>({
-      {"--ex", "COMMAND", "have gdb run this once it is at main",
-       [&](const std::string& command) { gdb.insert(gdb.end(), {"-ex", command}); }},
-      {"--batch", "", "have gdb leave after those commands", [&](const std::string&) { gdb.emplace_back("--batch"); }},
+      {"--check", "", "stop at each finding of the checker", [&](const std::string&) { checks = true; }},
+      {"--ex", "COMMAND", "have gdb run this once it has first stopped",
+       [&](const std::string& command) { commands.insert(commands.end(), {"-ex", command}); }},
+      {"--batch", "", "have gdb leave after those commands",
+       [&](const std::string&) { commands.emplace_back("--batch"); }},
       gpu_flag(gpu),
   });
   if (asks_for_help(arguments)) return fmt::print("{}{}", kHelp, describe_flags(flags));
@@ -56,7 +64,7 @@ void debug(const Arguments& arguments) {
   const TemporaryFolder folder;
   std::filesystem::path executable = program.command.front();
   if (program.options) {
-    program.options->purpose = toolchain::Purpose::Debug;
+    program.options->purpose = checks ? toolchain::Purpose::DebugAndCheck : toolchain::Purpose::Debug;
     executable = folder.path() / executable.filename();
     write_file(executable, toolchain::cached_executable(*program.options));
     std::filesystem::permissions(executable, std::filesystem::perms::owner_all);
@@ -65,6 +73,18 @@ void debug(const Arguments& arguments) {
       fail(Blame::User, "cannot run '{}': {}", executable.native(), std::strerror(errno));
     warn_of_missing_flags(executable);
   }
+  Arguments gdb = {"gdb", "--quiet",
+                   "-ex", "set breakpoint pending on",
+                   "-ex", "set print thread-events off",
+                   "-ex", "skip -rfunction ^std::"};
+  if (checks) {
+    const std::filesystem::path script = folder.path() / "findings.py";
+    write_file(script, kFindingsScript);
+    program.observe("check", folder.path());
+    gdb.insert(gdb.end(), {"-x", script});
+  }
+  gdb.insert(gdb.end(), {"-ex", checks ? "run" : "start"});
+  gdb.insert(gdb.end(), commands.begin(), commands.end());
   gdb.insert(gdb.end(), {"--args", executable});
   gdb.insert(gdb.end(), program.command.begin() + 1, program.command.end());
   program.environment.set("LOCKSTEP_BACKEND", "cpu");

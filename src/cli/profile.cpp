@@ -46,7 +46,8 @@ void profile(const Arguments& arguments) {
   for (std::string* file : {&options.json, &options.html}) prepare_output(*file, program);
 
   const TemporaryFolder spool;
-  const int status = program.run_observed("profile", spool.path());
+  program.observe("profile", spool.path());
+  const int status = program.run();
   throw Exit{report::report_profile(spool.path(), options) ? status : EXIT_FAILURE};
 }
 

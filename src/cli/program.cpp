@@ -107,12 +107,14 @@ Program::Program(std::string_view command_name, const Arguments& arguments, bool
   if (separator != arguments.end()) command.insert(command.end(), separator + 1, arguments.end());
 }
 
-int Program::run_observed(const char* tool, const fs::path& spool) {
-  const std::string image = options ? toolchain::cached_executable(*options) : "";
+int Program::run() const {
+  return toolchain::run_to_end(command, environment, options ? toolchain::cached_executable(*options) : "");
+}
+
+void Program::observe(const char* tool, const fs::path& spool) {
   environment.set("LOCKSTEP_BACKEND", "cpu");
   environment.set("LOCKSTEP_OBSERVE", tool);
   environment.set("LOCKSTEP_OBSERVE_FOLDER", fs::absolute(spool).native());
-  return toolchain::run_to_end(command, environment, image);
 }
 
 std::string for_this_rank(const fs::path& file) {

@@ -43,8 +43,10 @@ struct Program {
   toolchain::Command command;
   config::Overrides environment;
 
-  /// Compiles it if need be, runs it as a child with the observer of that name, and returns its exit status.
-  int run_observed(const char* tool, const std::filesystem::path& spool);
+  /// Compiles it if need be, runs it as a child, and returns its exit status.
+  int run() const;
+  /// Has the observer of that name watch it, and leave its records in the folder.
+  void observe(const char* tool, const std::filesystem::path& spool);
 };
 
 /// Under mpirun, "report.json" becomes "report.rank3.json".

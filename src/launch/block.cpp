@@ -50,15 +50,15 @@ std::unique_ptr<BlockMemory> take_memory() {
 Block::Block(const jit::Code& code, const ptx::KernelInterface& kernel, const Request& request,
              const std::byte* arguments, abi::LaunchObserver* observer)
     : entry_(code.entry()), arguments_(arguments), memory_(take_memory()) {
-  const abi::KernelTraits& traits = code.traits();
+  abi::KernelTraits traits = code.traits();
   const bool single = traits.schedule == abi::Schedule::Single;
   const size_t threads = request.block.volume();
+  if (single) traits.local_bytes_per_block = threads * traits.local_bytes_per_thread;
   context_ = {
       .data = request.data,
       .shared =
           memory_->provide(BlockMemory::Shared, size_t{kernel.dynamic_shared_offset} + request.dynamic_shared_bytes),
-      .local = memory_->provide(BlockMemory::Local,
-                                single ? threads * traits.local_bytes_per_thread : traits.local_bytes_per_block),
+      .local = memory_->provide(BlockMemory::Local, traits.local_bytes_per_block),
       .frames = memory_->provide(BlockMemory::Frames,
                                  single ? FiberScheduler::stack_bytes(traits, threads) : traits.frame_bytes),
       .block_size = {request.block.x, request.block.y, request.block.z},

@@ -23,6 +23,57 @@ int main() {
 }
 """
 
+BUGGY = """__device__ int fetch(const int* from, int index) {
+  return from[index];
+}
+__global__ void gather(const int* data, int* out, int count) {
+  int sum = 0;
+  for (int k = 0; k <= threadIdx.x; k++) sum += fetch(data, blockIdx.x * 4 + k);
+  out[blockIdx.x * 4 + threadIdx.x] = count > 7 ? sum : 0;
+}
+__global__ void shift(int* out) {
+  __shared__ int stage[64];
+  const int mine = threadIdx.x;
+  stage[mine] = mine;
+  if (mine == 40) out[0] = stage[3];
+}
+__device__ bool is_odd(int value) { return value % 2; }
+__global__ void unset(int* out) {
+  int flag;
+  if (threadIdx.x < 2) flag = 1;
+  if (is_odd(flag)) out[threadIdx.x] = 1;
+}
+__global__ void split() {
+  const int half = threadIdx.x / 32;
+  if (half) __syncthreads();
+  else __syncthreads();
+}
+__global__ void sound(int* out) {
+  __shared__ int total;
+  int local[4] = {1, 2, 3, 4};
+  if (threadIdx.x == 0) total = 0;
+  __syncthreads();
+  atomicAdd(&total, __shfl_xor_sync(~0u, local[threadIdx.x % 4], 1));
+  __syncthreads();
+  if (threadIdx.x == 0) printf("total %d\\n", total);
+}
+int main() {
+  int *data, *small, *out;
+  cudaMalloc(&data, 32), cudaMalloc(&small, 24), cudaMalloc(&out, 32);
+  cudaMemset(data, 0, 32), cudaMemset(small, 0, 24);
+  sound<<<1, 64>>>(out);
+  gather<<<2, 4>>>(data, out, 8);
+  gather<<<2, 4>>>(small, out, 6);
+  shift<<<1, 64>>>(out);
+  unset<<<1, 4>>>(out);
+  split<<<1, 64>>>();
+  cudaDeviceSynchronize();
+  const int bytes = 64;
+  cudaMemset(out, 0, bytes);
+  cudaDeviceReset();
+}
+"""
+
 
 class Debug(CommandTest):
     def gdb(self, *commands):
@@ -72,6 +123,23 @@ class Debug(CommandTest):
         self.assert_in_order(
             self.gdb("break scaled", "continue", "info locals"), "scaled (value=3, ", "blockDim = {x = 4"
         )
+
+    def test_each_finding_stops_its_thread(self):
+        self.write("main.cu", BUGGY)
+        commands = """print index; up; print k; print count; print threadIdx.x; continue;
+            print mine; print stage[3]; continue; print threadIdx.x; continue; print half; continue;
+            print bytes; continue"""
+        arguments = (f"--ex={command.strip()}" for command in commands.split(";"))
+        output = self.lockstep("debug", "--check", "--batch", *arguments, "main.cu").stdout
+        self.assert_in_order(
+            output,
+            *("out-of-bounds: read of element 6 of 6", "return from[index];", "$1 = 6", "$2 = 2", "$3 = 6", "$4 = 2"),
+            *("race: ", "13\t", "$5 = 40", "$6 = 3"),
+            *("uninitialized: ", "19\t", "$7 = 2"),
+            *("barrier: ", "23\t", "$8 = 1"),
+            *("47\t", "$9 = 64", "exited normally"),
+        )
+        self.assertIn("total 160", output)
 
     def test_an_executable_that_was_built_for_it(self):
         self.write("main.cu", PROGRAM)

@@ -1,11 +1,27 @@
-"""The HTML report, as headless Chromium shows it."""
+"""The HTML reports, as headless Chromium shows them."""
 
 import html
+import os
 import re
+import subprocess
 
-from harness import HERE, CommandTest
+from harness import HERE, LOCKSTEP, CommandTest
 
 EXAMPLES = HERE.parent.parent / "examples"
+MARKUP = "</script><img src=x onerror=document.body.remove()><!--"
+
+BUGGY = f"""template <class T> __global__ void shift(T* out) {{
+  __shared__ T stage[64];
+  stage[threadIdx.y * 8 + threadIdx.x] = 1;  // {MARKUP} \udcff
+  if (threadIdx.y == 5 && threadIdx.x == 1) out[55] = stage[3];
+}}
+int main() {{
+  int* out;
+  cudaMalloc(&out, 55 * sizeof(int));
+  shift<<<1, dim3(8, 8)>>>(out);
+  cudaDeviceSynchronize();
+}}
+"""
 
 
 def text_of(page):
@@ -42,10 +58,9 @@ class Page(CommandTest):
         self.assertIn("4 sectors, where 4 would do", text_of(page))
 
     def test_it_stays_small_and_text_stays_text(self):
-        markup = "</script><img src=x onerror=document.body.remove()><!--"
         self.write(
             "<b>.cu",
-            f"""template <class T> __global__ void set(T* data) {{ data[blockIdx.x] = 1; }}  // {markup}
+            f"""template <class T> __global__ void set(T* data) {{ data[blockIdx.x] = 1; }}  // {MARKUP}
                 int main() {{
                   char* data; cudaMalloc(&data, 1 << 20);
                   set<<<1 << 20, 1>>>(data);
@@ -56,5 +71,34 @@ class Page(CommandTest):
         self.assertLess(len(self.read("page.html")), 100_000)
         page = self.show()
         self.assertNotIn("<img", page)
-        for part in (markup, "<b>.cu", "set<char>: 10,001 launches", "of its 1,048,576 blocks"):
+        for part in (MARKUP, "<b>.cu", "set<char>: 10,001 launches", "of its 1,048,576 blocks"):
             self.assertIn(part, text_of(page))
+
+    def test_findings_are_drawn_at_their_lines_and_text_stays_text(self):
+        name = "<b>\udcfe.cu"
+        (self.folder / name).write_bytes(os.fsencode(BUGGY))
+        command = (LOCKSTEP, "check", "--html", "page.html", name)
+        self.assertEqual(subprocess.run(command, cwd=self.folder, env=self.env, capture_output=True).returncode, 1)
+        page = self.show()
+        self.assertNotIn("<img", page)
+        self.assertIn("3 findings.", text_of(page))
+        sections = {re.search(r'"kind">([^<]*)', each)[1]: each for each in page.split("<section")[1:]}
+        race, overrun = sections["race"], sections["out-of-bounds"]
+        self.assertEqual((race.count("cell actor"), race.count('class="arrow"'), race.count('"element"')), (2, 2, 1))
+        for part in (
+            "thread (1,5) of block (0): warp 1, lane 9",
+            "thread (3,0) of block (0): warp 0, lane 3",
+            "'stage': 64 elements of 4 bytes",
+            f"{MARKUP} \ufffd",
+            "<b>\ufffd.cu",
+            "in kernel shift<int>",
+        ):
+            self.assertIn(part, text_of(race))
+        self.assertRegex(overrun, r'class="element outside"[^>]*></rect><text[^>]*>55<')
+        self.assertIn("cudaMalloc(&out", text_of(sections["leak"]))
+
+    def test_a_page_says_when_nothing_was_found_or_checked(self):
+        self.lockstep("check", "--html", "page.html", "true", status=1)
+        self.assertRegex(text_of(self.show()), "^Lockstep checkError: nothing was checked")
+        self.lockstep("check", "--html", "page.html", EXAMPLES / "matrix_add.cu")
+        self.assertIn("No findings.", text_of(self.show()))

@@ -11,6 +11,7 @@
 #include "compiler/simd/analysis/instructions.h"
 #include "compiler/simd/guard/alignment.h"
 #include "compiler/simd/guard/bounds.h"
+#include "compiler/simd/instrument/debugged_checks.h"
 #include "compiler/simd/instrument/instrument.h"
 #include "compiler/simd/instrument/undefined_bits.h"
 #include "compiler/simd/instrument/waiting_events.h"
@@ -35,6 +36,15 @@ namespace {
 using abi::Observation;
 using abi::Schedule;
 
+/// A checker watches the single schedule only in gdb.
+bool is_checked_in_debugger(const Compilation& job) {
+  return job.settings.observation == Observation::Check && job.settings.schedule == Schedule::Single;
+}
+
+bool is_for_debugger(const Compilation& job) {
+  return job.settings.observation == Observation::Debug || is_checked_in_debugger(job);
+}
+
 void lift_kernel(Compilation& job) {
   const Settings& settings = job.settings;
   job.traits.flushes = settings.schedule != Schedule::Single && settings.observation == Observation::None &&
@@ -42,11 +52,12 @@ void lift_kernel(Compilation& job) {
                        lift::suits_flushing_cpu(*job.program, job.interface.name);
   if (job.traits.flushes) job.codegen.expect_flushing();
   job.kernel = lift::lift_kernel(*job.program, job.interface.name, job.module,
-                                 {settings.observation == Observation::Debug, job.traits.flushes, settings.device});
+                                 {is_for_debugger(job), job.traits.flushes, settings.device});
   job.codegen.adopt(job.module);
 }
 
 void track_undefined_bits(Compilation& job) {
+  if (is_checked_in_debugger(job)) return simd::prepare_checks_for_debugger(job.module);
   if (job.settings.observation == Observation::Check) simd::track_undefined_bits(*job.kernel);
 }
 
@@ -55,7 +66,7 @@ void size_locals(Compilation& job) {
       std::ranges::any_of(simd::calls_of(*job.kernel, abi::Primitive::ReserveLocal),
                           [](llvm::CallInst* call) { return !isa<llvm::Constant>(call->getArgOperand(0)); });
   job.traits.local_bytes_per_thread =
-      simd::size_local_memory(job.module, job.variant.stack_bytes, job.settings.observation == Observation::Debug);
+      simd::size_local_memory(job.module, job.variant.stack_bytes, is_for_debugger(job));
 }
 
 bool is_guarded(const Compilation& job) { return job.variant.translation != abi::Translation::None; }
@@ -173,7 +184,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"instrument", kAll, [](Compilation& job) { simd::instrument(job.module, job.settings.observation); }},
     {"inline", kGangs, [](Compilation& job) { simd::remove_calls(*job.kernel); }},
     {"simplify", kGangs, [](Compilation& job) { simd::simplify(*job.kernel); }},
-    {"undefined-bits", kGangs, track_undefined_bits},
+    {"undefined-bits", kAll, track_undefined_bits},
     {"size-locals", kAll, size_locals},
     {"survey", kGangs, [](Compilation& job) { job.survey = simd::survey(*job.kernel); }},
     {"guard-alignment", kGangs, guard_alignment},

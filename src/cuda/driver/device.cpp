@@ -29,8 +29,9 @@ jit::Settings choose_settings(const gpu::Model& model) {
                      .blocks_per_multiprocessor = model.blocks_per_multiprocessor,
                      .clock_kilohertz = model.attribute("ClockRate")};
   if (observer()) {
+    // In gdb it watches the single schedule.
+    if (settings.observation != abi::Observation::Debug) settings.schedule = abi::Schedule::Dynamic;
     settings.observation = observer()->observation();
-    settings.schedule = abi::Schedule::Dynamic;
   }
   return settings;
 }

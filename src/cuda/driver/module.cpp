@@ -8,6 +8,7 @@
 #include "abi/rounding.h"
 #include "base/config.h"
 #include "compiler/ptx/syntax.h"
+#include "cuda/driver/coverage.h"
 #include "cuda/driver/device.h"
 #include "cuda/driver/ptx_checks.h"
 #include "gpu/occupancy.h"
@@ -305,6 +306,7 @@ Module::Module(Context& context, std::string text) : context_(context) {
                             .program = loaded_->program},
                            nullptr);
   if (observer()) observer()->loaded(program, loaded_->data);
+  keep_coverage(loaded_);
 }
 
 Module::~Module() {

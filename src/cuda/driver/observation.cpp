@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include "base/config.h"
+#include "cuda/driver/coverage.h"
 #include "cuda/driver/device.h"
 #include "platform/self.h"
 
@@ -11,12 +12,14 @@ namespace {
 
 /// This runs after the program's static destructors, which may still free memory.
 [[gnu::destructor]] void finish_observing() {
-  if (!observer()) return;
-  code_of<CUresult>([] {
-    device().drain();
-    device().destroy_graphs();
-    observer()->finish();
-  });
+  if (observer()) {
+    code_of<CUresult>([] {
+      device().drain();
+      device().destroy_graphs();
+      observer()->finish();
+    });
+  }
+  save_coverage();
 }
 
 }  // namespace

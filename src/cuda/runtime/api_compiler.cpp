@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "base/config.h"
+#include "cuda/coverage/coverage_files.h"
 #include "cuda/runtime/entry.h"
 #include "cuda/runtime/registry.h"
 
@@ -29,6 +30,8 @@ thread_local size_t pending_configurations = 0;
 }  // namespace
 
 LOCKSTEP_API Image* __cudaRegisterFatBinary(const FatBinaryWrapper* wrapper) {
+  // A file whose kernels never run is never loaded, and must still be listed.
+  if (coverage::is_wanted()) coverage::leave_maps(wrapper->ptx);
   // What -G adds for a debugger follows the usual code.
   const char* debuggable = config::is_on("LOCKSTEP_DEBUGGER") ? std::strchr(wrapper->ptx, '\0') + 1 : "";
   return &registry().add_image(*debuggable ? debuggable : wrapper->ptx);

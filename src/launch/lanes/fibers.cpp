@@ -36,7 +36,7 @@ size_t FiberScheduler::stack_bytes(const abi::KernelTraits& traits, uint32_t thr
 
 FiberScheduler::FiberScheduler(abi::KernelEntry entry, const abi::KernelTraits& traits, const abi::BlockContext& block,
                                const std::byte* arguments)
-    : stack_bytes_(stack_size(traits)) {
+    : LaneScheduler(block.observer), stack_bytes_(stack_size(traits)) {
   const auto [x, y, z] = block.block_size;
   for (uint32_t rank = 0; rank < x * y * z; ++rank) {
     const abi::Thread thread = {.block = &block,

@@ -9,7 +9,7 @@ std::string finish_ptx(std::string_view ptx, const Options& options, bool has_im
   const abi::BuildFacts facts = {.architecture = static_cast<uint32_t>(options.architecture_or_default()),
                                  .relocatable = options.relocatable,
                                  .imports = options.relocatable && has_imports,
-                                 .checked = options.purpose == Purpose::Check,
+                                 .checked = is_checked(options.purpose),
                                  .max_registers = options.max_registers.value_or(0)};
   const size_t header_end = ptx.find('\n', ptx.find(".address_size"));
   if (header_end == std::string_view::npos) fail(Blame::Bug, "clang's PTX has no header");

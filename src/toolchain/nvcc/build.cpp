@@ -188,9 +188,10 @@ class Build {
 
   /// What an object holds for `lockstep debug` after its PTX: nothing, unless -G asks for it and it can be compiled.
   std::string debuggable_ptx(const std::function<Command(const Options&)>& pass_for, bool has_imports) {
-    if (!options_.device_debug || options_.purpose != Purpose::Run || records_files_) return "";
+    if (!options_.device_debug || is_debugged(options_.purpose) || records_files_) return "";
     Options debugging = options_;
-    debugging.purpose = Purpose::Debug;
+    debugging.purpose = is_checked(options_.purpose) ? Purpose::DebugAndCheck : Purpose::Debug;
+    debugging.counts_coverage = false;
     const std::string ptx_file = scratch_file(".ptx");
     Command command = pass_for(debugging);
     append(command, {"-S", "-o", ptx_file});

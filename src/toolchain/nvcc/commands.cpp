@@ -125,14 +125,13 @@ Command device_command(const Options& options) {
   // An allocation may fail, even one whose memory is never used.
   append(command, {"-fno-builtin-malloc", "-fno-builtin-free"});
   append(command, plugin_flags());
-  if (options.purpose == Purpose::Check) {
+  if (options.counts_coverage) command.emplace_back("-mllvm=-lockstep-coverage");
+  if (is_checked(options.purpose)) {
     // The last flag has clang say where each variable is declared, as it otherwise does only when it optimises.
     append(command, {"-O0", "-mllvm", "-lockstep-check-device", "-Xclang", "-fsanitize-address-use-after-scope"});
-  } else if (options.purpose == Purpose::Debug) {
-    append(command, {"-O0", "-g", "-fstandalone-debug", "-mllvm", "-lockstep-debug"});
-  } else {
-    append(command, {"-O3", "-fdebug-compilation-dir=."});
   }
+  if (is_debugged(options.purpose)) append(command, {"-O0", "-g", "-fstandalone-debug", "-mllvm", "-lockstep-debug"});
+  if (options.purpose == Purpose::Run) append(command, {"-O3", "-fdebug-compilation-dir=."});
   // Loops stay as they were written, for the engine to analyse, unless they can be unrolled completely.
   append(command, {"-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-unroll-runtime=false", "-mllvm",
                    "-unroll-allow-partial=false", "-mllvm", "-disable-lsr"});
@@ -151,9 +150,9 @@ Command host_command(const Options& options, Language language) {
   append(command, {"-gline-tables-only", "-fdebug-info-for-profiling"});
   if (options.device_debug) command.push_back("-g");
   append(command, options.host_flags);
-  if (language == Language::Cuda || options.purpose == Purpose::Check) append(command, plugin_flags());
-  if (options.purpose == Purpose::Check) append(command, {"-mllvm", "-lockstep-check-host"});
-  if (options.purpose == Purpose::Debug) append(command, {"-O0", "-gdwarf-4"});
+  if (language == Language::Cuda || is_checked(options.purpose)) append(command, plugin_flags());
+  if (is_checked(options.purpose)) append(command, {"-mllvm", "-lockstep-check-host"});
+  if (is_debugged(options.purpose)) append(command, {"-O0", "-gdwarf-4"});
   // A program that is clean of gcc's warnings need not be clean of clang's.
   command.push_back("-Wno-error");
   append(command, leniency_flags(language));
@@ -198,7 +197,8 @@ std::string describe_toolkit(const Options& options) {
 
 Command environment_flags(const Options& options) {
   Command settings = with_environment_flags({});
-  if (options.purpose == Purpose::Check) settings.push_back("for check");
+  if (is_checked(options.purpose)) settings.push_back("for check");
+  if (options.counts_coverage) settings.push_back("for coverage");
   Command flags = {"-include", "lockstep/environment.h"};
   if (!settings.empty())
     flags.push_back(

@@ -431,6 +431,7 @@ Command with_environment_flags(const Command& arguments) {
 Options parse_options(const Command& arguments) {
   Parser parser{.pending = {arguments.begin(), arguments.end()}};
   if (builds_for_check()) parser.options.purpose = Purpose::Check;
+  parser.options.counts_coverage = config::is_on("LOCKSTEP_BUILD_FOR_COVERAGE");
   std::vector<size_t> files;
   while (!parser.pending.empty()) {
     const std::string word = next_word(parser);

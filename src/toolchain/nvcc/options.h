@@ -36,7 +36,10 @@ struct Input {
 };
 
 /// Both tools need code that is close to its source, and so slow.
-enum class Purpose { Run, Check, Debug };
+enum class Purpose { Run, Check, Debug, DebugAndCheck };
+
+constexpr bool is_checked(Purpose purpose) { return purpose == Purpose::Check || purpose == Purpose::DebugAndCheck; }
+constexpr bool is_debugged(Purpose purpose) { return purpose == Purpose::Debug || purpose == Purpose::DebugAndCheck; }
 
 struct Options {
   Goal goal = Goal::Link;
@@ -77,6 +80,7 @@ struct Options {
   bool relocatable = false;
   bool link_runtime = true;
   Purpose purpose = Purpose::Run;
+  bool counts_coverage = false;
 
   /// Set for NVRTC: the folder whose files stand for those of the same paths from `/`.
   std::string rtc_root;

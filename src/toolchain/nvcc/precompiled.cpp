@@ -31,7 +31,8 @@ bool is_irrelevant(std::string_view flag) {
     return std::ranges::any_of(kUnread, begins) || std::ranges::none_of(kReserved, begins);
   }
   return flag == "-g" || flag == "-w" || flag == "-gline-tables-only" || flag == "-fdebug-info-for-profiling" ||
-         extends("-I") || extends("-isystem") || (extends("-W") && !extends("-Wp,"));
+         flag == "-mllvm=-lockstep-coverage" || extends("-I") || extends("-isystem") ||
+         (extends("-W") && !extends("-Wp,"));
 }
 
 Command relevant_flags(Command pass) {

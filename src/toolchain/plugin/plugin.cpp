@@ -7,6 +7,7 @@
 #include "abi/dim3.h"
 #include "abi/marks.h"
 #include "abi/memory.h"
+#include "toolchain/plugin/coverage.h"
 #include "toolchain/plugin/dropped_results.h"
 #include "toolchain/plugin/passes.h"
 #include "toolchain/plugin/strictness/strictness.h"
@@ -20,6 +21,7 @@ using namespace llvm;
 cl::opt<bool> checks_device("lockstep-check-device", cl::desc("Build device code for `lockstep check`"));
 cl::opt<bool> checks_host("lockstep-check-host", cl::desc("Build host code for `lockstep check`"));
 cl::opt<bool> debugs("lockstep-debug", cl::desc("Build device code for `lockstep debug`"));
+cl::opt<bool> covers("lockstep-coverage", cl::desc("Count which parts of device code run"));
 cl::opt<bool> fuses("lockstep-fmad", cl::desc("Fuse multiplications with additions in device code"));
 cl::opt<std::string> math_library("lockstep-math-library", cl::desc("The path of libdevice.bc"));
 // NOLINTEND(bugprone-throwing-static-initialization)
@@ -110,7 +112,7 @@ void mark_device_module(Module& module) {
     if (function.isDeclaration()) continue;
     // With no optimisation, clang forbids all inlining.
     function.removeFnAttr(Attribute::OptimizeNone);
-    function.removeFnAttr(Attribute::NoInline);
+    if (!debugs) function.removeFnAttr(Attribute::NoInline);
     mark_device_code(function);
   }
 }
@@ -144,16 +146,17 @@ void add_passes(PassBuilder& builder) {
     passes.addPass(ForWholeModule(object_where_used));
     passes.addPass(ForWholeModule(report_dropped_results));
     passes.addPass(ForWholeModule(expose_constants));
+    if (covers) passes.addPass(ForWholeModule(add_coverage));
     passes.addPass(ForWholeModule(define_device_module));
+    if (checks_device) passes.addPass(ForWholeModule(mark_device_module));
     if (debugs) {
       passes.addPass(ForWholeModule(prepare_for_debugger));
       cantFail(builder.parsePassPipeline(passes, kDebugPasses));
     }
     if (!checks_device) return;
-    passes.addPass(ForWholeModule(mark_device_module));
     passes.addPass(createModuleToFunctionPassAdaptor(SROAPass(SROAOptions::PreserveCFG)));
     passes.addPass(ForWholeModule(limit_assumptions));
-    cantFail(builder.parsePassPipeline(passes, kGentlePasses));
+    if (!debugs) cantFail(builder.parsePassPipeline(passes, kGentlePasses));
     passes.addPass(createModuleToFunctionPassAdaptor(ForDeviceFunction(unmark_variables)));
     cantFail(builder.parsePassPipeline(passes, "function(sroa,instsimplify,adce)"));
   });

@@ -5,6 +5,9 @@
 #include "tools/observe/spool.h"
 #include "tools/records/spooled.h"
 
+/// Where gdb stops, to read the newest finding: see cli/findings_in_gdb.py.
+extern "C" [[gnu::visibility("default"), gnu::noinline]] void __cudaLockstepFound() { asm volatile(""); }
+
 namespace lockstep::check {
 
 void Findings::add(const Key& key, const std::function<Finding()>& describe, uint64_t count) {
@@ -23,11 +26,14 @@ void Findings::add(const Key& key, const std::function<Finding()>& describe, uin
     process_.findings.push_back({.kind = finding.kind,
                                  .message = std::move(finding.message),
                                  .cause = std::move(finding.cause),
-                                 .locations = std::move(finding.notes)});
+                                 .locations = std::move(finding.notes),
+                                 .element = std::move(finding.element)});
   }
   by_key_[key] = same->second;
   process_.findings[same->second].count += count;
-  if (is_new) save();
+  if (!is_new) return;
+  save();
+  __cudaLockstepFound();
 }
 
 void Findings::save(bool finished) {

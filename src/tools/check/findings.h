@@ -24,6 +24,7 @@ struct Finding {
   std::vector<Note> notes;
   /// Findings of one kind are the same if this many of their first notes are on the same lines.
   size_t identifying_notes = 1;
+  std::optional<records::Element> element;
 };
 
 /// Keeps one finding for each cause, and has the report on disk as soon as there is a new one.

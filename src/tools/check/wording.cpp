@@ -76,9 +76,12 @@ std::string shape_of(const abi::Dim3& shape) {
 }
 
 Note thread_note(const Task& task, const Site* site, uint64_t block, uint32_t thread, std::string label) {
-  return {site ? site->location : observe::Location{"<kernel>"}, std::move(label), task.kernel->name(),
+  return {site ? site->location : observe::Location{"<kernel>"},
+          std::move(label),
+          task.kernel->name(),
           block == TimeSlice::kUnknownBlock ? std::nullopt : std::optional(index_in(task.grid, block)),
-          index_in(task.block, thread)};
+          index_in(task.block, thread),
+          task.block};
 }
 
 Note host_note(State& state, StackId stack, std::string label) {
@@ -168,6 +171,8 @@ Finding describe_undefined(State& state, const UndefinedSource& source, std::str
   } else if (source.kind == NeverWritten) {
     finding.message += fmt::format(": {} was never written", position_in(*source.allocation_site, source.size,
                                                                          source.offset, source.element_bytes));
+    finding.element = {name_of(*source.allocation_site), source.size, static_cast<int64_t>(source.offset),
+                       source.element_bytes};
     finding.cause = cause_of_never_written(state, source);
     add_site("read here");
   }

@@ -151,7 +151,10 @@ class BlockProfiler : public abi::BlockObserver {
   void trace(uint32_t lanes, AccessKind kind) {
     for (const unsigned lane : Lanes{lanes}) {
       std::vector<Touch>& touches = touches_[event.warp * kWarpSize + lane];
-      if (touches.size() < kTouchesPerThread)
+      // The picture names what a thread writes, which often follows many reads.
+      const auto writes = [](const Touch& touch) { return touch.kind != AccessKind::GlobalLoad; };
+      if (touches.size() < kTouchesPerThread ||
+          (kind != AccessKind::GlobalLoad && std::ranges::none_of(touches, writes)))
         touches.push_back({event.site, kind, event.type.bytes, 0, event.address[lane]});
     }
   }

@@ -40,6 +40,17 @@ struct Note {
   /// Empty on the host.
   std::string kernel;
   std::optional<abi::Dim3> block, thread;
+  std::optional<abi::Dim3> block_size;
+};
+
+/// The part of an object that a finding is about. It may lie outside.
+struct Element {
+  /// As the message calls it.
+  std::string object;
+  /// All in bytes.
+  uint64_t size = 0;
+  int64_t offset = 0;
+  unsigned bytes = 0;
 };
 
 struct Finding {
@@ -49,6 +60,7 @@ struct Finding {
   std::string cause;
   uint64_t count = 0;
   std::vector<Note> locations;
+  std::optional<Element> element;
 
   void rename_files(const Rename& rename) {
     for (Note& note : locations) note.location.file = rename(note.location.file);

@@ -45,8 +45,9 @@ struct nlohmann::adl_serializer<lockstep::abi::Dim3> {
 
 LOCKSTEP_JSON_ENUM(records::FindingKind, records::kFindingKindNames);
 LOCKSTEP_JSON_RECORD(records::Location, file, line, column);
-LOCKSTEP_JSON_RECORD(records::Note, location, label, kernel, block, thread);
-LOCKSTEP_JSON_RECORD(records::Finding, kind, message, cause, count, locations);
+LOCKSTEP_JSON_RECORD(records::Note, location, label, kernel, block, thread, block_size);
+LOCKSTEP_JSON_RECORD(records::Element, object, size, offset, bytes);
+LOCKSTEP_JSON_RECORD(records::Finding, kind, message, cause, count, locations, element);
 LOCKSTEP_JSON_RECORD(records::CheckedProcess, findings, finished, ordinary_build);
 LOCKSTEP_JSON_RECORD(records::CheckReport, passed, findings, suppressed, notes, error);
 

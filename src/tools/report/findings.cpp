@@ -8,6 +8,7 @@
 #include "base/percent.h"
 #include "tools/records/json.h"
 #include "tools/records/spooled.h"
+#include "tools/report/page.h"
 #include "tools/report/terminal.h"
 
 namespace lockstep::report {
@@ -19,7 +20,7 @@ using records::Finding;
 using records::Json;
 using records::Note;
 
-void note_coverage(CheckReport& report, const std::vector<CheckedProcess>& processes, bool needs_check_build) {
+void note_completeness(CheckReport& report, const std::vector<CheckedProcess>& processes, bool needs_check_build) {
   if (processes.empty()) report.error = "nothing was checked, as the program never started Lockstep's CUDA";
   if (!std::ranges::all_of(processes, &CheckedProcess::finished))
     report.notes.push_back("the program did not exit normally, so leaks were not looked for and counts may be low");
@@ -43,7 +44,7 @@ CheckReport gather(const std::filesystem::path& spool, const Suppressions& suppr
       }
     }
   }
-  note_coverage(report, processes, needs_check_build);
+  note_completeness(report, processes, needs_check_build);
   report.passed = report.findings.empty() && report.error.empty();
   return report;
 }
@@ -71,9 +72,8 @@ void print(const Finding& finding, Sources& sources) {
   fmt::print(stderr, "{}", text);
 }
 
-void print(const CheckReport& report) {
+void print(const CheckReport& report, Sources& sources) {
   const auto& [passed, findings, suppressed, notes, error] = report;
-  Sources sources;
   for (const Finding& finding : findings) print(finding, sources);
   if (!findings.empty()) fmt::print(stderr, "\n");
   for (const std::string& note : notes) fmt::print(stderr, "lockstep check: note: {}\n", note);
@@ -125,7 +125,9 @@ Json as_sarif(const CheckReport& report) {
 bool report_findings(const std::filesystem::path& spool, const Suppressions& suppressions, const CheckOutputs& outputs,
                      bool needs_check_build) {
   const CheckReport report = gather(spool, suppressions, needs_check_build);
-  print(report);
+  Sources sources;
+  print(report, sources);
+  if (!outputs.html.empty()) write_file(outputs.html, make_page(report, sources));
   if (!outputs.json.empty()) write_file(outputs.json, records::to_text(report, 1) + '\n');
   if (!outputs.sarif.empty()) write_file(outputs.sarif, records::to_text(as_sarif(report), 1) + '\n');
   return report.passed;

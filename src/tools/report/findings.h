@@ -10,7 +10,7 @@ namespace lockstep::report {
 
 struct CheckOutputs {
   /// Files to write, where they are not empty.
-  std::string json, sarif;
+  std::string json, sarif, html;
 };
 
 /// Prints what the checked processes found, and returns whether they pass: something was checked, and each

@@ -11,7 +11,12 @@ namespace {
 constexpr char kStyle[] = {
 #embed "page/style.css"
 , 0};
-constexpr char kScript[] = {
+constexpr char kCheckScript[] = {
+#embed "page/drawing.js"
+,
+#embed "page/findings.js"
+, 0};
+constexpr char kProfileScript[] = {
 #embed "page/drawing.js"
 ,
 #embed "page/source.js"
@@ -27,38 +32,28 @@ constexpr char kScript[] = {
 constexpr uint32_t kLinesAround = 3;
 constexpr size_t kLongestLine = 400;
 
-/// The text of the lines that kernels ran or that allocated their memory, with a few around them, by file and number.
-records::Json excerpts(const std::vector<records::Kernel>& kernels, Sources& sources) {
-  std::map<std::string, std::map<std::string, std::string>> files;
-  const auto add = [&](const records::Place& place, uint32_t around) {
-    const std::vector<std::string>& text = sources.lines_of(place.file);
-    const uint32_t line = place.line;
+/// The text of the lines that a page shows.
+class Excerpts {
+ public:
+  explicit Excerpts(Sources& sources) : sources_(sources) {}
+
+  void add(const std::string& file, uint32_t line, uint32_t around = kLinesAround) {
+    const std::vector<std::string>& text = sources_.lines_of(file);
     for (uint32_t number = std::max(line, around + 1) - around; number <= line + around && number <= text.size();
          ++number) {
-      files[place.file][std::to_string(number)] = text[number - 1].substr(0, kLongestLine);
-    }
-  };
-  for (const records::Kernel& kernel : kernels) {
-    for (const records::Line& line : kernel.lines) add(line.place, kLinesAround);
-    if (!kernel.pictures) continue;
-    for (const records::Picture& picture : *kernel.pictures) {
-      for (const records::Picture::Buffer& buffer : picture.buffers) {
-        if (buffer.allocated_at) add(*buffer.allocated_at, 0);
-      }
+      files_[file][std::to_string(number)] = text[number - 1].substr(0, kLongestLine);
     }
   }
-  return files;
-}
 
-}  // namespace
+  /// By file and number.
+  records::Json json() const { return files_; }
 
-std::string make_page(const records::ProfileReport& profile, Sources& sources) {
-  const records::Json data = {{"launches", profile.launches.size()},
-                              {"sources", excerpts(profile.kernels, sources)},
-                              {"kernels", profile.kernels},
-                              {"copies", profile.copies},
-                              {"waste", profile.waste},
-                              {"gpu", profile.gpu}};
+ private:
+  Sources& sources_;
+  std::map<std::string, std::map<std::string, std::string>> files_;
+};
+
+std::string assemble(std::string_view command, const char* script, const records::Json& data) {
   // With no `<` in it, nothing of the user's can end the element that holds it.
   std::string text;
   for (const char each : records::to_text(data)) each == '<' ? text += "\\u003c" : text += each;
@@ -67,13 +62,43 @@ std::string make_page(const records::ProfileReport& profile, Sources& sources) {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>Lockstep profile</title>
+<title>Lockstep {}</title>
 <style>{}</style>
 <body>
 <script type="application/json" id="data">{}</script>
 <script>{}</script>
 )",
-                     kStyle, text, kScript);
+                     command, kStyle, text, script);
+}
+
+}  // namespace
+
+std::string make_page(const records::CheckReport& report, Sources& sources) {
+  Excerpts excerpts(sources);
+  for (const records::Finding& finding : report.findings) {
+    for (const records::Note& note : finding.locations) excerpts.add(note.location.file, note.location.line);
+  }
+  return assemble("check", kCheckScript, {{"sources", excerpts.json()}, {"report", report}});
+}
+
+std::string make_page(const records::ProfileReport& profile, Sources& sources) {
+  Excerpts excerpts(sources);
+  for (const records::Kernel& kernel : profile.kernels) {
+    for (const records::Line& line : kernel.lines) excerpts.add(line.place.file, line.place.line);
+    if (!kernel.pictures) continue;
+    for (const records::Picture& picture : *kernel.pictures) {
+      for (const records::Picture::Buffer& buffer : picture.buffers) {
+        if (buffer.allocated_at) excerpts.add(buffer.allocated_at->file, buffer.allocated_at->line, 0);
+      }
+    }
+  }
+  return assemble("profile", kProfileScript,
+                  {{"launches", profile.launches.size()},
+                   {"sources", excerpts.json()},
+                   {"kernels", profile.kernels},
+                   {"copies", profile.copies},
+                   {"waste", profile.waste},
+                   {"gpu", profile.gpu}});
 }
 
 }  // namespace lockstep::report

@@ -2,12 +2,14 @@
 
 #include <string>
 
+#include "tools/records/findings.h"
 #include "tools/records/profile.h"
 #include "tools/report/terminal.h"
 
 namespace lockstep::report {
 
-/// A profile as one HTML file that needs no other.
+/// Each is one HTML file that needs no other.
+std::string make_page(const records::CheckReport& report, Sources& sources);
 std::string make_page(const records::ProfileReport& profile, Sources& sources);
 
 }  // namespace lockstep::report

@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <array>
 
+#include "abi/coverage.h"
 #include "abi/marks.h"
 #include "base/error.h"
+#include "compiler/ir/annotations.h"
 #include "compiler/lift/parameters.h"
 #include "compiler/lift/step.h"
 
@@ -73,7 +75,7 @@ const SystemCall* find_system_call(std::string_view name) {
 /// A function of abi/marks.h.
 struct Mark {
   std::string_view name;
-  /// None for the one that becomes debug information.
+  /// None for those that become debug information or a count.
   std::optional<abi::Note> note;
   size_t parameters;
 };
@@ -85,6 +87,7 @@ constexpr auto kMarks = std::to_array<Mark>({
     {abi::kDeclareMark, abi::Note::Declare, 1},
     {abi::kUndefinedMark, abi::Note::Undefined, 0},
     {abi::kVariableMark, std::nullopt, 2},
+    {abi::kCountMark, std::nullopt, 2},
 });
 
 bool is_mark(std::string_view name) { return std::ranges::count(kMarks, name, &Mark::name) != 0; }
@@ -93,7 +96,13 @@ Value lift_mark(FunctionLifter& caller, std::string_view name, std::span<const V
   const Mark& mark = *std::ranges::find(kMarks, name, &Mark::name);
   if (arguments.size() != mark.parameters) fail(Blame::User, "'{}' is declared with the wrong parameters", name);
   if (mark.note) return note(caller.builder(), *mark.note, arguments);
-  caller.declare_variable(arguments[0], arguments[1]);
+  if (name == abi::kCountMark) {
+    const Value old = atomic_integer(AtomicOperation::Add, {abi::Space::Global, arguments[0]}, arguments[1], {});
+    // It is not the program's own, so no observer may see it.
+    ir::take_annotation(*llvm::cast<llvm::Instruction>(old.ir()));
+  } else {
+    caller.declare_variable(arguments[0], arguments[1]);
+  }
   return arguments[0];
 }
 

@@ -38,27 +38,6 @@ SmallVector<CallInst*> callers_of(Function& function) {
   return calls;
 }
 
-void inline_callees_first(Module& module) {
-  std::vector<Function*> order;
-  {
-    CallGraph graph(module);
-    for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component) {
-      Function* function = component->front()->getFunction();
-      if (function && !function->isDeclaration() && !component.hasCycle()) order.push_back(function);
-    }
-  }
-  for (Function* function : order) {
-    ir::run_passes(*function, "sroa");
-    const auto calls = callers_of(*function);
-    if (calls.empty() || function->getInstructionCount() * (calls.size() - 1) > kInliningBudget) continue;
-    for (CallInst* call : calls) {
-      InlineFunctionInfo info;
-      InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr, /*InsertLifetime=*/false);
-    }
-    if (function->use_empty()) function->eraseFromParent();
-  }
-}
-
 /// Merges functions into the kernel. A call pushes what is live and its own number just below the callee's local
 /// memory and jumps; a return reads that number and jumps back.
 class CallFlattener {
@@ -255,6 +234,27 @@ class CallFlattener {
 };
 
 }  // namespace
+
+void inline_callees_first(Module& module) {
+  std::vector<Function*> order;
+  {
+    CallGraph graph(module);
+    for (auto component = scc_begin(&graph); !component.isAtEnd(); ++component) {
+      Function* function = component->front()->getFunction();
+      if (function && !function->isDeclaration() && !component.hasCycle()) order.push_back(function);
+    }
+  }
+  for (Function* function : order) {
+    ir::run_passes(*function, "sroa");
+    const auto calls = callers_of(*function);
+    if (calls.empty() || function->getInstructionCount() * (calls.size() - 1) > kInliningBudget) continue;
+    for (CallInst* call : calls) {
+      InlineFunctionInfo info;
+      InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr, /*InsertLifetime=*/false);
+    }
+    if (function->use_empty()) function->eraseFromParent();
+  }
+}
 
 void remove_calls(Function& kernel) {
   inline_callees_first(*kernel.getParent());

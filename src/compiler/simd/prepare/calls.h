@@ -2,9 +2,13 @@
 
 namespace llvm {
 class Function;
-}
+class Module;
+}  // namespace llvm
 
 namespace lockstep::simd {
+
+/// Inlines each function that does not recurse, unless its copies would be too large.
+void inline_callees_first(llvm::Module& module);
 
 /// Leaves the kernel with no call of a device function. Most are inlined. Those that recurse, or whose copies would
 /// be too large, become blocks of the kernel that keep their return points and live values in local memory.

@@ -5,6 +5,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "abi/events.h"
 #include "base/error.h"
 #include "compiler/simd/analysis/block_order.h"
 #include "compiler/simd/analysis/instructions.h"
@@ -18,7 +19,11 @@ namespace {
 
 using namespace llvm;
 using abi::BlockContext;
+using abi::Event;
 using abi::Thread;
+
+/// Does nothing. It is where gdb waits for a thread with a finding: see cli/findings_in_gdb.py.
+constexpr const char* kGoesOnSymbol = "lockstep_thread_goes_on";
 
 /// Calls that would need positions beyond this share theirs with what follows.
 constexpr uint32_t kMaxPositions = 1 << 24;
@@ -128,6 +133,8 @@ class ThreadLowering {
     if (access.space() == abi::Space::Scratch)
       return from(of_block(builder_.getPtrTy(), offsetof(BlockContext, shared)));
     if (access.space() == abi::Space::Param) return from(of_thread(builder_.getPtrTy(), offsetof(Thread, arguments)));
+    // A checker has judged what is left of the program's accesses.
+    if (goes_on_ && !abi::uses_offsets(access.space())) return builder_.CreateIntToPtr(address, builder_.getPtrTy());
     // A debugger would take a call for the end of the prologue, which has line 0 and only sets up variables.
     if (instruction.getDebugLoc() && instruction.getDebugLoc().getLine() == 0) {
       if (access.space() == abi::Space::Local) return from(of_thread(builder_.getPtrTy(), offsetof(Thread, local)));
@@ -146,7 +153,11 @@ class ThreadLowering {
 
   void lower(Instruction& instruction) {
     if (const auto access = access_of(instruction)) return lower_access(instruction, *access);
-    if (const auto exchange = exchange_of(builder_, instruction)) return replace(instruction, stop(*exchange));
+    if (const auto exchange = exchange_of(builder_, instruction)) {
+      Value* result = stop(*exchange);
+      tell_debugger();
+      return replace(instruction, result);
+    }
     if (const auto primitive = ir::primitive_of(&instruction)) {
       return replace(instruction, lower_primitive(cast<CallInst>(instruction), *primitive));
     }
@@ -170,6 +181,44 @@ class ThreadLowering {
     replace(instruction, old);
   }
 
+  void tell_debugger() {
+    if (goes_on_) builder_.CreateCall(goes_on_);
+  }
+
+  Value* event_field(size_t offset) {
+    return builder_.CreatePtrAdd(of_block(builder_.getPtrTy(), offsetof(BlockContext, event)),
+                                 builder_.getInt64(offset));
+  }
+
+  Value* lane() { return of_thread(builder_.getInt32Ty(), offsetof(Thread, lane)); }
+
+  Value* own_word(size_t row) {
+    return builder_.CreateGEP(builder_.getInt32Ty(), event_field(offsetof(Event, rows) + row * sizeof(Event::Row)),
+                              lane());
+  }
+
+  /// An event has one lane. It is filled in only once no other thread can run before the observer does.
+  Value* observe(CallInst& call) {
+    const abi::EventType type = *event_of(call);
+    if (type.strength != abi::Strength::Weak) converge();
+    Value* origin = call.getArgOperand(3);
+    Value* lanes = builder_.CreateShl(builder_.getInt32(1), lane());
+    Value* address = builder_.CreateGEP(builder_.getInt64Ty(), event_field(offsetof(Event, address)), lane());
+    for (const auto& [row, word] : std::exchange(words_, {})) builder_.CreateStore(word, own_word(row));
+    builder_.CreateStore(call.getArgOperand(0), event_field(offsetof(Event, site)));
+    builder_.CreateStore(call.getArgOperand(1), event_field(offsetof(Event, type)));
+    builder_.CreateStore(of_thread(builder_.getInt32Ty(), offsetof(Thread, warp)), event_field(offsetof(Event, warp)));
+    builder_.CreateStore(lanes, event_field(offsetof(Event, lanes)));
+    builder_.CreateStore(builder_.CreateSelect(builder_.CreateIsNull(origin), builder_.getInt32(0), lanes),
+                         event_field(offsetof(Event, suspects)));
+    builder_.CreateStore(origin, own_word(Event::kSuspectOrigin));
+    builder_.CreateStore(call.getArgOperand(2), address);
+    call_host(abi::kObserveSymbol, builder_.getVoidTy(),
+              of_block(builder_.getPtrTy(), offsetof(BlockContext, observer)));
+    tell_debugger();
+    return builder_.CreateLoad(builder_.getInt64Ty(), address);
+  }
+
   Value* lower_primitive(CallInst& call, Primitive primitive) {
     Type* type = call.getType();
     const auto axis = [&] { return ir::constant_argument<size_t>(call, 0) * sizeof(uint32_t); };
@@ -185,6 +234,11 @@ class ThreadLowering {
       case Primitive::SharedBase: return of_block(type, offsetof(BlockContext, shared));
       case Primitive::LocalBase: return of_thread(type, offsetof(Thread, local));
       case Primitive::ParamBase: return of_thread(type, offsetof(Thread, arguments));
+      case Primitive::Observe: return observe(call);
+      case Primitive::PutWord:
+        words_.emplace_back(ir::constant_argument<size_t>(call, 0), call.getArgOperand(1));
+        return nullptr;
+      case Primitive::GetWord: return builder_.CreateLoad(type, own_word(ir::constant_argument<size_t>(call, 0)));
       case Primitive::ActiveMask:
       case Primitive::Sleep: return converge();
       case Primitive::Exit: return stop(abi::Stop::Exit);
@@ -196,12 +250,16 @@ class ThreadLowering {
   }
 
   Function& function_;
+  /// Null unless the kernel is checked.
+  Function* const goes_on_ = function_.getParent()->getFunction(kGoesOnSymbol);
   IRBuilder<> builder_;
   const Extents& extents_;
   uint32_t& position_;
   /// The stops so far, with the calls that may stop.
   unsigned stops_ = 0;
   Value* thread_ = nullptr;
+  /// The rows and words for the coming event.
+  SmallVector<std::pair<size_t, Value*>> words_;
 };
 
 /// The module's functions, with those that call one another together.
@@ -218,11 +276,22 @@ std::vector<SmallVector<Function*>> callees_first(Module& module) {
   return components;
 }
 
+void define_goes_on(Module& module) {
+  LLVMContext& context = module.getContext();
+  Function* goes_on = Function::Create(FunctionType::get(Type::getVoidTy(context), false), Function::ExternalLinkage,
+                                       kGoesOnSymbol, module);
+  ReturnInst::Create(context, BasicBlock::Create(context, "", goes_on));
+}
+
 }  // namespace
 
 void schedule_singly(Function& kernel) {
+  Module& module = *kernel.getParent();
+  const auto components = callees_first(module);
+  if (any_of(module, [](Function& each) { return !calls_of(each, Primitive::Observe).empty(); }))
+    define_goes_on(module);
   Extents extents;
-  for (const SmallVector<Function*>& component : callees_first(*kernel.getParent())) {
+  for (const SmallVector<Function*>& component : components) {
     uint32_t position = 0;
     for (Function* function : component) {
       removeUnreachableBlocks(*function);

@@ -104,6 +104,7 @@ bool HostChecker::check_pointer(const Object* object, uintptr_t address, uint64_
       finding.message =
           fmt::format("the host's {} of {}", deed,
                       position_in(*object->allocation_site, object->size, offset, how & abi::kHostBulk ? 1 : size));
+      finding.element = {name, object->size, offset, static_cast<unsigned>(how & abi::kHostBulk ? 1 : size)};
       finding.cause = "the index or the allocation's size is wrong; sizes are in bytes";
     }
     add_allocation_site_note(state_, finding, *object->allocation_site, object->size);

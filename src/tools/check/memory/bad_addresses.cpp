@@ -58,6 +58,7 @@ void BadAccess::report_out_of_bounds(const AllocationSite& allocation_site, uint
     const auto offset = static_cast<int64_t>(address - start);
     Finding finding = start_finding(Kind::OutOfBounds, position_in(allocation_site, size, offset, type.bytes),
                                     cause_of_overrun(allocation_site, offset, size));
+    finding.element = {name_of(allocation_site), size, offset, type.bytes};
     add_allocation_site_note(state, finding, allocation_site, size);
     if (allocation_site.storage != Storage::Local) finding.notes.push_back(task_note(state, task()));
     return finding;

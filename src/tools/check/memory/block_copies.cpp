@@ -25,7 +25,9 @@ void BlockCopies::check_each(const Site& site, uint32_t lanes) {
                 "the thread that started the copy must wait for it, and other threads need a barrier after that",
                 {thread_note(task(), &site, order_.block(), thread_of(lane), deed),
                  thread_note(task(), copy->site, order_.block(), copy->thread, "copy")},
-                /*identifying_notes=*/2};
+                /*identifying_notes=*/2,
+                records::Element{name_of(*array.allocation_site), array.size,
+                                 static_cast<int64_t>(address - array.start), event_.type.bytes}};
           });
     }
     const SharedArray* const array = objects_.shared_array_at(address);

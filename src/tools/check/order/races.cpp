@@ -66,6 +66,7 @@ void report(State& state, const Object& object, uint64_t offset, unsigned elemen
                        likely_cause(object, earlier, later),
                        {record_note(state, later.record), record_note(state, earlier.record)},
                        /*identifying_notes=*/2};
+    finding.element = {name_of(*object.allocation_site), object.size, static_cast<int64_t>(offset), element_bytes};
     for (const Party* party : {&later, &earlier}) {
       if (party->task.kernel && earlier.time_slice.task != later.time_slice.task)
         finding.notes.push_back(task_note(state, party->task));

@@ -19,6 +19,8 @@ const canvas = (width, height, ...children) => svg("svg", { width, height, viewB
 const label = (x, y, text, anchor = "middle") => svg("text", { x, y, "text-anchor": anchor }, String(text));
 const swatch = (colour, text) => [html("span", { class: "swatch", style: `background:${colour}` }), text];
 
+/// A file's lines by number.
+const sourceOf = (file) => (Object.hasOwn(data.sources, file) ? data.sources[file] : {});
 const range = (count) => Array.from({ length: count }, (_, index) => index);
 const volume = (shape) => shape[0] * shape[1] * shape[2];
 const unrank = (rank, shape) => [rank % shape[0], Math.floor(rank / shape[0]) % shape[1], Math.floor(rank / shape[0] / shape[1])];

@@ -6,7 +6,7 @@ const touchOf = ([line, kind, buffer, element, bytes]) => ({ line, kind, buffer,
 
 function bufferName(buffer) {
   if (buffer.name) return buffer.name;
-  const allocation = (Object.hasOwn(data.sources, buffer.file) && data.sources[buffer.file][buffer.line]) || "";
+  const allocation = sourceOf(buffer.file)[buffer.line] ?? "";
   const variable = /cudaMalloc\w*\s*\((?:\s*\([^)]*\))?\s*&\s*([\w.]+)/.exec(allocation)?.[1];
   // A helper that allocates them all has only one name for them.
   return buffer.argument ? `argument ${buffer.argument}` + (variable && buffer.isAlone ? ` (${variable})` : "") : (variable ?? "an allocation");
@@ -50,7 +50,7 @@ function threadPanel(picture, block, thread) {
     html("h3", {}, `Thread (${axes.map((axis) => threadIndex[axis])}) of block (${axes.map((axis) => blockIndex[axis])}): warp ${Math.floor(thread / WARP)}, lane ${thread % WARP}`),
     arithmetic,
     touches.length ? accesses : html("p", {}, "It is idle: it touches no global memory. The grid is rounded up to whole blocks, and a guard turns the spare threads away."),
-    touches.length === 8 ? html("p", { class: "faint" }, "Only its first 8 accesses are kept.") : null);
+    touches.length >= 8 ? html("p", { class: "faint" }, "Only its first 8 accesses and its first write are kept.") : null);
 }
 
 function gridDrawing(picture, pickedBlock, pickedThread) {
@@ -73,7 +73,7 @@ function gridDrawing(picture, pickedBlock, pickedThread) {
         fill: COLOURS[(Math.floor(thread / WARP) + (volume(picture.block) <= WARP ? place : 0)) % COLOURS.length],
         onclick: () => choose({ block: place, thread }),
       });
-      const element = touches.length ? touchOf(touches.findLast((each) => each[1] === 1) ?? touches[0]).element : "\u00d7";
+      const element = touches.length ? touches.map(touchOf).find(({ kind }) => ACCESSES[kind] !== "reads")?.element ?? "" : "\u00d7";
       return [cell, String(element).length * 7 < size ? label(x + size / 2, y + size / 2 + 4, element) : null];
     });
     const name = `(${unrank(block.index, picture.grid).slice(0, dimensions(picture.grid))})`;
@@ -99,7 +99,7 @@ function launchSection(kernel) {
       choices.length > 1 ? html("select", { onchange: (event) => choose({ picture: event.target.value, block: null, thread: null }) }, choices) : describe(picture),
       `: ${counted(picture.threads, "thread")}, ${picture.sampled ? "about " : ""}${whole(picture.idle_threads)} idle.`,
       picture.blocks.length < volume(picture.grid) ? ` ${picture.blocks.length} of its ${whole(volume(picture.grid))} blocks are drawn.` : null),
-    html("p", { class: "faint" }, "Each square is a thread, with the element that it writes. Pick one.",
+    html("p", { class: "faint" }, "Each square is a thread, with the first element that it writes, if any. Pick one.",
       swatch(COLOURS[0], "a colour for each warp"), swatch("#d5d9df", "idle")),
     html("div", { class: "columns" }, html("div", {}, gridDrawing(picture, block, thread)), threadPanel(picture, picture.blocks[block], thread)),
   ];

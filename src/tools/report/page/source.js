@@ -33,7 +33,7 @@ function sourceTable(kernel, picked) {
   const headings = ["sectors / ideal", "wavefronts / ideal", "active lanes", "divergent", "atomics", "flops"];
   const rows = [];
   for (const file of new Set(kernel.lines.map((line) => line.file))) {
-    const text = Object.hasOwn(data.sources, file) ? data.sources[file] : {};
+    const text = sourceOf(file);
     const ran = new Map(kernel.lines.map((line, index) => [line, index]).filter(([line]) => line.file === file).map(([line, index]) => [line.line, index]));
     const near = new Set([...ran.keys()].flatMap((number) => [number - 2, number - 1, number, number + 1, number + 2]));
     rows.push(html("tr", {}, html("th", {}), html("th", { class: "code" }, file), headings.map((each) => html("th", {}, each))));

@@ -1,0 +1,1 @@
+lockstep_layer(coverage PUBLIC lockstep_base)
