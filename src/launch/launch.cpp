@@ -13,14 +13,14 @@ namespace {
 
 /// Instructions times threads that take a core a few microseconds.
 constexpr uint64_t kTinyWork = 1 << 17;
-constexpr uint64_t kWorkPerHelper = 4 * kTinyWork;
+/// A kernel that may run for any time asks for all threads, and if it ends soon only the first few are woken.
+constexpr uint64_t kWorkPerThread = 4 * kTinyWork;
 
-/// A kernel that may run for any time asks for all of them, and if it ends soon only the first few are woken.
-unsigned threads_repaid(const abi::KernelTraits& traits, const Request& request) {
+/// The most instructions that all threads together run. UINT64_MAX if there is no telling.
+uint64_t most_work(const abi::KernelTraits& traits, const Request& request) {
   const uint64_t per_block = uint64_t{traits.max_instructions} * request.block.volume();
   uint64_t work = 0;
-  if (per_block == 0 || __builtin_mul_overflow(per_block, request.grid.volume(), &work)) return available_threads();
-  return work <= kTinyWork ? 1 : std::min(1 + threads_for(work, kWorkPerHelper), available_threads());
+  return per_block == 0 || __builtin_mul_overflow(per_block, request.grid.volume(), &work) ? UINT64_MAX : work;
 }
 
 bool has_alignments(std::span<const std::byte> arguments, const abi::ArgumentAlignments& alignments) {
@@ -54,10 +54,7 @@ Launch::Launch(Kernel& kernel, Request request) : kernel_(&kernel), request_(std
 
 bool Launch::is_tiny() const { return ends_within(kTinyWork); }
 
-bool Launch::ends_within(uint64_t instructions) const {
-  const uint64_t per_block = uint64_t{code_->traits().max_instructions} * request_.block.volume();
-  return per_block != 0 && request_.grid.volume() <= instructions && request_.grid.volume() * per_block <= instructions;
-}
+bool Launch::ends_within(uint64_t instructions) const { return most_work(code_->traits(), request_) <= instructions; }
 
 std::string Launch::source_line(uintptr_t address) const { return code_->source_line(address); }
 
@@ -65,9 +62,13 @@ bool Launch::may_wait() const { return code_->traits().may_wait; }
 
 std::optional<Fault> Launch::run(abi::LaunchObserver* observer, DeviceRuntime* runtime) const {
   // Memory may have been registered since a graph's node was made.
-  if (request_.reach && request_.reach->needs().translation != request_.translation)
-    return Launch(*kernel_, request_).run(observer, runtime);
-  const unsigned threads = observer && !observer->is_parallel() ? 1 : threads_repaid(code_->traits(), request_);
+  if (request_.reach) {
+    const Reach::Needs needs = request_.reach->needs();
+    if (needs.translation != request_.translation || needs.exact_loads != request_.exact_loads)
+      return Launch(*kernel_, request_).run(observer, runtime);
+  }
+  const unsigned threads =
+      observer && !observer->is_parallel() ? 1 : threads_for(most_work(code_->traits(), request_), kWorkPerThread);
   FaultGuard::prepare();
   GridRun run(*kernel_, *code_, request_, threads, observer, runtime);
   run_with_workers(run, run.seats());

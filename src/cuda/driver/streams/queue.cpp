@@ -155,6 +155,11 @@ void Queue::wait_for(Lock& lock, std::span<const Point> points) {
   };
   for_pending([](Queue& queue, uint64_t) { queue.note_wait(); });
   for_pending([&](Queue& queue, uint64_t count) { queue.help(lock, count); });
+  const auto is_pending = [](const Point& point) { return !point.reached(); };
+  if (std::ranges::count_if(points, is_pending) == 1) {
+    const Point& last = *std::ranges::find_if(points, is_pending);
+    last.queue->take_over(lock, last.count);
+  }
   for_pending([](Queue& queue, uint64_t count) { queue.release(count); });
   // The one that starts last comes first, so that the caller is seldom woken.
   for (const Point& point : points) {
@@ -181,6 +186,17 @@ void Queue::help(Lock& lock, uint64_t count) {
     }
   });
   for (const Point& obstacle : obstacles) obstacle.queue->offer_to_runners();
+  offer_to_runners();
+}
+
+void Queue::take_over(Lock& lock, uint64_t count) {
+  while (finished_ < count && !is_offered_ && !observer() && !may_wait(tasks_.front().work) &&
+         !tasks_.front().obstacle()) {
+    // The caller is its runner meanwhile.
+    is_offered_ = true;
+    with_ample_stack([&] { run_next(lock); });
+    is_offered_ = false;
+  }
   offer_to_runners();
 }
 

@@ -2,7 +2,7 @@
 //
 // A GPU's results come some time after the call, and a program that forgets to wait must see that here too. So a task
 // is held in its queue until something waits for it, or the host has moved on (holds.h). The thread that waits does
-// brief tasks itself, and releases the others to the runners (runners.h).
+// brief tasks itself, and long ones if it waits for no other queue. It releases the rest to the runners (runners.h).
 #pragma once
 
 #include <atomic>
@@ -100,6 +100,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
   void note_wait();
   /// Does brief tasks on this thread, until the count is reached or another kind is in the way.
   void help(Lock& lock, uint64_t count);
+  /// Likewise for any that need nothing else to end, unless a runner has the queue.
+  void take_over(Lock& lock, uint64_t count);
   void release(uint64_t count);
   void offer_to_runners();
   void run_next(Lock& lock);
