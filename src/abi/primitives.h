@@ -65,6 +65,11 @@ enum class Primitive {
   GangRow,     ///< i32 ()
   BlockCount,  ///< i32 (): how many blocks along x run together.
   Yield,       ///< void (i32 constant Stop): lets other gangs run.
+
+  // Of a gang's active lanes, under the static schedule.
+  CountLanes,   ///< i32 ()
+  IsFirstLane,  ///< i1 ()
+  OfFirstLane,  ///< T (T value), for an integer or floating-point T.
 };
 
 enum class Reduction : uint32_t { Add, MinSigned, MinUnsigned, MaxSigned, MaxUnsigned, And, Or, Xor };

@@ -13,6 +13,7 @@
 #include "launch/fault_report.h"
 #include "launch/services/accesses.h"
 #include "launch/services/deferred_atomics.h"
+#include "platform/streaming_stores.h"
 
 namespace lockstep::launch {
 namespace {
@@ -56,6 +57,7 @@ class GridRun::Share {
   std::optional<Fault> work() {
     const DefaultFloatingPoint mode(run_.code_.traits().flushes);
     const bool ended = guard_.run([](void* self) { static_cast<Share*>(self)->run_blocks(); }, this);
+    drain_streaming_stores();
     if (const std::optional<OversizedCall>& call = guard_.oversized_call)
       run_.kernel_.warn_of_stack(call->callee, run_.code_.source_line(call->instruction, call->step_line),
                                  run_.request_.stack_bytes);

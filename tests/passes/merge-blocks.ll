@@ -1,6 +1,6 @@
 ; RUN: --block=128 simplify survey choose-gangs
 
-; CHECK: kernel independent: {{.*}} up to 32 blocks at a time
+; CHECK: kernel independent: {{.*}} up to 128 blocks at a time
 define void @independent(ptr addrspace(1) %out) {
   %t = call i32 @lockstep.thread_index(i32 0)
   %p = getelementptr i32, ptr addrspace(1) %out, i32 %t

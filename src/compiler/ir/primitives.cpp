@@ -12,7 +12,7 @@ using abi::Primitive;
 
 constexpr llvm::StringLiteral kPrefix = "lockstep.";
 
-enum class Result { Void, I32, I64, LikeOperand };
+enum class Result { Void, I1, I32, I64, LikeValue, LikeOperand };
 
 enum class Effect {
   None,        ///< A fixed fact about the thread.
@@ -69,13 +69,18 @@ constexpr auto kDeclarations = std::to_array<Declaration>({
     {Primitive::GangRow, "gang_row", Result::I32, Effect::None},
     {Primitive::BlockCount, "block_count", Result::I32, Effect::None},
     {Primitive::Yield, "yield", Result::Void, Effect::Memory},
+    {Primitive::CountLanes, "count_lanes", Result::I32, Effect::Opaque},
+    {Primitive::IsFirstLane, "is_first_lane", Result::I1, Effect::Opaque},
+    {Primitive::OfFirstLane, "of_first_lane", Result::LikeValue, Effect::Opaque},
 });
 
 llvm::Type* result_type(llvm::IRBuilderBase& builder, Result result, llvm::ArrayRef<llvm::Value*> arguments) {
   switch (result) {
     case Result::Void: return builder.getVoidTy();
+    case Result::I1: return builder.getInt1Ty();
     case Result::I32: return builder.getInt32Ty();
     case Result::I64: return builder.getInt64Ty();
+    case Result::LikeValue: return arguments[0]->getType();
     case Result::LikeOperand: break;
   }
   return arguments[1]->getType();
@@ -104,6 +109,7 @@ llvm::CallInst* call(llvm::IRBuilderBase& builder, Primitive primitive, llvm::Ar
     name += ".i" + std::to_string(result->getIntegerBitWidth()) + ".p" +
             std::to_string(arguments[0]->getType()->getPointerAddressSpace());
   }
+  if (declaration.result == Result::LikeValue) llvm::raw_string_ostream(name) << "." << *result;
   llvm::Module& module = *builder.GetInsertBlock()->getModule();
   llvm::Function* function = module.getFunction(name);
   if (!function) {

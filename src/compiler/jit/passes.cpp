@@ -18,6 +18,7 @@
 #include "compiler/simd/optimize/axes.h"
 #include "compiler/simd/optimize/inductions.h"
 #include "compiler/simd/optimize/locality.h"
+#include "compiler/simd/optimize/lone_lanes.h"
 #include "compiler/simd/optimize/rare_work.h"
 #include "compiler/simd/optimize/register_tiles.h"
 #include "compiler/simd/optimize/rows.h"
@@ -132,6 +133,10 @@ void merge_loads(Compilation& job) {
   if (simd::mark_row_walks(job.divergence(), job.variant.exact_loads, job.options)) job.forget_divergence();
 }
 
+void finish_loops_alone(Compilation& job) {
+  if (simd::finish_loops_alone(job.divergence(), job.options)) job.restore_canonical_form();
+}
+
 void interleave_loops(Compilation& job) {
   const bool long_rows = simd::prefers_long_rows(job.divergence(), job.options);
   // Gangs that take turns could not share their local memory.
@@ -206,6 +211,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"interleave-loops", kStatic, interleave_loops},
     {"register-tiles", kStatic, [](Compilation& job) { simd::tile_for_registers(job.divergence(), job.options); }},
     {"merge-loads", kStatic, merge_loads},
+    {"lone-lanes", kStatic, finish_loops_alone},
     {"guard-bounds", kGangs, guard_bounds},
     {"widen", kAll, widen},
     {"optimize", kAll, [](Compilation& job) { job.codegen.optimize(job.module, job.interface.parameter_bytes); }},

@@ -30,14 +30,17 @@ enum class Optimization {
   CpuFlush,
   MergeLoads,
   KeepSums,
+  LoneLanes,
+  StreamStores,
+  Butterflies,
 };
 
 /// As LOCKSTEP_DISABLE spells them, in the order of the enumeration.
 inline constexpr auto kOptimizationNames = std::to_array<std::string_view>(
-    {"patterns",      "layouts",       "run-time-tests",    "scalar-compares",  "transposes",
-     "gang-width",    "merge-blocks",  "interleave-locals", "interleave-loops", "combine-atomics",
-     "share-slots",   "split-regions", "prefetch",          "skip-rare",        "register-tiles",
-     "defer-atomics", "swap-axes",     "cpu-flush",         "merge-loads",      "keep-sums"});
+    {"patterns",     "layouts",           "run-time-tests",   "scalar-compares", "transposes",  "gang-width",
+     "merge-blocks", "interleave-locals", "interleave-loops", "combine-atomics", "share-slots", "split-regions",
+     "prefetch",     "skip-rare",         "register-tiles",   "defer-atomics",   "swap-axes",   "cpu-flush",
+     "merge-loads",  "keep-sums",         "lone-lanes",       "stream-stores",   "butterflies"});
 
 struct Options {
   VectorUnit unit;

@@ -11,6 +11,6 @@ inline constexpr auto kPassNames = std::to_array<std::string_view>(
      "survey",        "guard-alignment",  "guard-locals", "unroll-tiles", "swap-axes",        "choose-gangs",
      "place-locals",  "bind-coordinates", "canonical",    "mark-waits",   "yield-in-waits",   "exits-first",
      "static-safety", "split-inductions", "skip-rare",    "keep-sums",    "interleave-loops", "register-tiles",
-     "merge-loads",   "guard-bounds",     "widen",        "optimize",     "assembly"});
+     "merge-loads",   "lone-lanes",       "guard-bounds", "widen",        "optimize",         "assembly"});
 
 }  // namespace lockstep::jit

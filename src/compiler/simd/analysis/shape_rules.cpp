@@ -59,6 +59,7 @@ class Rules {
       case Primitive::Shuffle: return uniform_if(operands_[2].is_uniform());
       case Primitive::Ballot:
       case Primitive::Reduce: return uniform_if(left().is_uniform());
+      case Primitive::IsFirstLane:
       case Primitive::Match:
       case Primitive::Observe:
       case Primitive::GetWord:

@@ -12,6 +12,8 @@ using namespace llvm;
 
 constexpr unsigned kMaxDepth = 32;
 constexpr size_t kMaxTerms = 4;
+/// A mask this long only aligns an index, and does not wrap it.
+constexpr unsigned kIndexBits = 20;
 
 uint64_t low_word(const ConstantInt& constant) { return constant.getValue().sextOrTrunc(64).getZExtValue(); }
 
@@ -86,7 +88,7 @@ class Differentiator {
         if (constant) return shifted_right(operand(0), constant->getLimitedValue(63));
         break;
       case Instruction::And:
-        if (constant && constant->getValue().getActiveBits() >= 24) return operand(0);
+        if (constant && constant->getValue().getActiveBits() >= kIndexBits) return operand(0);
         break;
       case Instruction::PHI:
         for (unsigned i = 0; i < instruction.getNumOperands(); ++i) {

@@ -84,6 +84,12 @@ bool interleave_loops(const Divergence& divergence, const Gangs& gangs, const Op
   return !chosen.empty();
 }
 
+bool is_interleaved(const Loop& loop) {
+  SmallVector<BasicBlock*> exits;
+  loop.getExitBlocks(exits);
+  return any_of(exits, [](BasicBlock* exit) { return is(&*exit->getFirstNonPHIIt(), Primitive::Yield); });
+}
+
 bool prefers_long_rows(const Divergence& divergence, const Options& options) {
   Layouts layouts(divergence, options);
   for (BasicBlock* block : divergence.order().blocks()) {

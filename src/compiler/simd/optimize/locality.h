@@ -11,6 +11,9 @@ namespace lockstep::simd {
 /// kernel, which then needs its loops canonicalized.
 bool interleave_loops(const Divergence& divergence, const Gangs& gangs, const Options& options);
 
+/// Gangs take turns at it, so it is left after a few trips whatever its counter says.
+bool is_interleaved(const llvm::Loop& loop);
+
 /// Whether running one long row of many blocks before the next keeps accesses to global memory in sequence. If not,
 /// as in a transpose, the blocks' own shape is the better tile.
 bool prefers_long_rows(const Divergence& divergence, const Options& options);

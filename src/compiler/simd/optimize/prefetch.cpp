@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "compiler/simd/optimize/locality.h"
 #include "compiler/simd/widen/translation.h"
 
 namespace lockstep::simd {
@@ -28,6 +29,14 @@ SmallVector<unsigned> lanes_by_line(const Layout& layout) {
     if (lines.emplace(layout.leaders[lane], layout.offsets[lane] / kLineBytes).second) lanes.push_back(lane);
   }
   return lanes;
+}
+
+void prefetch(GangBuilder& builder, Value* pointer) {
+  constexpr unsigned kRead = 0, kIntoAllCaches = 3, kData = 1;
+  builder.in_space(builder.CreateIntrinsic(
+                       Intrinsic::prefetch, {builder.getPtrTy()},
+                       {pointer, builder.getInt32(kRead), builder.getInt32(kIntoAllCaches), builder.getInt32(kData)}),
+                   abi::Space::Global);
 }
 
 bool has_barrier(const Loop& loop) {
@@ -103,6 +112,7 @@ std::optional<Prefetcher::Plan> Prefetcher::plan_for(Instruction& instruction, c
       plan.stride = trip;
     } else if (trip.is_run_time() && !merged) {
       plan = {trip, std::max(plan.steps, kAheadTrips), false};
+      if (is_known_at(stride_between_blocks(address), instruction)) find_first_trip(*loop, plan);
     } else {
       plan.only_near = !trip.is_run_time();
     }
@@ -110,43 +120,84 @@ std::optional<Prefetcher::Plan> Prefetcher::plan_for(Instruction& instruction, c
   return is_known_at(plan.stride, instruction) ? std::optional(plan) : std::nullopt;
 }
 
-Value* Prefetcher::distance(const Plan& plan) {
+void Prefetcher::find_first_trip(const Loop& loop, Plan& plan) const {
+  if (!is_interleaved(loop)) return;
+  // What is carried from turn to turn.
+  for (PHINode& variable : loop.getHeader()->phis()) {
+    auto* carried = dyn_cast<PHINode>(variable.getIncomingValueForBlock(loop.getLoopPreheader()));
+    if (!carried || carried->getParent() != loop.getParentLoop()->getHeader() || !carried->getType()->isIntegerTy() ||
+        divergence_.shape(&variable).is_varying()) {
+      continue;
+    }
+    plan.counter = &variable;
+    plan.start = carried->getIncomingValueForBlock(loop.getParentLoop()->getLoopPreheader());
+  }
+}
+
+Value* Prefetcher::bytes_of(const Stride& stride) {
   GangBuilder& builder = widener_.builder;
-  Value* stride = builder.getInt64(plan.stride.amount);
-  for (const Stride::Term& term : plan.stride.terms) {
+  Value* bytes = builder.getInt64(stride.amount);
+  for (const Stride::Term& term : stride.terms) {
     Value* product = builder.getInt64(term.constant);
     for (Value* factor : term.factors) {
       product =
           builder.CreateMul(builder.CreateSExtOrTrunc(widener_.values.scalar(factor), product->getType()), product);
     }
-    stride = builder.CreateAdd(product, stride);
+    bytes = builder.CreateAdd(product, bytes);
   }
-  Value* ahead = builder.CreateMul(stride, builder.getInt64(plan.steps));
+  return bytes;
+}
+
+Value* Prefetcher::distance(const Plan& plan) {
+  GangBuilder& builder = widener_.builder;
+  Value* ahead = builder.CreateMul(bytes_of(plan.stride), builder.getInt64(plan.steps));
   if (!plan.only_near) return ahead;
   return builder.CreateSelect(builder.CreateICmpULE(ahead, builder.getInt64(kNearBytes)), ahead,
                               builder.getInt64(kAheadBytes));
 }
 
 void Prefetcher::emit(Instruction& instruction) {
-  const auto plan = plans_.find(&instruction);
-  if (plan == plans_.end()) return;
+  const auto found = plans_.find(&instruction);
+  if (found == plans_.end()) return;
+  const Plan& plan = found->second;
+  prefetch_lines(instruction, distance(plan));
+  if (!plan.counter) return;
+  GangBuilder& builder = widener_.builder;
+  const auto start_next_block = [&] {
+    Value* block = bytes_of(stride_between_blocks(access_of(instruction)->address()));
+    Value* trip = bytes_of(plan.stride);
+    builder.for_each_lane(builder.mask_of(maskTrailingOnes<uint64_t>(kAheadTrips)), [&](Value* number) {
+      prefetch_lines(instruction,
+                     builder.CreateAdd(builder.CreateMul(builder.CreateZExt(number, trip->getType()), trip), block));
+    });
+  };
+  builder.branch(
+      builder.CreateICmpNE(widener_.values.scalar(plan.counter), widener_.values.scalar(plan.start)),
+      GangBuilder::Odds::Likely, [] {}, start_next_block);
+}
+
+void Prefetcher::prefetch_lines(Instruction& instruction, Value* ahead) {
   GangBuilder& builder = widener_.builder;
   Value* address = access_of(instruction)->address();
   const Layout layout = *widener_.layouts.of(address);
-  Value* ahead = distance(plan->second);
-  SmallDenseMap<unsigned, Value*> starts;
-  for (unsigned lane : lanes_by_line(layout)) {
-    Value*& start = starts[layout.leaders[lane]];
-    if (!start) {
-      Value* leader = widener_.values.lane(address, builder.getInt32(layout.leaders[lane]));
-      leader = translate(builder, leader, widener_.translation);
-      start = builder.CreatePtrAdd(builder.CreateIntToPtr(leader, builder.getPtrTy()), ahead);
-    }
-    constexpr unsigned kRead = 0, kIntoAllCaches = 3, kData = 1;
-    builder.in_space(builder.CreateIntrinsic(Intrinsic::prefetch, {builder.getPtrTy()},
-                                             {builder.at(start, layout.offsets[lane]), builder.getInt32(kRead),
-                                              builder.getInt32(kIntoAllCaches), builder.getInt32(kData)}),
-                     abi::Space::Global);
+  for (const Layout::Group& group : layout.groups()) {
+    const unsigned leader = layout.leaders[group.lowest];
+    Value* place = translate(builder, widener_.values.lane(address, builder.getInt32(leader)), widener_.translation);
+    Value* start = builder.CreatePtrAdd(builder.CreateIntToPtr(place, builder.getPtrTy()), ahead);
+    const auto every_line = [&] {
+      for (unsigned lane : lanes_by_line(layout)) {
+        if (layout.leaders[lane] == leader) prefetch(builder, builder.at(start, layout.offsets[lane]));
+      }
+    };
+    const auto shared_line = [&] {
+      builder.branch(starts_line(builder, start), GangBuilder::Odds::Even, [] {}, [&] { prefetch(builder, start); });
+    };
+    Type* element = access_of(instruction)->type->getScalarType();
+    const unsigned lanes = popcount(group.lanes);
+    const bool is_run = layout.span(group) == int64_t{lanes - 1} * element->getScalarSizeInBits() / 8;
+    Type* run = is_run ? FixedVectorType::get(element, lanes) : element;
+    builder.branch(widener_.streams.is_on(builder, instruction, run, start), GangBuilder::Odds::Even, shared_line,
+                   every_line);
   }
 }
 

@@ -25,11 +25,18 @@ class Prefetcher {
     int64_t steps;
     /// A long stride means that much else is read before the data is needed.
     bool only_near;
+    /// If not null, the first trip also asks for the next block's first trips, which no earlier trip can. It is the one
+    /// on which the counter has its start.
+    llvm::PHINode* counter = nullptr;
+    llvm::Value* start = nullptr;
   };
 
   std::optional<Plan> plan_for(llvm::Instruction& instruction, const Access& access);
   bool is_known_at(const Stride& stride, const llvm::Instruction& instruction) const;
+  void find_first_trip(const llvm::Loop& loop, Plan& plan) const;
+  llvm::Value* bytes_of(const Stride& stride);
   llvm::Value* distance(const Plan& plan);
+  void prefetch_lines(llvm::Instruction& instruction, llvm::Value* ahead);
 
   Widener& widener_;
   const Divergence& divergence_;

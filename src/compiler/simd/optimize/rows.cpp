@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/simd/optimize/footprints.h"
+#include "compiler/simd/optimize/locality.h"
 
 namespace lockstep::simd {
 namespace {
@@ -13,7 +14,9 @@ using namespace llvm;
 constexpr uint64_t kLeastTrips = 8;
 /// Each takes room on the stack, and time to compile.
 constexpr unsigned kMaxTiles = 8;
+constexpr unsigned kMaxRepeated = 2;
 constexpr size_t kMaxStores = 4;
+constexpr unsigned kMaxDepth = 8;
 
 static_assert(kRowTileBytes <= abi::kReadablePadding);
 
@@ -30,7 +33,7 @@ Value* count_trips(const Loop& loop) {
 void mark(LoadInst& load, const RowWalk& walk) {
   IRBuilder<> builder(load.getNextNode());
   builder.CreateCall(Intrinsic::getOrInsertDeclaration(load.getModule(), Intrinsic::fake_use),
-                     {&load, walk.trip, walk.is_safe, walk.is_long, builder.getInt1(walk.descends)});
+                     {&load, walk.trip, walk.is_safe, walk.is_long, builder.getInt1(walk.descends), walk.repeats_from});
 }
 
 /// The store only replaces the element that the load has just read.
@@ -40,11 +43,21 @@ bool overwrites(Instruction& store, LoadInst& load, const DominatorTree& dominat
          written.type->getPrimitiveSizeInBits() == read.type->getPrimitiveSizeInBits();
 }
 
-/// Gangs take turns at it, so it is left after a few trips whatever its counter says.
-bool is_interleaved(const Loop& loop) {
-  SmallVector<BasicBlock*> exits;
-  loop.getExitBlocks(exits);
-  return any_of(exits, [](BasicBlock* exit) { return is(&*exit->getFirstNonPHIIt(), Primitive::Yield); });
+bool is_same_on_each_trip(const Value* value, const Loop& loop, unsigned depth = 0) {
+  return loop.isLoopInvariant(value) ||
+         (depth < kMaxDepth && isa<BinaryOperator, CastInst>(value) &&
+          all_of(
+              cast<User>(value)->operands(),
+              [&](const Value* operand) { return is_same_on_each_trip(operand, loop, depth + 1); }));
+}
+
+/// No gang stops in it, and nothing in it writes or orders memory.
+bool only_reads(const Loop& loop) {
+  return all_of(loop.blocks(), [](const BasicBlock* block) {
+    return none_of(*block, [](const Instruction& each) {
+      return each.mayWriteToMemory() && !is(&each, Primitive::Guard) && !is_row_mark(each);
+    });
+  });
 }
 
 class RowFinder {
@@ -63,6 +76,18 @@ class RowFinder {
     const unsigned bits = load.getType()->getPrimitiveSizeInBits();
     return access && (bits == 32 || bits == 64) && dominators_.dominates(load.getParent(), loop.getLoopLatch()) &&
            is_scattered(access->address(), layouts_, divergence_.width());
+  }
+
+  /// As when each thread holds its point against many others.
+  Value* mark_repeats(const Loop& loop, const Value* start) {
+    const Loop* outer = loop.getParentLoop();
+    Constant* none = ConstantInt::getFalse(start->getContext());
+    if (!outer || repeated_ == kMaxRepeated || !is_same_on_each_trip(start, *outer) || !only_reads(*outer)) return none;
+    ++repeated_;
+    IRBuilder<> builder(outer->getLoopPreheader()->getTerminator());
+    Value* place = builder.CreateFreeze(none);
+    builder.CreateIntrinsic(Intrinsic::fake_use, ArrayRef<Type*>(), {place});
+    return place;
   }
 
   void visit(const Loop& loop) {
@@ -91,7 +116,7 @@ class RowFinder {
       Value* is_safe = footprints.is_apart(*load, hazards);
       if (!is_safe) continue;
       if (!trip) trip = count_trips(loop);
-      mark(*load, {trip, is_safe, is_long, step->isNegative()});
+      mark(*load, {trip, is_safe, is_long, step->isNegative(), mark_repeats(loop, walk->start)});
       ++tiles_;
     }
   }
@@ -100,6 +125,7 @@ class RowFinder {
   const DominatorTree& dominators_;
   Layouts layouts_;
   unsigned tiles_ = 0;
+  unsigned repeated_ = 0;
 };
 
 }  // namespace
@@ -113,11 +139,15 @@ bool is_row_mark(const Value& value) {
   return call && call->getIntrinsicID() == Intrinsic::fake_use;
 }
 
+Value* start_of_repeats(const Instruction& mark) {
+  return isa<FreezeInst>(mark.getOperand(0)) ? mark.getOperand(0) : nullptr;
+}
+
 std::optional<RowWalk> row_walk_of(LoadInst& load) {
   for (User* user : load.users()) {
     if (is_row_mark(*user) && user->getOperand(0) == &load) {
       return RowWalk{user->getOperand(1), user->getOperand(2), user->getOperand(3),
-                     cast<ConstantInt>(user->getOperand(4))->isOne()};
+                     cast<ConstantInt>(user->getOperand(4))->isOne(), user->getOperand(5)};
     }
   }
   return std::nullopt;

@@ -20,6 +20,9 @@ struct RowWalk {
   /// An i1: it may make enough trips to repay a tile.
   llvm::Value* is_long;
   bool descends;
+  /// Where an enclosing loop walks the same row again and again and changes no memory, a value that stands for the
+  /// start of that loop. Otherwise a constant.
+  llvm::Value* repeats_from;
 };
 
 /// Marks such loads, so that widening reads ahead for several trips at once. The loop must be counted and have only
@@ -29,5 +32,7 @@ bool mark_row_walks(const Divergence& divergence, bool exact_loads, const Option
 
 std::optional<RowWalk> row_walk_of(llvm::LoadInst& load);
 bool is_row_mark(const llvm::Value& value);
+/// The RowWalk::repeats_from whose place the mark gives, or null.
+llvm::Value* start_of_repeats(const llvm::Instruction& mark);
 
 }  // namespace lockstep::simd

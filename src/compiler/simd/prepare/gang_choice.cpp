@@ -15,6 +15,8 @@ using namespace llvm;
 
 /// Rows of about this many threads are long enough for the CPU's prefetcher.
 constexpr unsigned kRowThreads = 4096;
+/// Where a gang keeps nothing for later, most grids' rows stay whole, so that prefetching runs on into the next.
+constexpr unsigned kWholeRowThreads = 16384;
 /// Beyond this many machine instructions on vectors, a wider gang only spills more and compiles more slowly.
 constexpr unsigned kVectorInstructions = 1200;
 /// A short kernel waits on its own results unless a gang has four vectors, which for AVX-512 is two warps.
@@ -80,7 +82,7 @@ Gangs choose_gangs(Function& kernel, const Survey& survey, const abi::Variant& v
 
   if (!survey.needs_blocks && !survey.may_poll && variant.wide_grid && options.enabled(Optimization::MergeBlocks)) {
     gangs.pitch = pitch_for(block.x, gangs.width);
-    gangs.max_blocks = std::max(kRowThreads / gangs.pitch, 1U);
+    gangs.max_blocks = std::max((survey.has_loops ? kRowThreads : kWholeRowThreads) / gangs.pitch, 1U);
     return gangs;
   }
   if (!any_width) return gangs;

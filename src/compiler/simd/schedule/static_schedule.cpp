@@ -55,6 +55,7 @@ Scheduled schedule_statically(Function& kernel, const Divergence& divergence, co
   Widener widener(kernel, divergence, gangs.variant, options);
   GangBuilder& builder = widener.builder;
   widener.deferred_atomics = deferrable_atomics(kernel, divergence.order(), options);
+  widener.streams = Streams(kernel, divergence.order(), options);
   GangLoop loop{};
   loop.columns = count_columns(builder, gangs);
   loop.before = continue_in(builder, builder.new_block("gangs"));

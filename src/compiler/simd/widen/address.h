@@ -9,12 +9,16 @@ class Address {
  public:
   Address(Widener& widener, llvm::Instruction& instruction);
 
+  llvm::Value* value() const { return value_; }
   abi::Space space() const { return access_.space(); }
   /// No other core can touch it.
   bool is_private() const { return abi::uses_offsets(space()) && space() != abi::Space::Param; }
   /// Another core may race with it, so a lane's bytes must move in one piece. LLVM splits other accesses at will.
   bool is_volatile() const { return instruction_.isVolatile() && !is_private(); }
   bool is_uniform() const { return widener_.values.shape(value_).is_uniform(); }
+
+  /// The host's pointer for one lane's value of the address.
+  llvm::Value* to_pointer(llvm::Value* address) const;
 
   /// The lanes' layout in bytes, if it has few enough groups to be of use.
   const std::optional<Layout>& layout() const { return layout_; }
@@ -51,8 +55,6 @@ class Address {
   void note(std::string_view kind) const;
 
  private:
-  llvm::Value* to_pointer(llvm::Value* address) const;
-
   Widener& widener_;
   llvm::Instruction& instruction_;
   Access access_;

@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "compiler/simd/widen/address.h"
+#include "compiler/simd/widen/butterfly.h"
 #include "compiler/simd/widen/widen_row.h"
 
 namespace lockstep::simd {
@@ -24,7 +25,12 @@ class Loader {
         displacement_(displacement) {}
 
   Value* emit() {
-    if (!address_.layout()) return gather();
+    if (!address_.layout()) {
+      const auto butterfly = widener_.exact_loads ? std::nullopt : Butterfly::find(widener_, address_, element_);
+      if (!butterfly) return gather();
+      return builder_.choose(
+          butterfly->holds(), Likely, [&] { return butterfly->load(displacement_); }, [&] { return lane_by_lane(); });
+    }
     const Layout& layout = *address_.layout();
     // A clamp to the edge of a small tile spoils the layout of most gangs.
     const bool often_fails = address_.is_private() && any_of(layout.assumptions, IsaPred<MinMaxIntrinsic>);

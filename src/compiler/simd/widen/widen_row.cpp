@@ -10,6 +10,10 @@ using enum GangBuilder::Odds;
 
 /// A gang walks more rows than the CPU's prefetcher follows.
 constexpr int64_t kAheadBytes = 2 * kRowTileBytes;
+/// Rows that take up no more than this together are short, so what comes next is the next gang's.
+constexpr int64_t kShortRowsBytes = 16 * 1024;
+/// For the tiles of rows that are walked again and again.
+constexpr unsigned kKeptBytes = 32 * 1024;
 
 /// Transposes a square, by exchanging ever larger blocks across the diagonal.
 void transpose(GangBuilder& builder, MutableArrayRef<Value*> rows) {
@@ -29,6 +33,8 @@ void transpose(GangBuilder& builder, MutableArrayRef<Value*> rows) {
   }
 }
 
+unsigned kept_tiles(const GangBuilder& builder) { return kKeptBytes / (kRowTileBytes * builder.width()); }
+
 class Tile {
  public:
   Tile(Widener& widener, Address& address, Type* element, const RowWalk& walk)
@@ -39,39 +45,54 @@ class Tile {
         walk_(walk),
         bytes_(element->getPrimitiveSizeInBits() / 8),
         trips_(kRowTileBytes / bytes_),
-        memory_(builder_.new_variable(ArrayType::get(element, trips_ * builder_.width() + 1))) {
-    memory_->setAlignment(kVectorAlign);
+        kept_(isa<Constant>(walk.repeats_from) ? 0 : kept_tiles(builder_)),
+        tiles_(builder_.new_variable(ArrayType::get(element, (kept_ + 1) * trips_ * builder_.width()))),
+        filled_(kept_ ? widener.filled_tiles.at(walk.repeats_from) : builder_.new_variable(builder_.mask_type())) {
+    tiles_->setAlignment(kVectorAlign);
   }
 
   Value* load() {
-    Value* column = builder_.CreateAnd(widener_.values.scalar(walk_.trip), trips_ - 1);
+    Value* trip = widener_.values.scalar(walk_.trip);
+    Value* column = builder_.CreateAnd(trip, trips_ - 1);
+    // All that are not kept share the last place.
+    Value* number = builder_.CreateBinaryIntrinsic(Intrinsic::umin, builder_.CreateLShr(trip, Log2_32(trips_)),
+                                                   builder_.getInt32(kept_));
+    tile_ = builder_.CreateMul(number, builder_.getInt32(trips_));
+    Value* filled = builder_.CreateGEP(builder_.mask_type(), filled_, number);
     // In a register this would seem to be alive round all enclosing loops.
-    Value* is_filled = place(builder_.getInt32(trips_), builder_.getInt32(0));
-    const auto set_filled = [&](bool filled) { builder_.CreateStore(builder_.getInt8(filled), is_filled); };
+    const auto get = [&] { return builder_.CreateLoad(builder_.mask_type(), filled, /*isVolatile=*/true); };
     const auto fill_if_sparse = [&] {
       const Address::Indexed indexed = address_.indexed();
       when(is_sparse(indexed), [&] {
         fill(indexed);
-        set_filled(true);
+        builder_.CreateStore(widener_.mask, filled);
       });
     };
-    when(builder_.CreateIsNull(column), [&] {
-      set_filled(false);
+    const auto renew = [&] {
+      builder_.CreateStore(builder_.mask_of(0), filled);
       when(suits_threads(), fill_if_sparse);
+    };
+    when(builder_.CreateIsNull(column), [&] {
+      if (kept_ == 0) return renew();
+      Value* lacking = builder_.CreateAnd(widener_.mask, builder_.CreateNot(get()));
+      when(
+          builder_.CreateOr(builder_.CreateIsNotNull(lacking), builder_.CreateICmpEQ(number, builder_.getInt32(kept_))),
+          renew);
     });
 
     const auto from_tile = [&] {
       Value* vector = place(walk_.descends ? builder_.CreateXor(column, trips_ - 1) : column, builder_.getInt32(0));
       return builder_.CreateAlignedLoad(builder_.vector_of(element_), vector, alignment(builder_.width()));
     };
-    return builder_.choose(builder_.CreateIsNotNull(builder_.CreateLoad(builder_.getInt8Ty(), is_filled)), Likely,
-                           from_tile, [&] { return load_lanes(widener_, address_, element_, 0); });
+    return builder_.choose(builder_.CreateIsNotNull(get()), Likely, from_tile,
+                           [&] { return load_lanes(widener_, address_, element_, 0); });
   }
 
  private:
   Value* place(Value* column, Value* lane) {
-    Value* index = builder_.CreateAdd(builder_.CreateMul(column, builder_.getInt32(builder_.width())), lane);
-    return builder_.CreateGEP(element_, memory_, builder_.CreateZExt(index, builder_.getInt64Ty()));
+    Value* vector = builder_.CreateAdd(tile_, column);
+    Value* index = builder_.CreateAdd(builder_.CreateMul(vector, builder_.getInt32(builder_.width())), lane);
+    return builder_.CreateGEP(element_, tiles_, builder_.CreateZExt(index, builder_.getInt64Ty()));
   }
 
   Align alignment(unsigned lanes) const { return commonAlignment(kVectorAlign, lanes * bytes_); }
@@ -104,6 +125,15 @@ class Tile {
     uint64_t firsts = 0;
     for (unsigned lane = 0; lane < builder_.width(); lane += side) firsts |= uint64_t{1} << lane;
 
+    const auto start_of = [&](unsigned lane) {
+      return address_.pointer(indexed, indices.get(builder_.getInt32(lane)));
+    };
+    Value* span = builder_.CreatePtrDiff(builder_.getInt8Ty(), start_of(builder_.width() - 1), start_of(0));
+    Value* is_short = builder_.CreateICmpULT(builder_.CreateSub(span, builder_.getInt64(kAheadBytes)),
+                                             builder_.getInt64(kShortRowsBytes));
+    Value* ahead =
+        builder_.CreateSelect(is_short, span, builder_.getInt64(walk_.descends ? -kAheadBytes : kAheadBytes));
+
     builder_.for_each_lane(builder_.mask_of(firsts), [&](Value* first) {
       SmallVector<Value*> starts;
       for (unsigned i = 0; i < side; ++i) {
@@ -111,7 +141,7 @@ class Tile {
         starts.push_back(builder_.at(pointer, walk_.descends ? int64_t{bytes_} - kRowTileBytes : 0));
       }
       for (unsigned column = 0; column < trips_; column += side) fill_square(starts, column, first);
-      for (Value* start : starts) prefetch(builder_.at(start, walk_.descends ? -kAheadBytes : kAheadBytes));
+      for (Value* start : starts) prefetch(builder_.CreatePtrAdd(start, ahead));
     });
   }
 
@@ -140,11 +170,24 @@ class Tile {
   const RowWalk& walk_;
   unsigned bytes_;
   unsigned trips_;
-  /// A vector for each trip, and then a byte that says whether they are filled.
-  AllocaInst* memory_;
+  unsigned kept_;
+  /// Each has a vector for each trip.
+  AllocaInst* tiles_;
+  /// For each tile, the lanes whose rows it holds.
+  AllocaInst* filled_;
+  /// The first vector of this trip's tile.
+  Value* tile_ = nullptr;
 };
 
 }  // namespace
+
+void widen_row_mark(Widener& widener, Instruction& mark) {
+  Value* start = start_of_repeats(mark);
+  if (!start) return;
+  GangBuilder& builder = widener.builder;
+  Type* masks = FixedVectorType::get(builder.mask_type(), kept_tiles(builder) + 1);
+  builder.CreateStore(Constant::getNullValue(masks), widener.filled_tiles[start] = builder.new_variable(masks));
+}
 
 Value* load_along_rows(Widener& widener, Address& address, Type* element, const RowWalk& walk) {
   if (!widener.values.shape(walk.trip).is_uniform()) return load_lanes(widener, address, element, 0);

@@ -1,5 +1,6 @@
 // Where lanes store to the same address the lowest wins, as on a GPU.
 #include "compiler/simd/widen/address.h"
+#include "compiler/simd/widen/butterfly.h"
 
 namespace lockstep::simd {
 namespace {
@@ -12,6 +13,7 @@ class Storer {
   Storer(Widener& widener, StoreInst& store)
       : widener_(widener),
         builder_(widener.builder),
+        store_(store),
         address_(widener, store),
         value_(store.getValueOperand()),
         bytes_(value_->getType()->getPrimitiveSizeInBits() / 8) {}
@@ -26,7 +28,10 @@ class Storer {
     if (auto* known = dyn_cast<ConstantInt>(widener_.mask); known && known->getValue().isPowerOf2())
       return lane_by_lane();
     if (address_.layout()) return store_runs(*address_.layout());
-    scatter();
+    const auto butterfly = Butterfly::find(widener_, address_, value_->getType());
+    if (!butterfly) return scatter();
+    builder_.branch(
+        butterfly->holds(), Likely, [&] { butterfly->store(widener_.values.vector(value_)); }, [&] { lane_by_lane(); });
   }
 
  private:
@@ -60,6 +65,12 @@ class Storer {
 
   bool can_mask() const { return builder_.unit().mask_registers || (builder_.unit().gathers && bytes_ >= 4); }
 
+  void store_whole(Value* value, Value* pointer) {
+    builder_.branch(
+        widener_.streams.is_on(builder_, store_, value->getType(), pointer), Even,
+        [&] { stream(builder_, value, pointer); }, [&] { address_.store(value, pointer); });
+  }
+
   void store_masked(Value* vector, Value* pointer, Value* flags, bool has_active_lane) {
     if (address_.is_private() && has_active_lane && !builder_.unit().mask_registers) {
       // Nothing else runs on this memory meanwhile, so writing back what is there cannot be seen.
@@ -74,8 +85,8 @@ class Storer {
     Value* vector = widener_.values.vector(value_);
     const auto whole = [&] {
       for (const Run& run : runs) {
-        Value* value = run.size() == 1 ? builder_.CreateExtractElement(vector, run.front()) : part(vector, run);
-        address_.store(value, address_.lane_pointer(run.front()));
+        store_whole(run.size() == 1 ? builder_.CreateExtractElement(vector, run.front()) : part(vector, run),
+                    address_.lane_pointer(run.front()));
       }
     };
     const auto masked = [&] {
@@ -122,7 +133,7 @@ class Storer {
       Value* start = address_.pointer(indexed, address_.first_index(indexed, bytes_ / indexed.scale));
       if (!can_mask() && !address_.is_private()) return address_.store(vector, start);
       builder_.branch(
-          full, Likely, [&] { address_.store(vector, start); },
+          full, Likely, [&] { store_whole(vector, start); },
           [&] { store_masked(vector, start, builder_.to_flags(widener_.mask), true); });
     };
     builder_.branch(contiguous, Even, as_one, each);
@@ -130,6 +141,7 @@ class Storer {
 
   Widener& widener_;
   GangBuilder& builder_;
+  StoreInst& store_;
   Address address_;
   Value* value_;
   int64_t bytes_;

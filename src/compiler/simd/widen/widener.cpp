@@ -27,7 +27,26 @@ void widen_service(Widener& widener, CallInst& call) {
   widener.values.set(&call, results.vector());
 }
 
-/// Lane 0's value of a primitive that only reports something.
+/// No gang may stop between the value and this use of it.
+Value* of_first_lane(Widener& widener, Value* value) {
+  GangBuilder& builder = widener.builder;
+  LaneValues& values = widener.values;
+  if (values.shape(value).is_uniform()) return values.scalar(value);
+  Value* lane = builder.first_lane(widener.mask);
+  if (value->getType()->isIntegerTy(1)) {
+    Value* mask = builder.CreateLShr(values.mask(value), builder.CreateZExt(lane, builder.mask_type()));
+    return builder.CreateTrunc(mask, value->getType());
+  }
+  if (widener.layouts.of(value)) return values.lane(value, lane);
+  auto* vector = dyn_cast<Instruction>(values.vector(value));
+  if (!vector) return builder.CreateExtractElement(values.vector(value), lane);
+  AllocaInst* memory = builder.new_variable(vector->getType());
+  memory->setAlignment(kVectorAlign);
+  new StoreInst(vector, memory, /*isVolatile=*/false, kVectorAlign, *vector->getInsertionPointAfterDef());
+  return builder.CreateLoad(value->getType(), builder.CreateGEP(value->getType(), memory, lane));
+}
+
+/// The stored form of a primitive that only reports something.
 Value* read_primitive(Widener& widener, CallInst& call, Primitive primitive) {
   GangBuilder& builder = widener.builder;
   const auto field = [&](size_t offset) { return builder.load_context(call.getType(), offset); };
@@ -47,6 +66,9 @@ Value* read_primitive(Widener& widener, CallInst& call, Primitive primitive) {
     case Primitive::GangColumn: return widener.column;
     case Primitive::GangRow: return widener.row;
     case Primitive::ActiveMask: return widener.mask;
+    case Primitive::CountLanes: return builder.count_lanes(widener.mask);
+    case Primitive::IsFirstLane: return builder.CreateAnd(widener.mask, builder.CreateNeg(widener.mask));
+    case Primitive::OfFirstLane: return of_first_lane(widener, call.getArgOperand(0));
     default: fail(Blame::Bug, "`{}` is left for widening", call.getCalledFunction()->getName().str());
   }
 }
@@ -91,7 +113,8 @@ void widen_access(Widener& widener, Instruction& instruction, const Access& acce
 
 void Widener::widen(Instruction& instruction) {
   // These are read by the access that they belong to.
-  if (isa<IntToPtrInst, InsertElementInst, ExtractElementInst>(instruction) || is_row_mark(instruction)) return;
+  if (isa<IntToPtrInst, InsertElementInst, ExtractElementInst>(instruction)) return;
+  if (is_row_mark(instruction)) return widen_row_mark(*this, instruction);
   if (const auto access = access_of(instruction)) return widen_access(*this, instruction, *access);
   if (const auto primitive = ir::primitive_of(&instruction)) {
     return widen_primitive(*this, cast<CallInst>(instruction), *primitive);

@@ -5,6 +5,7 @@
 
 #include "compiler/simd/analysis/instructions.h"
 #include "compiler/simd/widen/layout.h"
+#include "compiler/simd/widen/streaming.h"
 
 namespace lockstep::simd {
 
@@ -31,6 +32,9 @@ struct Widener {
   llvm::Value* column = nullptr;
   llvm::Value* row = nullptr;
   llvm::SmallPtrSet<const llvm::Instruction*, 4> deferred_atomics;
+  Streams streams;
+  /// By RowWalk::repeats_from, the lanes whose rows each tile holds.
+  llvm::SmallDenseMap<const llvm::Value*, llvm::AllocaInst*, 2> filled_tiles;
   /// How many calls of Primitive::Reach have been widened.
   unsigned reaches = 0;
   std::set<std::string> notes;
@@ -39,6 +43,7 @@ struct Widener {
 // The parts of Widener::widen, each in its own file.
 void widen_arithmetic(Widener& widener, llvm::Instruction& instruction);
 void widen_load(Widener& widener, llvm::LoadInst& load);
+void widen_row_mark(Widener& widener, llvm::Instruction& mark);
 void widen_store(Widener& widener, llvm::StoreInst& store);
 void widen_quad_load(Widener& widener, llvm::LoadInst& load);
 void widen_quad_store(Widener& widener, llvm::StoreInst& store);

@@ -1,0 +1,165 @@
+// Ways through memory that have code of their own, each held to the same function on the host.
+#include <vector>
+
+#include "expect.h"
+
+template <class T>
+struct Buffer {
+  explicit Buffer(const std::vector<T>& values) : host(values) {
+    cudaMalloc(&device, host.size() * sizeof(T));
+    cudaMemcpy(device, host.data(), host.size() * sizeof(T), cudaMemcpyHostToDevice);
+  }
+  ~Buffer() { cudaFree(device); }
+  bool agrees() const {
+    std::vector<T> found(host.size());
+    return cudaMemcpy(found.data(), device, host.size() * sizeof(T), cudaMemcpyDeviceToHost) == cudaSuccess && found == host;
+  }
+
+  std::vector<T> host;
+  T* device;
+};
+
+template <class T>
+std::vector<T> noise(size_t count, unsigned limit) {
+  static unsigned state = 1;
+  std::vector<T> values(count);
+  for (T& value : values) value = ((state = state * 1664525 + 1013904223) >> 8) % limit;
+  return values;
+}
+
+__device__ int rank() { return blockIdx.x * blockDim.x + threadIdx.x; }
+
+// Rows of very different lengths, left in three ways, with a flag and a double carried through.
+__host__ __device__ void walk_edges(int row, const int* lengths, const int* edges, const double* weights, double* out) {
+  double sum = row;
+  bool is_odd = row % 3 == 0;
+  int k = row * 7;
+  for (const int end = k + (lengths[row] < 90 ? lengths[row] % 4 : lengths[row] * 2); k < end; ++k) {
+    const double weight = weights[edges[k]];
+    if (weight == 0) {
+      out[row] = -k;
+      return;
+    }
+    if (weight == 1) break;
+    is_odd ^= weight > 100;
+    sum += is_odd ? weight : -1;
+  }
+  out[row] = sum * k + is_odd;
+}
+
+__global__ void edges_kernel(const int* lengths, const int* edges, const double* weights, double* out, int rows) {
+  if (rank() < rows) walk_edges(rank(), lengths, edges, weights, out);
+}
+
+__global__ void claim_edges(const int* lengths, const int* edges, const int* targets, int* visits, int* firsts) {
+  for (int k = rank(); k < rank() + lengths[rank()] % 11; ++k) {
+    if (atomicAdd(&visits[targets[edges[k]]], 1) == 0) atomicAdd(firsts, 1);
+  }
+}
+
+void test_edges() {
+  constexpr int kRows = 1000;
+  Buffer lengths(noise<int>(1024, 100)), edges(noise<int>(8 * kRows, 500)), targets(noise<int>(500, 300));
+  Buffer weights(noise<double>(500, 200)), out(noise<double>(kRows + 30, 9));
+  edges_kernel<<<4, 256>>>(lengths.device, edges.device, weights.device, out.device, kRows);
+  for (int row = 0; row < kRows; ++row)
+    walk_edges(row, lengths.host.data(), edges.host.data(), weights.host.data(), out.host.data());
+  EXPECT(out.agrees());
+
+  Buffer visits(std::vector<int>(300)), firsts(std::vector<int>(1));
+  claim_edges<<<4, 256>>>(lengths.device, edges.device, targets.device, visits.device, firsts.device);
+  for (int row = 0; row < 1024; ++row) {
+    for (int k = row; k < row + lengths.host[row] % 11; ++k)
+      firsts.host[0] += visits.host[targets.host[edges.host[k]]]++ == 0;
+  }
+  EXPECT(visits.agrees() && firsts.agrees());
+}
+
+// The index starts anywhere, and the lanes below `skipped` would wrap around.
+template <class T>
+__host__ __device__ void exchange(unsigned i, const T* in, T* out, unsigned first, unsigned distance, unsigned skipped) {
+  const unsigned other = (i + first) ^ distance;
+  if (other >= skipped && in[i] > 20) out[other - skipped] = in[other - skipped] + i;
+}
+
+template <class T>
+__global__ void exchange_kernel(const T* in, T* out, unsigned first, unsigned distance, unsigned skipped) {
+  exchange(rank(), in, out, first, distance, skipped);
+}
+
+__global__ void exchange_shared(int* data, int distance) {
+  __shared__ int slice[256 + 3];
+  slice[threadIdx.x + 3] = 0;
+  __syncthreads();
+  if (data[threadIdx.x] > 20) slice[(threadIdx.x ^ distance) + 3] = data[threadIdx.x];
+  __syncthreads();
+  data[threadIdx.x] = slice[threadIdx.x + 3] + 2 * slice[(threadIdx.x ^ distance) + 3];
+}
+
+template <class T>
+void test_butterflies() {
+  for (unsigned distance : {0, 1, 6, 15, 16, 37, 64, 255}) {
+    for (unsigned first : {0, 5, 64}) {
+      for (unsigned skipped : {0, 3}) {
+        Buffer in(noise<T>(1024, 100)), out(noise<T>(1024, 100));
+        exchange_kernel<<<2, 256>>>(in.device, out.device, first, distance, skipped);
+        for (unsigned i = 0; i < 512; ++i) exchange(i, in.host.data(), out.host.data(), first, distance, skipped);
+        EXPECT(out.agrees());
+      }
+    }
+    Buffer data(noise<int>(256, 100));
+    exchange_shared<<<1, 256>>>(data.device, distance);
+    const auto kept = [old = data.host](int i) { return old[i] > 20 ? old[i] : 0; };
+    for (int i = 0; i < 256; ++i) data.host[i] = kept(i ^ distance) + 2 * kept(i);
+    EXPECT(data.agrees());
+  }
+}
+
+// A thread goes over its own row again and again, but not on every pass, and not always as far.
+__host__ __device__ int compare_rows(int row, const int* rows, const int* others, int length) {
+  int total = 0;
+  for (int pass = 0; pass < 5; ++pass) {
+    if (others[(row + pass) % 64] < 30) continue;
+    int sum = 0;
+    for (int k = 0; k < length && sum < others[pass] * length; ++k) sum += rows[row * length + k] ^ pass;
+    total = total * 3 + sum;
+  }
+  return total;
+}
+
+__global__ void compare_kernel(const int* rows, const int* others, int* out, int length) {
+  out[rank()] = compare_rows(rank(), rows, others, length);
+}
+
+void test_repeated_rows() {
+  for (int length : {9, 16, 40, 700}) {
+    Buffer rows(noise<int>(512 * length, 100)), others(noise<int>(64, 100)), out(noise<int>(512, 9));
+    compare_kernel<<<4, 128>>>(rows.device, others.device, out.device, length);
+    for (int row = 0; row < 512; ++row) out.host[row] = compare_rows(row, rows.host.data(), others.host.data(), length);
+    EXPECT(out.agrees());
+  }
+}
+
+template <class T>
+__global__ void number(T* out, int count) {
+  if (rank() < count) out[rank()] = rank();
+}
+
+// Too large for a cache, and with neighbours that must stay as they are.
+template <class T>
+void test_large_output(int first) {
+  constexpr int kCount = (16 << 20) / sizeof(T) + 77;
+  Buffer out(std::vector<T>(kCount + 64, 5));
+  number<<<kCount / 256 + 1, 256>>>(out.device + first, kCount);
+  for (int i = 0; i < kCount; ++i) out.host[first + i] = i;
+  EXPECT(out.agrees());
+}
+
+int main() {
+  test_edges();
+  test_butterflies<int>();
+  test_butterflies<double>();
+  test_repeated_rows();
+  for (int first : {0, 1, 15}) test_large_output<int>(first);
+  test_large_output<double>(3);
+}
