@@ -57,6 +57,8 @@ class FaultGuard {
   std::optional<OversizedCall> oversized_call;
 
   static FaultGuard& current();
+  /// Remembers where the kernel called the host, given the address that the call returns to.
+  void note_call(const void* return_address) { fault.last_call = reinterpret_cast<uintptr_t>(return_address) - 1; }
   [[noreturn]] void raise(abi::FaultKind kind);
 
  private:

@@ -19,12 +19,23 @@ define void @after_a_barrier(ptr addrspace(1) %sum) {
   ret void
 }
 
-; CHECK-LABEL: kernel then_a_store:
-; CHECK-NOT: @lockstep_defer
-define void @then_a_store(ptr addrspace(1) %sum) {
+; CHECK-LABEL: kernel then_a_load:
+; CHECK: @lockstep_defer
+; CHECK: @lockstep_settle
+define void @then_a_load(ptr addrspace(1) %sum, ptr addrspace(1) %other) {
   %t = call i32 @lockstep.thread_index(i32 0)
   atomicrmw add ptr addrspace(1) %sum, i32 %t seq_cst
-  store i32 1, ptr addrspace(3) null
+  %seen = load i32, ptr addrspace(1) %other
+  store i32 %seen, ptr addrspace(3) null
+  ret void
+}
+
+; CHECK-LABEL: kernel then_a_flag:
+; CHECK-NOT: @lockstep_defer
+define void @then_a_flag(ptr addrspace(1) %sum, ptr addrspace(1) %flag) {
+  %t = call i32 @lockstep.thread_index(i32 0)
+  atomicrmw add ptr addrspace(1) %sum, i32 %t seq_cst
+  store volatile i32 1, ptr addrspace(1) %flag
   ret void
 }
 

@@ -45,6 +45,7 @@ std::string Compilation::explanation() const {
   } else {
     text = fmt::format("static schedule, {} lanes", gangs.width);
     if (gangs.variant != variant) text += " along y";
+    if (gangs.patch_width) text += fmt::format(" in patches {} wide", gangs.patch_width);
     if (gangs.max_blocks > 1) text += fmt::format(", up to {} blocks at a time", gangs.max_blocks);
   }
   for (const std::string& note : notes) text += "\n  " + note;

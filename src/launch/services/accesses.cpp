@@ -10,10 +10,6 @@ using abi::Violation;
 
 [[gnu::tls_model("initial-exec")]] thread_local Accesses* current = nullptr;
 
-void note_call(const void* return_address) {
-  FaultGuard::current().fault.last_call = reinterpret_cast<uintptr_t>(return_address) - 1;
-}
-
 [[noreturn]] void raise(Violation violation, uint32_t detail) {
   FaultGuard& guard = FaultGuard::current();
   guard.fault.violation = violation;
@@ -54,17 +50,17 @@ uint64_t Accesses::translate(uint64_t address) {
 }
 
 void Accesses::violate(Violation violation, uint32_t detail) {
-  note_call(__builtin_return_address(0));
+  FaultGuard::current().note_call(__builtin_return_address(0));
   raise(violation, detail);
 }
 
 abi::Range Accesses::reach(uint64_t address) {
-  note_call(__builtin_return_address(0));
+  FaultGuard::current().note_call(__builtin_return_address(0));
   return current->range_at(address);
 }
 
 std::byte* Accesses::locate(const abi::Thread* thread, uint64_t address, Violation access) {
-  note_call(__builtin_return_address(0));
+  FaultGuard::current().note_call(__builtin_return_address(0));
   std::byte* const shared = thread->block->shared;
   const uint64_t from_shared = address - reinterpret_cast<uintptr_t>(shared);
   if (access.space == Space::Generic && abi::is_near_shared(from_shared)) {

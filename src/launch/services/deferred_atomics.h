@@ -17,14 +17,18 @@ class DeferredAtomics {
 
   void flush();
 
-  /// What kernels call as abi::kDeferSymbol.
-  static void defer(abi::ApplyAtomics apply, uint64_t lanes, void* const* addresses, const uint64_t* operands);
+  // What kernels call as abi::kDeferSymbol, abi::kPendingSymbol and abi::kSettleSymbol.
+  static void defer(abi::ApplyAtomics apply, uint64_t lanes, void* const* addresses, const uint64_t* operands,
+                    uint32_t sums);
+  static const abi::PendingRange* pending();
+  static void settle();
 
  private:
   struct Table;
-  void add(abi::ApplyAtomics apply, uint64_t lanes, void* const* addresses, const uint64_t* operands);
 
   uint32_t calls_ = 0;
+  bool is_settled_ = false;
+  abi::PendingRange pending_;
   std::unique_ptr<Table> table_;
 };
 

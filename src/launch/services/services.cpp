@@ -85,7 +85,7 @@ ChildLaunch child_launch(const Arguments& arguments) {
 
 uint64_t serve(abi::Service service, uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e, uint64_t f) {
   FaultGuard& guard = FaultGuard::current();
-  guard.fault.last_call = reinterpret_cast<uintptr_t>(__builtin_return_address(0)) - 1;
+  guard.note_call(__builtin_return_address(0));
   switch (service) {
     case abi::Service::Printf: return device_printf(pointer<const char>(a), pointer<const std::byte>(b));
     case abi::Service::AssertFail: describe_assertion({a, b, c, d, e, f}, guard); guard.raise(abi::FaultKind::Assert);
@@ -118,6 +118,8 @@ std::span<const jit::HostFunction> host_functions() {
   static const std::array functions = {
       jit::HostFunction{abi::kServiceSymbol, reinterpret_cast<const void*>(serve)},
       jit::HostFunction{abi::kDeferSymbol, reinterpret_cast<const void*>(DeferredAtomics::defer)},
+      jit::HostFunction{abi::kPendingSymbol, reinterpret_cast<const void*>(DeferredAtomics::pending)},
+      jit::HostFunction{abi::kSettleSymbol, reinterpret_cast<const void*>(DeferredAtomics::settle)},
       jit::HostFunction{abi::kObserveSymbol, reinterpret_cast<const void*>(observe)},
       jit::HostFunction{abi::kViolateSymbol, reinterpret_cast<const void*>(Accesses::violate)},
       jit::HostFunction{abi::kReachSymbol, reinterpret_cast<const void*>(Accesses::reach)},

@@ -1,4 +1,5 @@
-// Ways through memory that have code of their own, each held to the same function on the host.
+// Accesses and divisions that have code of their own, each held to the same function on the host.
+#include <climits>
 #include <vector>
 
 #include "expect.h"
@@ -155,7 +156,65 @@ void test_large_output(int first) {
   EXPECT(out.agrees());
 }
 
+__global__ void transpose(const int* in, int* out, int rows, int columns) {
+  const int x = rank(), y = (blockIdx.y * blockDim.z + threadIdx.z) * blockDim.y + threadIdx.y;
+  if (x < columns && y < rows) out[x * rows + y] = in[y * columns + x];
+}
+
+void test_transposes() {
+  constexpr int kRows = 75, kColumns = 100;
+  for (const dim3 block : {dim3(32, 8), dim3(24, 8, 2)}) {
+    Buffer in(noise<int>(kRows * kColumns, 1000)), out(noise<int>(kRows * kColumns, 9));
+    transpose<<<dim3(5, 10), block>>>(in.device, out.device, kRows, kColumns);
+    for (int i = 0; i < kRows * kColumns; ++i) out.host[i % kColumns * kRows + i / kColumns] = in.host[i];
+    EXPECT(out.agrees());
+  }
+}
+
+template <class T>
+__global__ void divide(T* values, T divisor) {
+  values[rank()] = values[rank()] / divisor;
+}
+
+// Each dividend is at or beside a multiple of the divisor, which all threads share.
+template <class T>
+void test_division() {
+  for (const T divisor : {1, 3, 7, 49, -3, -49, 65537, INT_MAX, INT_MIN}) {
+    Buffer values(noise<T>(768, 1 << 24));
+    for (int i = 0; i < 768; ++i) {
+      const T large = i < 6 ? (i < 3 ? INT_MAX : -1) : T(unsigned(values.host[i]) << 8);
+      values.host[i] = unsigned(large / divisor * divisor) + i % 3 - 1;
+    }
+    cudaMemcpy(values.device, values.host.data(), 768 * sizeof(T), cudaMemcpyHostToDevice);
+    divide<<<3, 256>>>(values.device, divisor);
+    for (T& value : values.host) value /= divisor;
+    EXPECT(values.agrees());
+  }
+}
+
+__global__ void count(const int* values, int* bins) {
+  __shared__ int counts[256];
+  counts[threadIdx.x] = 0;
+  __syncthreads();
+  if (values[rank()] % 5 != 0) atomicAdd(&counts[values[rank()] < 256 ? values[rank()] : 7], 3);
+  __syncthreads();
+  atomicAdd(&bins[threadIdx.x], counts[threadIdx.x]);
+}
+
+void test_skewed_counts() {
+  for (const unsigned limit : {256, 1500, 1 << 20}) {
+    Buffer values(noise<int>(4096, limit)), bins(std::vector<int>(256));
+    count<<<16, 256>>>(values.device, bins.device);
+    for (const int value : values.host) bins.host[value < 256 ? value : 7] += value % 5 != 0 ? 3 : 0;
+    EXPECT(bins.agrees());
+  }
+}
+
 int main() {
+  test_skewed_counts();
+  test_transposes();
+  test_division<int>();
+  test_division<unsigned>();
   test_edges();
   test_butterflies<int>();
   test_butterflies<double>();

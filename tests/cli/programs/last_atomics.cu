@@ -1,4 +1,4 @@
-// Atomics that are a thread's last effect are collected on each core. No program may be able to tell.
+// Atomics whose results are unused are collected on each core. No program may be able to tell.
 #include "expect.h"
 
 constexpr int kBins = 5000, kBlocks = 400, kThreads = 128;
@@ -27,6 +27,18 @@ __global__ void read_back(int* cells, const int* same) {
   }
 }
 
+// The others of the block look after a barrier, through an index, and one of them starts the count again.
+__global__ void read_by_others(int* cells, const int* places) {
+  for (int i = 0; i < 100; ++i) {
+    atomicAdd(cells + threadIdx.x % 4, 1);
+    __syncthreads();
+    if (i >= 60 && cells[places[threadIdx.x]] != (i - 49) * kThreads / 4) __trap();
+    __syncthreads();
+    if (i == 49 && threadIdx.x < 4) cells[threadIdx.x] = 0;
+    __syncthreads();
+  }
+}
+
 int main() {
   unsigned* bins;
   float* total;
@@ -48,4 +60,8 @@ int main() {
   int expected = 0;
   for (int i = 0; i < 100; ++i) expected = (expected + 3) & 0xfd;
   for (int thread = 0; thread < kThreads; ++thread) EXPECT(cells[thread] == expected);
+
+  for (int thread = 0; thread < kThreads; ++thread) cells[kThreads + thread] = thread * 7 % 4;
+  read_by_others<<<1, kThreads>>>(cells, cells + kThreads);
+  EXPECT(cudaDeviceSynchronize() == cudaSuccess && cells[0] == 50 * kThreads / 4);
 }

@@ -1,6 +1,7 @@
 #include "compiler/simd/optimize/axes.h"
 
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
 
 #include "compiler/simd/analysis/instructions.h"
 #include "compiler/simd/analysis/strides.h"
@@ -40,6 +41,17 @@ bool is_denser_along_y(Function& kernel) {
 }
 
 }  // namespace
+
+bool runs_along_both_axes(Function& kernel) {
+  const auto runs_only_along = [&](unsigned axis) {
+    return any_of(instructions(kernel), [&](Instruction& each) {
+      const auto access = global_access(each);
+      return access && is_dense(access->address(), axis) && !is_dense(access->address(), 1 - axis) &&
+             !stride_between_threads(access->address(), axis).is_zero();
+    });
+  };
+  return runs_only_along(0) && runs_only_along(1);
+}
 
 std::optional<abi::Variant> swap_axes(Function& kernel, const Survey& survey, const abi::Variant& variant,
                                       const Options& options) {

@@ -13,4 +13,8 @@ namespace lockstep::simd {
 std::optional<abi::Variant> swap_axes(llvm::Function& kernel, const Survey& survey, const abi::Variant& variant,
                                       const Options& options);
 
+/// Whether threads that are neighbours along x touch neighbouring global memory in one access, and those along y in
+/// another, as in a transpose. A gang then does best to take a square of the block.
+bool runs_along_both_axes(llvm::Function& kernel);
+
 }  // namespace lockstep::simd

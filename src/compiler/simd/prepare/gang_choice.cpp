@@ -1,12 +1,14 @@
 #include "compiler/simd/prepare/gang_choice.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 
 #include <algorithm>
 #include <bit>
 
 #include "compiler/simd/analysis/instructions.h"
+#include "compiler/simd/optimize/axes.h"
 
 namespace lockstep::simd {
 namespace {
@@ -23,6 +25,9 @@ constexpr unsigned kVectorInstructions = 1200;
 constexpr unsigned kWideGang = 2 * abi::kWarpSize;
 constexpr unsigned kWideGangInstructions = 150;
 constexpr int kWideGangNarrowStores = 4;
+constexpr unsigned kManySums = 8;
+/// Half a cache line of words.
+constexpr uint32_t kPatchSide = 8;
 
 /// Roughly how many instructions will work on vectors: those that depend on data that differs between threads.
 /// Indices mostly become patterns, and are not counted.
@@ -54,6 +59,22 @@ bool has_many_narrow_local_stores(Function& kernel) {
          }) > kWideGangNarrowStores;
 }
 
+/// The most sums that one loop carries.
+unsigned carried_sums(Function& kernel) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
+  FindFunctionBackedges(kernel, back_edges);
+  const auto is_sum = [](const PHINode& variable) {
+    return any_of(variable.incoming_values(), [](const Value* next) {
+      const auto* cast = dyn_cast<BitCastInst>(next);
+      return (cast ? cast->getSrcTy() : next->getType())->isFloatingPointTy();
+    });
+  };
+  unsigned most = 0;
+  for (const BasicBlock* header : make_second_range(back_edges))
+    most = std::max<unsigned>(most, count_if(header->phis(), is_sum));
+  return most;
+}
+
 unsigned choose_width(Function& kernel, const abi::Dim3& block, const VectorUnit& unit) {
   const unsigned count = vector_instructions(kernel);
   const bool fills_wide_gangs = block.volume() != 0 && (block.x % kWideGang == 0 || block.x <= abi::kWarpSize);
@@ -77,9 +98,21 @@ Gangs choose_gangs(Function& kernel, const Survey& survey, const abi::Variant& v
   if (survey.needs_warps) return gangs;
   const bool any_width = options.enabled(Optimization::GangWidth);
   if (any_width) gangs.width = choose_width(kernel, variant.block, options.unit);
+  // Many sums hide each other's latency, and should stay in registers.
+  const unsigned sums = any_width ? carried_sums(kernel) : 0;
+  while (gangs.width > options.unit.lanes() && sums >= kManySums &&
+         sums * (gangs.width / options.unit.lanes()) >= options.unit.registers) {
+    gangs.width /= 2;
+  }
   if (!gangs.knows_block()) return gangs;
   const abi::Dim3& block = variant.block;
 
+  if (const uint32_t height = gangs.width / kPatchSide; options.enabled(Optimization::SwapAxes) && height > 1 &&
+                                                        block.x > kPatchSide && block.x % kPatchSide == 0 &&
+                                                        block.y % height == 0 && runs_along_both_axes(kernel)) {
+    gangs.patch_width = kPatchSide;
+    return gangs;
+  }
   if (!survey.needs_blocks && !survey.may_poll && variant.wide_grid && options.enabled(Optimization::MergeBlocks)) {
     gangs.pitch = pitch_for(block.x, gangs.width);
     gangs.max_blocks = std::max((survey.has_loops ? kRowThreads : kWholeRowThreads) / gangs.pitch, 1U);

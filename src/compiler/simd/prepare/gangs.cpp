@@ -90,7 +90,18 @@ class Binder {
   Value* place_in_order() {
     const abi::Dim3& block = gangs_.variant.block;
     rank_ = along_row(column_);
-    if (block.x != 0 && block.x % gangs_.width == 0 && block.volume() != block.x) {
+    if (const uint32_t side = gangs_.patch_width) {
+      Value* per_row = constant(block.x / side);
+      const auto within = [&](Value* patch, uint32_t size, Value* place) {
+        return builder_.CreateAdd(builder_.CreateMul(patch, constant(size)), place);
+      };
+      Value* row = within(builder_.CreateUDiv(column_, per_row), gangs_.width / side,
+                          builder_.CreateUDiv(lane_, constant(side)));
+      thread_index_[0] =
+          within(builder_.CreateURem(column_, per_row), side, builder_.CreateURem(lane_, constant(side)));
+      spread(row, 1);
+      rank_ = within(row, block.x, thread_index_[0]);
+    } else if (block.x != 0 && block.x % gangs_.width == 0 && block.volume() != block.x) {
       // Dividing the column shows that a gang stays within one row.
       Value* per_row = constant(block.x / gangs_.width);
       thread_index_[0] = along_row(builder_.CreateURem(column_, per_row));

@@ -19,6 +19,8 @@ struct Gangs {
   uint32_t pitch = 0;
   /// With a pitch, up to this many neighbours along x lie side by side in the rows.
   uint32_t max_blocks = 1;
+  /// With no pitch, and if not 0, a gang is a patch of the block, with this many lanes along x and the rest along y.
+  uint32_t patch_width = 0;
 
   static Gangs warps(const abi::Variant& variant) { return {variant}; }
 

@@ -2,7 +2,6 @@
 #include "compiler/simd/schedule/regions.h"
 #include "compiler/simd/schedule/schedules.h"
 #include "compiler/simd/schedule/variables.h"
-#include "compiler/simd/widen/deferral.h"
 
 namespace lockstep::simd {
 namespace {
@@ -54,7 +53,7 @@ Scheduled schedule_statically(Function& kernel, const Divergence& divergence, co
                               const Options& options) {
   Widener widener(kernel, divergence, gangs.variant, options);
   GangBuilder& builder = widener.builder;
-  widener.deferred_atomics = deferrable_atomics(kernel, divergence.order(), options);
+  widener.deferral = plan_deferral(kernel, divergence.order(), options);
   widener.streams = Streams(kernel, divergence.order(), options);
   GangLoop loop{};
   loop.columns = count_columns(builder, gangs);

@@ -1,10 +1,12 @@
 #include "compiler/simd/widen/streaming.h"
 
+#include <llvm/ADT/SmallSet.h>
 #include <llvm/IR/InstIterator.h>
 
 #include <map>
 
 #include "compiler/simd/analysis/instructions.h"
+#include "compiler/simd/analysis/strides.h"
 
 namespace lockstep::simd {
 namespace {
@@ -40,6 +42,20 @@ bool orders_memory(const Instruction& instruction) {
   const auto service = service_of(instruction);
   return is_atomic(instruction) || isa<FenceInst>(instruction) || instruction.isVolatile() ||
          (service && service != abi::Service::Trap && service != abi::Service::AssertFail);
+}
+
+/// Writing a line again costs far more than streaming saves.
+bool writes_each_place_once(ArrayRef<Instruction*> stores, const LoopInfo& loops) {
+  Sampler sampler(loops);
+  SmallSet<uint64_t, 8> places;
+  for (Instruction* store : stores) {
+    Value* address = access_of(*store)->address();
+    if (!places.insert(sampler.of(address)).second || stride_between_blocks(address).is_zero()) return false;
+    for (const Loop* loop = loops.getLoopFor(store->getParent()); loop; loop = loop->getParentLoop()) {
+      if (stride_in_loop(address, *loop).is_zero()) return false;
+    }
+  }
+  return true;
 }
 
 Value* launched_threads(GangBuilder& builder) {
@@ -102,7 +118,10 @@ Streams::Streams(Function& kernel, const BlockOrder& order, const Options& optio
     if (array) accesses[*array].push_back(&instruction);
   }
   for (const auto& [argument, stores] : accesses) {
-    if (!all_of(stores, IsaPred<StoreInst>) || outputs_.size() + stores.size() > kMaxStores) continue;
+    if (!all_of(stores, IsaPred<StoreInst>) || outputs_.size() + stores.size() > kMaxStores ||
+        !writes_each_place_once(stores, order.loops())) {
+      continue;
+    }
     for (Instruction* store : stores) {
       const auto bytes = static_cast<uint32_t>(stores.size() * access_of(*store)->type->getPrimitiveSizeInBits() / 8);
       outputs_[store] = {argument, bytes, order.loops().getLoopFor(store->getParent()) != nullptr};

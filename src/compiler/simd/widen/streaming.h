@@ -9,8 +9,9 @@
 
 namespace lockstep::simd {
 
-/// The stores to arrays that a kernel only writes. Other cores may see streaming stores late and out of order, so a
-/// kernel has none if it has an atomic, a fence, a volatile access or a service. The launch drains them at its end.
+/// The stores to arrays that a kernel only writes, and each place of them once. Other cores may see streaming stores
+/// late and out of order, so a kernel has none if it has an atomic, a fence, a volatile access or a service. The launch
+/// drains them at its end.
 class Streams {
  public:
   Streams() = default;

@@ -12,11 +12,22 @@ Value* divide_as_doubles(GangBuilder& builder, Instruction& division, Value* div
   Type* reals =
       builder.vector_of(division.getType()->getIntegerBitWidth() <= 16 ? builder.getFloatTy() : builder.getDoubleTy());
   const auto real = [&](Value* value) {
-    return builder.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP, value, reals);
+    return builder.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP, value,
+                              value->getType()->getWithNewType(reals->getScalarType()));
   };
-  Value* quotient =
-      builder.CreateFreeze(builder.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI,
-                                              builder.CreateFDiv(real(dividend), real(divisor)), dividend->getType()));
+  Value* exact = nullptr;
+  if (divisor->getType()->isVectorTy()) {
+    exact = builder.CreateFDiv(real(dividend), real(divisor));
+  } else {
+    // With half a unit more, the quotient lies further from a whole number than the product's error.
+    Value* inverse = builder.CreateFDiv(ConstantFP::get(reals->getScalarType(), 1), real(divisor));
+    Value* half = ConstantFP::get(reals, 0.5);
+    if (is_signed) half = builder.CreateCopySign(half, real(dividend));
+    exact = builder.CreateFMul(builder.CreateFAdd(real(dividend), half), builder.splat(inverse));
+    divisor = builder.splat(divisor);
+  }
+  Value* quotient = builder.CreateFreeze(
+      builder.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, exact, dividend->getType()));
   if (opcode == Instruction::SDiv || opcode == Instruction::UDiv) return quotient;
   return builder.CreateSub(dividend, builder.CreateMul(quotient, divisor));
 }
@@ -26,7 +37,7 @@ Value* divide(Widener& widener, Instruction& division) {
   GangBuilder& builder = widener.builder;
   Value* dividend = widener.values.vector(division.getOperand(0));
   if (division.getType()->getIntegerBitWidth() <= 32) {
-    return divide_as_doubles(builder, division, dividend, widener.values.vector(division.getOperand(1)));
+    return divide_as_doubles(builder, division, dividend, widener.values.scalar_or_vector(division.getOperand(1)));
   }
   const GangBuilder::Scratch dividends(builder, dividend);
   const GangBuilder::Scratch divisors(builder, widener.values.scalar_or_vector(division.getOperand(1)));

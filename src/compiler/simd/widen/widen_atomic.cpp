@@ -3,8 +3,8 @@
 
 #include "compiler/simd/widen/address.h"
 #include "compiler/simd/widen/atomics.h"
-#include "compiler/simd/widen/deferral.h"
 #include "compiler/simd/widen/translation.h"
+#include "compiler/simd/widen/widen_deferred.h"
 
 namespace lockstep::simd {
 namespace {
@@ -31,7 +31,10 @@ class AtomicWidener {
       const auto one = [&](Value* lane, Value* index) {
         keep(lane, perform(address_.pointer(indexed, index), operands_of(lane)));
       };
-      builder_.for_each_index(widener_.mask, indexed.index, one, GangBuilder::Order::Ascending);
+      Value* lanes = is_count() ? count_crowd(indexed) : widener_.mask;
+      builder_.branch(
+          builder_.CreateIsNotNull(lanes), GangBuilder::Odds::Likely,
+          [&] { builder_.for_each_index(lanes, indexed.index, one, GangBuilder::Order::Ascending); }, [] {});
     } else {
       if (!address_.layout()) address_.note("atomic scatter");
       address_.for_each([&](Value* lane, Value* pointer) { keep(lane, perform(pointer, operands_of(lane))); });
@@ -40,7 +43,7 @@ class AtomicWidener {
   }
 
  private:
-  bool is_deferred() const { return widener_.deferred_atomics.contains(&atomic_); }
+  bool is_deferred() const { return widener_.deferral.atomics.contains(&atomic_); }
 
   void defer(Value* lanes, Value* operand) {
     Value* address = widener_.values.scalar_or_vector(access_of(atomic_)->address());
@@ -82,6 +85,38 @@ class AtomicWidener {
       perform(address_.lane_pointer(0), sum);
     }
     return true;
+  }
+
+  bool is_count() const {
+    const auto* update = dyn_cast<AtomicRMWInst>(&atomic_);
+    return update && update->getOperation() == AtomicRMWInst::Add && atomic_.use_empty() &&
+           widener_.values.shape(update->getValOperand()).is_uniform() &&
+           builder_.options().enabled(Optimization::CombineAtomics);
+  }
+
+  /// Additions to one place wait for each other. If many of the first lanes are at lane 0's, as in a skewed histogram,
+  /// adds for all that are there at once. Returns the other lanes.
+  Value* count_crowd(const Address::Indexed& indexed) {
+    constexpr unsigned kSampledLanes = 8, kCrowd = 5;
+    if (builder_.width() < kSampledLanes) return widener_.mask;
+    Value* index = builder_.CreateFreeze(indexed.index);
+    Value* place = builder_.CreateExtractElement(index, uint64_t{0});
+    const auto lanes_there = [&](unsigned count) {
+      Value* part = builder_.pick(index, count, [](unsigned lane) { return static_cast<int>(lane); });
+      Value* bits = builder_.CreateBitCast(builder_.CreateICmpEQ(part, builder_.CreateVectorSplat(count, place)),
+                                           builder_.getIntNTy(count));
+      return builder_.CreateAnd(builder_.CreateZExt(bits, builder_.mask_type()), widener_.mask);
+    };
+    const auto add_together = [&] {
+      Value* crowd = lanes_there(builder_.width());
+      Value* count = builder_.CreateZExtOrTrunc(builder_.count_lanes(crowd), atomic_.getType());
+      perform(address_.pointer(indexed, place),
+              builder_.CreateMul(widener_.values.scalar(atomic_.getOperand(1)), count));
+      return builder_.CreateXor(widener_.mask, crowd);
+    };
+    Value* is_crowded =
+        builder_.CreateICmpUGE(builder_.count_lanes(lanes_there(kSampledLanes)), builder_.getInt32(kCrowd));
+    return builder_.choose(is_crowded, GangBuilder::Odds::Even, add_together, [&] { return widener_.mask; });
   }
 
   void all_in_one_swap() {

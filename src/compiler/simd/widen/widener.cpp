@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "compiler/simd/optimize/rows.h"
+#include "compiler/simd/widen/widen_deferred.h"
 
 namespace lockstep::simd {
 namespace {
@@ -93,6 +94,7 @@ void widen_primitive(Widener& widener, CallInst& call, Primitive primitive) {
 
 void widen_access(Widener& widener, Instruction& instruction, const Access& access) {
   if (is_atomic(instruction)) return widen_atomic(widener, instruction);
+  if (widener.deferral.watched.contains(&instruction)) settle_before(widener, access);
   // Masked accesses cannot be marked volatile, so this is what keeps them all in place.
   const auto pin = [&] {
     if (instruction.isVolatile()) {

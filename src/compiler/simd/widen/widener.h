@@ -4,6 +4,7 @@
 #include <string>
 
 #include "compiler/simd/analysis/instructions.h"
+#include "compiler/simd/optimize/deferral.h"
 #include "compiler/simd/widen/layout.h"
 #include "compiler/simd/widen/streaming.h"
 
@@ -31,7 +32,9 @@ struct Widener {
   llvm::Value* mask = nullptr;
   llvm::Value* column = nullptr;
   llvm::Value* row = nullptr;
-  llvm::SmallPtrSet<const llvm::Instruction*, 4> deferred_atomics;
+  Deferral deferral;
+  /// The abi::PendingRange, once an access has needed it.
+  llvm::Value* pending = nullptr;
   Streams streams;
   /// By RowWalk::repeats_from, the lanes whose rows each tile holds.
   llvm::SmallDenseMap<const llvm::Value*, llvm::AllocaInst*, 2> filled_tiles;
