@@ -16,6 +16,7 @@
 #include "compiler/simd/instrument/undefined_bits.h"
 #include "compiler/simd/instrument/waiting_events.h"
 #include "compiler/simd/optimize/axes.h"
+#include "compiler/simd/optimize/indices.h"
 #include "compiler/simd/optimize/inductions.h"
 #include "compiler/simd/optimize/locality.h"
 #include "compiler/simd/optimize/lone_lanes.h"
@@ -119,6 +120,7 @@ void run_exits_first(Compilation& job) {
 
 void split_inductions(Compilation& job) {
   if (simd::split_inductions(job.divergence(), job.options)) job.restore_canonical_form();
+  if (simd::split_indices(job.divergence(), job.options)) job.forget_divergence();
 }
 
 void skip_rare(Compilation& job) {

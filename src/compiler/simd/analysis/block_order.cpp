@@ -1,5 +1,6 @@
 #include "compiler/simd/analysis/block_order.h"
 
+#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/Instructions.h>
 
@@ -36,6 +37,22 @@ BlockOrder::BlockOrder(Function& function) : dominators_(function), loops_(domin
     append_range(stack, loop_followers.lookup(block));
     append_range(stack, followers.lookup(block));
   }
+}
+
+const BasicBlock* BlockOrder::equivalent(const BasicBlock* block) const {
+  constexpr size_t kMostBetween = 64;
+  const Loop* loop = loops_.getLoopFor(block);
+  if (loops_.isLoopHeader(block)) return nullptr;
+  const DomTreeNode* above = dominators_.getNode(block)->getIDom();
+  while (above && loops_.getLoopFor(above->getBlock()) != loop) above = above->getIDom();
+  if (!above) return nullptr;
+  df_iterator_default_set<const BasicBlock*> seen;
+  seen.insert(block);
+  for (const BasicBlock* between : depth_first_ext(static_cast<const BasicBlock*>(above->getBlock()), seen)) {
+    const bool escapes = succ_empty(between) || (loop && (!loop->contains(between) || between == loop->getLoopLatch()));
+    if (escapes || seen.size() > kMostBetween) return nullptr;
+  }
+  return above->getBlock();
 }
 
 }  // namespace lockstep::simd

@@ -19,6 +19,9 @@ class BlockOrder {
   const llvm::DominatorTree& dominators() const { return dominators_; }
   const llvm::LoopInfo& loops() const { return loops_; }
 
+  /// An earlier block of the same loop through which just the same threads pass on each trip, if one is near.
+  const llvm::BasicBlock* equivalent(const llvm::BasicBlock* block) const;
+
  private:
   llvm::DominatorTree dominators_;
   llvm::LoopInfo loops_;

@@ -6,6 +6,7 @@
 
 #include <deque>
 
+#include "compiler/simd/analysis/strides.h"
 #include "compiler/simd/optimize/footprints.h"
 #include "compiler/simd/optimize/locality.h"
 #include "compiler/simd/optimize/rows.h"
@@ -19,13 +20,15 @@ using namespace llvm;
 constexpr size_t kMaxCopiedInstructions = 600;
 
 // Rough costs, in instructions' times.
-constexpr unsigned kGatherPerLane = 5;
-constexpr unsigned kTilePerLane = 1;
+constexpr unsigned kGatherPerLane = 6;
+constexpr unsigned kTilePerLane = 3;
 constexpr unsigned kVectorInstruction = 2;
 /// The share that a trip bears of wrong guesses: at each branch, and at the start and the end of a lane's turn.
 constexpr unsigned kBranch = 16;
 /// The lanes that go on alone must be at least this part of the gang, or the test in each trip is not repaid.
 constexpr unsigned kLeastPart = 16;
+/// From this part on, ragged rows go alone from the start.
+constexpr unsigned kAlwaysPart = 4;
 
 bool allows_any_order(Instruction& instruction) {
   if (!instruction.mayReadOrWriteMemory() || is(&instruction, Primitive::Guard) || is_row_mark(instruction))
@@ -60,28 +63,52 @@ bool follows_earlier_trip(Value* address, const Loop& loop) {
   return false;
 }
 
+/// As the bounds of a sparse matrix's row do.
+bool comes_from_own_data(Value* condition, const Divergence& divergence) {
+  constexpr size_t kMostValues = 32;
+  SmallSetVector<Value*, kMostValues> values;
+  values.insert(condition);
+  for (size_t next = 0; next < std::min(values.size(), kMostValues); ++next) {
+    if (!divergence.shape(values[next]).is_varying()) continue;
+    if (isa<LoadInst>(values[next])) return true;
+    values.insert_range(inputs(*cast<Instruction>(values[next])));
+  }
+  return false;
+}
+
 /// Up to how many lanes are faster alone, or 0.
 unsigned break_even(const Loop& loop, const Divergence& divergence, Layouts& layouts, const VectorUnit& unit) {
   const unsigned width = divergence.width();
   unsigned together = 0, alone = 0;
-  bool gathers = false, thins_out = false;
+  bool gathers = false, thins_out = false, is_ragged = false;
   for (BasicBlock* block : loop.blocks()) {
-    thins_out |= loop.isLoopExiting(block) && divergence.is_divergent(block);
     if (divergence.is_divergent(block)) alone += kBranch;
+    if (divergence.is_divergent(block) && loop.isLoopExiting(block)) {
+      thins_out = true;
+      is_ragged |= comes_from_own_data(cast<BranchInst>(block->getTerminator())->getCondition(), divergence);
+    }
     for (Instruction& instruction : *block) {
       if (!allows_any_order(instruction)) return 0;
-      if (isa<PHINode, CastInst>(instruction) || instruction.getType()->isVoidTy()) continue;
+      if (isa<PHINode, CastInst>(instruction) || is_row_mark(instruction)) continue;
       ++alone;
-      const bool is_varying = divergence.shape(&instruction).is_varying();
+      const bool is_varying = !instruction.getType()->isVoidTy() && divergence.shape(&instruction).is_varying();
       together += is_varying ? kVectorInstruction * divideCeil(width, unit.lanes()) : 1;
-      auto* load = dyn_cast<LoadInst>(&instruction);
-      if (!load || !is_scattered(access_of(*load)->address(), layouts, width)) continue;
-      if (follows_earlier_trip(access_of(*load)->address(), loop)) return 0;
-      together += width * (row_walk_of(*load) ? kTilePerLane : kGatherPerLane);
-      gathers = true;
+      const auto access = access_of(instruction);
+      if (!access || divergence.shape(access->address()).is_uniform()) continue;
+      if (!is_scattered(access->address(), layouts, width)) {
+        // Lanes that go through memory side by side would each take long strides alone.
+        if (!stride_in_loop(access->address(), loop).is_zero()) return 0;
+      } else if (auto* load = dyn_cast<LoadInst>(&instruction)) {
+        if (follows_earlier_trip(access->address(), loop)) return 0;
+        together += width * (row_walk_of(*load) ? kTilePerLane : kGatherPerLane);
+        gathers = true;
+      }
     }
   }
-  return gathers && thins_out && together / alone >= width / kLeastPart ? together / alone : 0;
+  const unsigned lanes = gathers && thins_out ? together / alone : 0;
+  // In ragged rows half of a gang is idle on average.
+  if (is_ragged && lanes >= width / kAlwaysPart) return width;
+  return lanes >= width / kLeastPart ? std::min(lanes, width / kAlwaysPart / 2) : 0;
 }
 
 /// Adds a way out at the loop's head, to this:

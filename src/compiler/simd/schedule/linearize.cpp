@@ -24,6 +24,7 @@ class Linearizer {
       Turn& turn = turns_[block];
       turn.body = builder_.new_block(block->getName());
       turn.check = divergence_.may_be_empty(block) ? builder_.new_block() : turn.body;
+      turn.equivalent = divergence_.order().equivalent(block);
       turn.mask = builder_.new_variable(builder_.mask_type());
       for (PHINode& phi : block->phis()) variables_[&phi] = builder_.new_variable(values_.stored_type(&phi));
       clear(block);
@@ -45,6 +46,9 @@ class Linearizer {
     AllocaInst* mask;
     /// Those lanes again, where they come by one edge only. LLVM has not folded the variable yet when we need to know.
     Value* sole_mask = nullptr;
+    /// Or where they are those of an earlier block, whose mask may be the same on every trip of a loop.
+    const BasicBlock* equivalent = nullptr;
+    Value* active = nullptr;
   };
 
   Value* load(AllocaInst* variable) { return builder_.CreateLoad(variable->getAllocatedType(), variable); }
@@ -63,21 +67,25 @@ class Linearizer {
     const Turn& turn = turns_[block];
     BasicBlock* skip = builder_.new_block();
     builder_.SetInsertPoint(turn.check);
-    builder_.CreateCondBr(builder_.CreateIsNotNull(load(turn.mask)), turn.body, skip);
+    builder_.CreateCondBr(turn.equivalent ? builder_.getTrue() : builder_.CreateIsNotNull(load(turn.mask)), turn.body,
+                          skip);
     builder_.SetInsertPoint(skip);
     clear(block);
     builder_.CreateBr(turns_[divergence_.next(block, {})].check);
   }
 
   void emit_body(BasicBlock* block, BasicBlock* end) {
-    const Turn& turn = turns_[block];
+    Turn& turn = turns_[block];
     builder_.SetInsertPoint(turn.body);
     values_.forget_flags();
     if (divergence_.waiting(block).empty()) {
       widener_.mask = builder_.all_lanes();
+    } else if (turn.equivalent) {
+      widener_.mask = turns_[turn.equivalent].active;
     } else {
       widener_.mask = turn.sole_mask ? turn.sole_mask : load(turn.mask);
     }
+    turn.active = widener_.mask;
     for (PHINode& phi : block->phis()) values_.set(&phi, load(variables_[&phi]));
     clear(block);
     for (Instruction& instruction : make_range(block->getFirstNonPHIIt(), block->end())) {

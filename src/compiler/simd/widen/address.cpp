@@ -106,21 +106,30 @@ Address::Indexed Address::indexed() const {
     rest = left;
   }
 
+  Indexed indexed = {.scale = static_cast<int64_t>(scale), .from_data = from_data};
   Value* narrow = nullptr;
-  Value* index = nullptr;
   if (!match(rest, m_ZExtOrSExt(m_Value(narrow))) || narrow->getType()->getIntegerBitWidth() > 32) {
-    index = vector(rest);
+    indexed.index = vector(rest);
   } else {
-    index = builder.CreateIntCast(vector(narrow), builder.vector_of(builder.getInt32Ty()), isa<SExtInst>(rest));
-    if (isa<ZExtInst>(rest) && narrow->getType()->isIntegerTy(32)) {
-      index = builder.CreateXor(index, 1U << 31);
-      base = builder.CreateAdd(base, builder.getInt64(scale << 31));
+    const bool is_word = narrow->getType()->isIntegerTy(32);
+    const uint32_t bias = isa<ZExtInst>(rest) && is_word ? 1U << 31 : 0;
+    base = builder.CreateAdd(base, builder.getInt64(scale * bias));
+    indexed.index = builder.CreateIntCast(vector(narrow), builder.vector_of(builder.getInt32Ty()), isa<SExtInst>(rest));
+    if (bias) indexed.index = builder.CreateXor(indexed.index, bias);
+    Value *own = nullptr, *shared = nullptr;
+    if (is_word && match(narrow, m_Add(m_Value(own), m_Value(shared)))) {
+      if (values.shape(own).is_uniform()) std::swap(own, shared);
+      if (values.shape(shared).is_uniform()) {
+        indexed.unshifted = vector(own);
+        indexed.shift = builder.CreateXor(values.scalar(shared), bias);
+      }
     }
   }
-  const bool is_near = index->getType()->getScalarSizeInBits() == 32 && scale <= kMostNearScale;
-  if (widener_.translation == abi::Translation::None || (widener_.translation == abi::Translation::Fold && is_near))
-    return {to_pointer(base), index, static_cast<int64_t>(scale), from_data};
-  return {builder.CreateIntToPtr(base, builder.getPtrTy()), index, static_cast<int64_t>(scale), from_data, true};
+  const bool is_near = indexed.index->getType()->getScalarSizeInBits() == 32 && scale <= kMostNearScale;
+  indexed.is_untranslated =
+      widener_.translation != abi::Translation::None && (widener_.translation != abi::Translation::Fold || !is_near);
+  indexed.base = indexed.is_untranslated ? builder.CreateIntToPtr(base, builder.getPtrTy()) : to_pointer(base);
+  return indexed;
 }
 
 Value* Address::pointer(const Indexed& indexed, Value* index) const {
@@ -131,21 +140,27 @@ Value* Address::pointer(const Indexed& indexed, Value* index) const {
   return builder.CreateIntToPtr(translate(builder, address, widener_.translation), place->getType());
 }
 
-Value* Address::first_index(const Indexed& indexed, int64_t step) const {
+Value* Address::first_of(Value* indices, int64_t step) const {
   GangBuilder& builder = widener_.builder;
   Value* lane = builder.first_lane(widener_.mask);
-  Value* index = builder.CreateFreeze(builder.CreateExtractElement(indexed.index, lane));
+  Value* index = builder.CreateFreeze(builder.CreateExtractElement(indices, lane));
   return builder.CreateSub(index, builder.CreateMul(builder.CreateZExtOrTrunc(lane, index->getType()),
                                                     ConstantInt::get(index->getType(), step)));
 }
 
+Value* Address::first_index(const Indexed& indexed, int64_t step) const {
+  if (!indexed.shift) return first_of(indexed.index, step);
+  return widener_.builder.CreateAdd(first_of(indexed.unshifted, step), indexed.shift);
+}
+
 Value* Address::steps_by(const Indexed& indexed, int64_t step) const {
   GangBuilder& builder = widener_.builder;
-  Type* type = indexed.index->getType()->getScalarType();
+  Value* indices = indexed.shift ? indexed.unshifted : indexed.index;
+  Type* type = indices->getType()->getScalarType();
+  Value* expected = builder.CreateAdd(builder.splat(first_of(indices, step)),
+                                      builder.per_lane(type, [&](unsigned lane) { return lane * step; }));
+  Value* strays = builder.CreateAnd(builder.to_mask(builder.CreateICmpNE(indices, expected)), widener_.mask);
   Value* first = first_index(indexed, step);
-  Value* expected =
-      builder.CreateAdd(builder.splat(first), builder.per_lane(type, [&](unsigned lane) { return lane * step; }));
-  Value* strays = builder.CreateAnd(builder.to_mask(builder.CreateICmpNE(indexed.index, expected)), widener_.mask);
   const APInt last_start = APInt::getSignedMaxValue(type->getIntegerBitWidth()) - step * (builder.width() - 1);
   return builder.CreateAnd(builder.CreateIsNull(strays), builder.CreateICmpSLE(first, builder.getInt(last_start)));
 }

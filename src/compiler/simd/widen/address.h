@@ -36,6 +36,9 @@ class Address {
     bool from_data;
     /// The base is not the host's pointer yet, since the index could lead anywhere.
     bool is_untranslated = false;
+    /// If not null, the index is this vector plus the scalar `shift`, and so may change less often.
+    llvm::Value* unshifted = nullptr;
+    llvm::Value* shift = nullptr;
   };
   Indexed indexed() const;
   llvm::Value* pointer(const Indexed& indexed, llvm::Value* index) const;
@@ -55,6 +58,8 @@ class Address {
   void note(std::string_view kind) const;
 
  private:
+  llvm::Value* first_of(llvm::Value* indices, int64_t step) const;
+
   Widener& widener_;
   llvm::Instruction& instruction_;
   Access access_;
