@@ -44,7 +44,11 @@ struct Estimate {
   std::vector<double> line_shares;
 };
 
-/// A pure function. To ask what a change would save, change a copy of the work (what_if.h) and ask again.
+/// On one multiprocessor.
+uint32_t resident_blocks(const Model& model, const LaunchWork& work);
+
+/// A block that does not fit takes forever. This is a pure function. To ask what a change would save, change a copy of
+/// the work (what_if.h) and ask again.
 Estimate estimate(const Model& model, const LaunchWork& work);
 
 }  // namespace lockstep::gpu

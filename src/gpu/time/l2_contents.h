@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <utility>
 #include <vector>
 
-#include "gpu/model.h"
+#include "gpu/time/speeds.h"
 #include "gpu/time/work.h"
 
 namespace lockstep::gpu {
@@ -21,14 +23,19 @@ class L2Contents {
   void forget(uint64_t buffer);
 
  private:
-  struct Held {
-    uint64_t buffer;
-    double bytes;
-  };
+  /// The parts of buffers that one piece of work went through, and that none has since.
+  using Visit = std::vector<std::pair<uint64_t, double>>;
 
-  const double capacity_;
+  /// The bytes of a buffer that the visits have.
+  double known_bytes(uint64_t buffer) const;
+  /// The share of so many of its bytes that is still held, once that many new ones have come in.
+  double held_share(uint64_t buffer, double bytes, double new_bytes) const;
+  void add(Visit visit);
+
+  const Speeds& speeds_;
   /// The most recent first.
-  std::vector<Held> held_;
+  std::deque<Visit> visits_;
+  bool is_full_ = false;
 };
 
 }  // namespace lockstep::gpu

@@ -13,6 +13,7 @@ enum class Memory { Pageable, Pinned, Device };
 double copy_seconds(const Model& model, Memory to, Memory from, uint64_t bytes);
 double fill_seconds(const Model& model, uint64_t bytes);
 
+enum class Routine { Product, Vector, Transform, Random };
 enum class Arithmetic { Float, Double, TensorTf32, TensorHalf, TensorInt8 };
 
 /// A library's call, such as a product of matrices or a transform.
@@ -20,8 +21,9 @@ struct LibraryWork {
   Arithmetic arithmetic = Arithmetic::Float;
   /// A fused multiply-add is two.
   double operations = 0;
-  /// Of its operands and results, each counted once.
+  /// Of the operands that it reads and of the results that it writes.
   double bytes = 0;
+  Routine routine = Routine::Product;
 };
 double library_seconds(const Model& model, const LibraryWork& work);
 

@@ -62,6 +62,10 @@ void forbid_fusing(llvm::Function& function);
 /// Has `fmax(fmin(x, 1), 0)` turn a NaN into 0, as the one instruction does that NVIDIA's assembler makes of it.
 void saturate_clamps(llvm::Function& function);
 
+/// Says `nounroll` of each loop whose counter takes steps of unknown size and may wrap, as in `i += blockDim.x`. nvcc
+/// leaves those rolled, which matters to their time on a GPU, and PTX does not tell them from those that it unrolls.
+void mark_rolled_loops(llvm::Function& function);
+
 /// Gives the kernels that have abi::kMaxRegistersAnnotation the directive `.maxnreg`.
 void apply_register_limits(llvm::Module& module);
 

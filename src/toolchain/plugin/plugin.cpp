@@ -132,6 +132,7 @@ void finish_module(Module& module) {
       trap_where_unreachable(function);
       remove_unselectable(function, /*keeps_stores=*/checks_device);
       widen_copies(function);
+      mark_rolled_loops(function);
     }
     if (checks_host) watch_host_accesses(function);
     if (function.getName().starts_with(abi::kRegisterLinkedSymbol)) function.setName(abi::kRegisterLinkedSymbol);

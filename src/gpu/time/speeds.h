@@ -1,0 +1,83 @@
+// How fast a GPU's parts are. The H100's figures are measured. The others are those, scaled by data sheets.
+#pragma once
+
+#include <array>
+
+#include "gpu/model.h"
+#include "gpu/time/measurements.h"
+#include "gpu/time/operation.h"
+
+namespace lockstep::gpu {
+
+inline constexpr unsigned kLineBytes = 128;
+
+/// What carries an instruction out. Each of a multiprocessor's schedulers has its own, apart from the last two.
+enum class Unit { Float, Integer, Double, Special, Tensor, Any, LoadStore, Side };
+inline constexpr size_t kUnits = static_cast<size_t>(Unit::Side) + 1;
+
+/// In cycles.
+struct OperationCost {
+  Unit unit;
+  /// For how long it keeps its scheduler from issuing others, and its unit from taking others.
+  double slots, interval;
+  double latency;
+};
+
+/// This GPU's speed over an H100's.
+struct Ratios {
+  double dram, l2, bus;
+  /// Of the whole GPU's peak.
+  double floats, doubles, tensors;
+};
+
+struct Speeds {
+  explicit Speeds(const Model& model);
+
+  const OperationCost& of(Operation operation) const { return operations[static_cast<size_t>(operation)]; }
+  /// The share of a buffer that L2 still holds, once that many bytes have gone through, its own included.
+  double held_after(double bytes) const;
+
+  double hertz;
+  Ratios ratios;
+  std::array<OperationCost, kOperations> operations{};
+
+  // Within a multiprocessor, in cycles.
+  /// L1 and shared memory together.
+  double l1_bytes;
+  double l1_lines_per_pass;
+  /// What each further pass, address or warp adds to a latency.
+  double pass_latency, constant_address_latency, barrier_warp_latency;
+  double constant_address_interval;
+  /// A shared atomic on floats is a loop. These are its passes alone, and when warps fight over a word.
+  double float_atomic_passes, contended_float_atomic_passes;
+  /// For a line's request and for a sector, to the crossbar.
+  double port_request, port_sector, port_partial_sector;
+
+  // A round trip, in cycles.
+  double l2_latency, atomic_latency, dram_latency;
+  /// What it grows by from an idle DRAM to a busy one, beyond the wait for its own turn.
+  double dram_load_latency;
+
+  // Of the whole GPU, in seconds. Those of L2 are an H100's, to be divided by `ratios.l2`, and likewise DRAM's.
+  double launch, block_turnover;
+  Curve block_interval{"block.interval"}, l2_read{"l2_read"}, l2_write{"l2_write"};
+  /// What a sector that is written in part adds, and what a read takes from the way that writes go.
+  double l2_partial_sector, l2_read_request;
+  double atomic_request, atomic_sector;
+  /// For each turn in one slice of L2, and for each on one float.
+  double atomic_turn, float_atomic_turn;
+  /// The neighbouring bytes whose atomics go to one slice.
+  double slice_bytes;
+  /// For a whole line, and the least for a line of which little is moved, in order or scattered.
+  struct DramCost {
+    double line, sparse, scattered;
+  } dram_read{}, dram_write{};
+  /// The share that it takes longer when half of the traffic goes each way.
+  double dram_turnaround;
+
+  double l2_holds_all, l2_holds_none;
+};
+
+const Speeds& speeds(const Model& model);
+
+}  // namespace lockstep::gpu
