@@ -51,6 +51,4 @@ double library_seconds(const Model& model, const LibraryWork& work) {
                   library_seconds(model, {.bytes = work.bytes, .routine = Routine::Vector}));
 }
 
-Overheads overheads(const Model&) { return {3e-6, 3e-6, 1e-6, 5e-6, 100e-6, 100e-6, 2e-6, 1e-6, 2e-6, 1e-6}; }
-
 }  // namespace lockstep::gpu

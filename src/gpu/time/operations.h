@@ -27,19 +27,4 @@ struct LibraryWork {
 };
 double library_seconds(const Model& model, const LibraryWork& work);
 
-/// What lies around the work itself.
-struct Overheads {
-  /// How long the host spends in each of these calls.
-  double launch_call, copy_call, event_call, graph_call, allocation_call, free_call;
-  /// From the return of a call until an idle GPU starts on its work.
-  double start;
-  /// How long an event's record keeps its stream.
-  double event;
-  /// From the end of the work until a host that waits for it goes on.
-  double wake;
-  /// What a kernel in a graph takes less than one in a stream.
-  double graph_saving;
-};
-Overheads overheads(const Model& model);
-
 }  // namespace lockstep::gpu
