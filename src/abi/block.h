@@ -61,6 +61,8 @@ struct KernelTraits {
   ArgumentAlignments argument_alignments;
   /// It makes a generic address of its arguments.
   bool addresses_arguments = false;
+  /// The size of BlockContext::tallies.
+  uint32_t tally_bytes = 0;
 };
 
 struct BlockContext {
@@ -83,6 +85,8 @@ struct BlockContext {
   // Null unless the kernel is observed.
   BlockObserver* observer;
   Event* event;
+  /// See abi/tallies.h.
+  std::byte* tallies;
   /// Under Observation::Screen, the addresses that each access may use without telling.
   const Range* windows;
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "abi/annotations.h"
@@ -18,10 +19,12 @@ enum class Observation {
   Check,
   /// A checker's second version of a kernel, which only has to show that a launch is clean: see abi/screen.h.
   Screen,
-  /// The observer is only told.
+  /// The observer is only told, and may have repeats counted instead: see abi/tallies.h.
   Profile,
-  /// There are no events, but full debug information. It needs the single schedule, and the others the dynamic one.
+  /// There are no events, but full debug information. It needs the single schedule.
   Debug,
+  /// A profile's events with no tallies, which compile sooner.
+  Trace,
 };
 
 /// Each says what Event::address holds.
@@ -51,6 +54,10 @@ enum class EventKind : uint32_t {
   AwaitCopies,    ///< How many of its groups may remain.
   AttachCopies,   ///< The barrier whose phase now waits for its asynchronous stores.
   CopiesLanded,   ///< A barrier whose phase has ended, or 0.
+
+  /// Only for a profiler. The kilohertz of the clock that is being read, or 0 for the global timer. The observer
+  /// replaces it by the reading, or by 0 for the real one.
+  ReadClock = 64,
 };
 
 /// What is the same for all lanes and known at compile time. It travels as one integer.
@@ -72,7 +79,9 @@ struct EventType {
   uint32_t only_suspects : 1 = 0;
   /// A store that is not complete until it has been waited for.
   uint32_t asynchronous : 1 = 0;
-  uint32_t spare : 4 = 0;
+  /// It has tallies.
+  uint32_t tallied : 1 = 0;
+  uint32_t spare : 3 = 0;
 };
 
 /// Where an undefined value came from, in the checker's own numbering. Of two, the larger is kept.
@@ -80,6 +89,8 @@ using Origin = uint32_t;
 /// Set in an Origin once the value has been through arithmetic, and so cannot be padding.
 inline constexpr Origin kComputed = 1;
 inline constexpr unsigned kOriginBits = 12;
+
+struct Tally;
 
 /// One instruction of one warp.
 struct Event {
@@ -95,6 +106,9 @@ struct Event {
   uint32_t lanes;
   /// The lanes whose address is undefined.
   uint32_t suspects;
+  /// Only if it is tallied. A key of 0 stands for no other event.
+  Tally* tally;
+  uint64_t key;
   alignas(64) std::array<uint64_t, kWarpSize> address;
   std::array<Row, kSuspectOrigin + 1> rows;
 };
@@ -123,6 +137,8 @@ class BlockObserver {
   virtual void stuck(std::span<const uint32_t> /*lanes*/) {}
 
   Event event{};
+  /// For BlockContext::tallies.
+  std::byte* tallies = nullptr;
   /// See BlockContext::windows.
   const Range* windows = nullptr;
 };
@@ -138,6 +154,10 @@ class LaunchObserver {
 
   /// Whether blocks may run on several threads at once.
   virtual bool is_parallel() const = 0;
+
+  /// The blocks that it must see, by their rising numbers along x, then y, then z. The others run with no events, but
+  /// for a few of their neighbours. Nothing stands for all.
+  virtual std::optional<std::span<const uint64_t>> sample() const { return std::nullopt; }
 
   /// Asked again and again while every block that has started waits. True ends the launch.
   virtual bool is_deadlocked() { return false; }

@@ -82,8 +82,8 @@ enum class Service : uint32_t {
   AssertFail,   ///< (message, file, line, function, thread x | y << 16 | z << 32, block x). Does not return.
   Malloc,       ///< (bytes)
   Free,         ///< (pointer)
-  Clock,        ///< (kilohertz): the cycles of a clock of that rate.
-  GlobalTimer,  ///< (): nanoseconds.
+  Clock,        ///< (kilohertz, an observer's answer): that answer, or if 0 the cycles of a clock of that rate.
+  GlobalTimer,  ///< (unused, an observer's answer): likewise, in nanoseconds.
   Atomic128,    ///< (address, expected or null to exchange, desired, result): each points to 16 bytes.
   /// (kernel | is a tail launch << 32, arguments, then two numbers each of the grid and the block, shared bytes):
   /// CUDA's error code.

@@ -40,6 +40,8 @@ inline constexpr auto kVariables = [] {
        "gpu.md#several-devices", 1, 16},
       {"LOCKSTEP_GPU", Running, Text, "NAME", "The GPU to present: t4, v100, a100, rtx3090, rtx4090 or h100", "h100",
        "profile.md#gpu-models"},
+      {"LOCKSTEP_CLOCK", Running, Text, "real|gpu", "What timers read; gpu is an estimate of that GPU's time", "real",
+       "clock.md"},
       {"LOCKSTEP_SCHEDULE", Running, Text, "static|dynamic|single", "How a block's threads share a core", "static",
        "architecture.md#schedules"},
       {"LOCKSTEP_TIER", Running, Text, "auto|quick|optimized|both", "Whether kernels start as quickly made code",

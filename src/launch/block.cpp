@@ -26,30 +26,32 @@ class WarpScheduler : public LaneScheduler {
   const std::byte* arguments_;
 };
 
-/// Keeps one block's memory mapped between a thread's launches. It stays valid, and empty, once the thread is exiting,
-/// as static destructors may still launch kernels then.
+/// Keeps the memory of a block of each code mapped between a thread's launches. It stays valid, and empty, once the
+/// thread is exiting, as static destructors may still launch kernels then.
 struct SpareMemory {
   ~SpareMemory() {
-    delete std::exchange(memory, nullptr);
+    while (count > 0) delete memories[--count];
     closed = true;
   }
-  static thread_local BlockMemory* memory;
+  static thread_local std::array<BlockMemory*, 2> memories;
+  static thread_local size_t count;
   static thread_local bool closed;
 };
-thread_local BlockMemory* SpareMemory::memory = nullptr;
+thread_local std::array<BlockMemory*, 2> SpareMemory::memories{};
+thread_local size_t SpareMemory::count = 0;
 thread_local bool SpareMemory::closed = false;
 
 std::unique_ptr<BlockMemory> take_memory() {
   static thread_local const SpareMemory owner;
-  if (!SpareMemory::memory) return std::make_unique<BlockMemory>();
-  return std::unique_ptr<BlockMemory>(std::exchange(SpareMemory::memory, nullptr));
+  if (SpareMemory::count == 0) return std::make_unique<BlockMemory>();
+  return std::unique_ptr<BlockMemory>(SpareMemory::memories[--SpareMemory::count]);
 }
 
 }  // namespace
 
 Block::Block(const jit::Code& code, const ptx::KernelInterface& kernel, const Request& request,
              const std::byte* arguments, abi::LaunchObserver* observer)
-    : entry_(code.entry()), arguments_(arguments), memory_(take_memory()) {
+    : code_(code), entry_(code.entry()), arguments_(arguments), memory_(take_memory()) {
   abi::KernelTraits traits = code.traits();
   const bool single = traits.schedule == abi::Schedule::Single;
   const size_t threads = request.block.volume();
@@ -69,6 +71,7 @@ Block::Block(const jit::Code& code, const ptx::KernelInterface& kernel, const Re
     observer_ = observer->watch(context_, traits);
     context_.observer = observer_.get();
     context_.event = &observer_->event;
+    context_.tallies = observer_->tallies;
   }
   if (single) scheduler_ = std::make_unique<FiberScheduler>(entry_, traits, context_, arguments_);
   if (traits.schedule == abi::Schedule::Dynamic)
@@ -76,7 +79,8 @@ Block::Block(const jit::Code& code, const ptx::KernelInterface& kernel, const Re
 }
 
 Block::~Block() {
-  if (!SpareMemory::memory && !SpareMemory::closed) SpareMemory::memory = memory_.release();
+  if (SpareMemory::count < SpareMemory::memories.size() && !SpareMemory::closed)
+    SpareMemory::memories[SpareMemory::count++] = memory_.release();
 }
 
 void Block::start(const std::array<uint32_t, 3>& index, uint32_t count) {
@@ -89,7 +93,9 @@ void Block::start(const std::array<uint32_t, 3>& index, uint32_t count) {
 
 bool Block::run() {
   if (!scheduler_) {
+    if (observer_) observer_->resume();
     const bool finished = entry_(&context_, arguments_, nullptr);
+    if (observer_) observer_->pause();
     context_.resumed = 1;
     return finished;
   }

@@ -23,9 +23,11 @@ class Block {
   /// Returns false if the block is waiting and must be run again. Needs a FaultGuard.
   bool run();
 
+  const jit::Code& code() const { return code_; }
   const abi::BlockContext& context() const { return context_; }
 
  private:
+  const jit::Code& code_;
   abi::KernelEntry entry_;
   const std::byte* arguments_;
   std::unique_ptr<BlockMemory> memory_;

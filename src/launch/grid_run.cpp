@@ -47,22 +47,23 @@ class GridRun::Share {
  public:
   Share(GridRun& run, unsigned seat)
       : run_(run),
+        code_(run.plan_.code),
         cursor_{seat},
         accesses_(run.request_.translation, run.request_.reach,
                   abi::shared_limit(run.kernel_.interface().dynamic_shared_offset, run.request_.dynamic_shared_bytes),
-                  run.code_.traits().local_bytes_per_thread) {
+                  code_->traits().local_bytes_per_thread) {
     guard_.runtime = run.runtime_;
   }
 
   std::optional<Fault> work() {
-    const DefaultFloatingPoint mode(run_.code_.traits().flushes);
+    const DefaultFloatingPoint mode(code_->traits().flushes);
     const bool ended = guard_.run([](void* self) { static_cast<Share*>(self)->run_blocks(); }, this);
     drain_streaming_stores();
     if (const std::optional<OversizedCall>& call = guard_.oversized_call)
-      run_.kernel_.warn_of_stack(call->callee, run_.code_.source_line(call->instruction, call->step_line),
+      run_.kernel_.warn_of_stack(call->callee, code_->source_line(call->instruction, call->step_line),
                                  run_.request_.stack_bytes);
     if (ended) return std::nullopt;
-    return report_fault(guard_.fault, run_.kernel_, run_.code_, run_.request_);
+    return report_fault(guard_.fault, run_.kernel_, *code_, run_.request_);
   }
 
  private:
@@ -78,37 +79,62 @@ class GridRun::Share {
 
   bool run(Block& block) {
     guard_.block = &block.context();
+    code_ = &block.code();
+    if (code_->traits().flushes == run_.plan_.code->traits().flushes) return block.run();
+    const DefaultFloatingPoint mode(code_->traits().flushes);
     return block.run();
   }
 
-  /// Runs the next unit, and parks it if it waits.
-  bool start_next() {
-    if (claimed_ == 0 && !claim()) return false;
-    --claimed_;
+  /// How many of the unit's next blocks can run before one needs the sample's code.
+  uint32_t blocks_before_sample() const {
+    const Plan& plan = run_.plan_;
+    if (!plan.sample_code) return left_in_unit_;
+    // The other code cannot start in the middle of a gang.
+    if (index_[0] % plan.code->traits().block_step != 0) return 0;
     const abi::Dim3& grid = run_.request_.grid;
-    if (!current_)
-      current_ = std::make_unique<Block>(run_.code_, run_.kernel_.interface(), run_.request_, run_.arguments(),
-                                         run_.observer_);
-    const uint32_t count = std::min(run_.units_.blocks, grid.x - index_[0]);
-    current_->start(index_, count);
+    const uint64_t number = (uint64_t{index_[2]} * grid.y + index_[1]) * grid.x + index_[0];
+    const auto next = std::ranges::lower_bound(plan.sample, number);
+    return next == plan.sample.end() ? left_in_unit_ : std::min<uint64_t>(*next - number, left_in_unit_);
+  }
+
+  /// Runs the next unit, or as much of it as one code can, and parks that if it waits.
+  bool start_next() {
+    const abi::Dim3& grid = run_.request_.grid;
+    if (left_in_unit_ == 0) {
+      if (claimed_ == 0 && !claim()) return false;
+      --claimed_;
+      left_in_unit_ = std::min(run_.units_.blocks, grid.x - index_[0]);
+    }
+    const Plan& plan = run_.plan_;
+    const uint32_t unsampled = blocks_before_sample(), count = std::max(unsampled, 1U);
+    const jit::Code& code = unsampled == 0 ? *plan.sample_code : *plan.code;
+    std::unique_ptr<Block>& block = idle_block_for(code);
+    if (!block) {
+      block = std::make_unique<Block>(code, run_.kernel_.interface(), run_.request_, run_.arguments(),
+                                      plan.sample_code && unsampled != 0 ? nullptr : plan.observer);
+    }
+    block->start(index_, count);
+    left_in_unit_ -= count;
     index_[0] += count;
     if (index_[0] == grid.x) {
       index_[0] = 0;
       if (++index_[1] == grid.y) index_ = {0, 0, index_[2] + 1};
     }
-    if (!run(*current_)) {
-      parked_.push_back(std::move(current_));
+    if (!run(*block)) {
+      parked_.push_back(std::move(block));
       ++run_.parked_;
     }
     return true;
   }
+
+  std::unique_ptr<Block>& idle_block_for(const jit::Code& code) { return idle_blocks_[&code != run_.plan_.code]; }
 
   /// Returns whether any of them finished.
   bool retry_parked() {
     const size_t before = parked_.size();
     for (auto block = parked_.begin(); block != parked_.end();) {
       if (run(**block)) {
-        current_ = std::move(*block);
+        std::swap(idle_block_for((*block)->code()), *block);
         block = parked_.erase(block);
         --run_.parked_;
       } else {
@@ -133,21 +159,24 @@ class GridRun::Share {
         while (parked_.size() < target && run_.parked_ < resident && !run_.failed_.load(std::memory_order_relaxed) &&
                start_next()) {
         }
-        if (run_.observer_ && run_.observer_->is_deadlocked()) guard_.raise(abi::FaultKind::Deadlock);
+        if (run_.plan_.observer && run_.plan_.observer->is_deadlocked()) guard_.raise(abi::FaultKind::Deadlock);
         std::this_thread::yield();
       }
     }
   }
 
   GridRun& run_;
+  /// That ran last.
+  const jit::Code* code_;
   Dealer::Cursor cursor_;
   FaultGuard guard_;
   DeferredAtomics atomics_;
   Accesses accesses_;
-  std::unique_ptr<Block> current_;
+  std::array<std::unique_ptr<Block>, 2> idle_blocks_;
   std::list<std::unique_ptr<Block>> parked_;
   std::array<uint32_t, 3> index_{};
   uint64_t claimed_ = 0;
+  uint32_t left_in_unit_ = 0;
 };
 
 GridRun::Units::Units(const abi::KernelTraits& traits, const abi::Dim3& grid, unsigned threads) {
@@ -159,19 +188,19 @@ GridRun::Units::Units(const abi::KernelTraits& traits, const abi::Dim3& grid, un
   count = per_row * rows;
 }
 
-GridRun::GridRun(const Kernel& kernel, const jit::Code& code, const Request& request, unsigned threads,
-                 abi::LaunchObserver* observer, DeviceRuntime* runtime)
+GridRun::GridRun(const Kernel& kernel, const Plan& plan, const Request& request, unsigned threads,
+                 DeviceRuntime* runtime)
     : kernel_(kernel),
-      code_(code),
+      plan_(plan),
       request_(request),
-      observer_(observer),
       runtime_(runtime),
-      units_(code.traits(), request.grid, threads),
+      units_(plan.code->traits(), request.grid, threads),
       seats_(std::min<uint64_t>(threads, units_.count)),
       // The blocks that have started must be the first ones, or they could all wait for one that has no room to start.
-      dealer_(units_.count, seats_, code.traits().may_wait ? Dealer::Order::Ascending : Dealer::Order::BySeat) {
+      dealer_(units_.count, seats_, plan.code->traits().may_wait ? Dealer::Order::Ascending : Dealer::Order::BySeat) {
   // A checker knows the arguments by their first place.
-  if (code.traits().addresses_arguments && request.translation != abi::Translation::None)
+  if ((plan.sample_code ? plan.sample_code : plan.code)->traits().addresses_arguments &&
+      request.translation != abi::Translation::None)
     addressable_.emplace(request.arguments);
 }
 

@@ -16,8 +16,15 @@ namespace lockstep::launch {
 /// blocks. A block that keeps waiting is parked while later ones start, up to as many as a GPU would hold at once.
 class GridRun final : public SharedJob {
  public:
-  GridRun(const Kernel& kernel, const jit::Code& code, const Request& request, unsigned threads,
-          abi::LaunchObserver* observer, DeviceRuntime* runtime);
+  struct Plan {
+    const jit::Code* code;
+    abi::LaunchObserver* observer;
+    /// If there is such code, it runs the observer's sample, and the first has no events.
+    const jit::Code* sample_code = nullptr;
+    std::span<const uint64_t> sample;
+  };
+
+  GridRun(const Kernel& kernel, const Plan& plan, const Request& request, unsigned threads, DeviceRuntime* runtime);
 
   /// How many threads could be kept busy.
   unsigned seats() const { return seats_; }
@@ -42,10 +49,9 @@ class GridRun final : public SharedJob {
   void fail(Fault fault);
 
   const Kernel& kernel_;
-  const jit::Code& code_;
+  const Plan plan_;
   const Request& request_;
   std::optional<AddressableArguments> addressable_;
-  abi::LaunchObserver* observer_;
   DeviceRuntime* runtime_;
   const Units units_;
   const unsigned seats_;

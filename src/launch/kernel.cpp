@@ -55,6 +55,7 @@ struct Kernel::Versions {
   /// The last that was asked for, which most launches want again.
   std::atomic<const std::pair<const abi::Variant, jit::Code>*> latest = nullptr;
   std::atomic<bool> has_warned_of_stack;
+  std::unique_ptr<Kernel> unobserved;
 };
 
 Kernel::Kernel(std::shared_ptr<const ptx::Program> program, const ptx::KernelInterface& interface,
@@ -68,6 +69,17 @@ const ptx::KernelInterface& Kernel::interface() const { return versions_->interf
 const abi::Device& Kernel::device() const { return versions_->settings.device; }
 
 std::string Kernel::readable_name() const { return demangle(interface().name); }
+
+Kernel& Kernel::unobserved() {
+  Versions& versions = *versions_;
+  const std::lock_guard lock(versions.mutex);
+  if (!versions.unobserved) {
+    jit::Settings settings = versions.settings;
+    settings.observation = abi::Observation::None;
+    versions.unobserved = std::make_unique<Kernel>(versions.program, versions.interface, std::move(settings));
+  }
+  return *versions.unobserved;
+}
 
 void Kernel::warn_of_stack(uint32_t callee, const std::string& line, uint32_t limit) const {
   if (versions_->has_warned_of_stack.exchange(true)) return;

@@ -67,10 +67,15 @@ std::optional<Fault> Launch::run(abi::LaunchObserver* observer, DeviceRuntime* r
     if (needs.translation != request_.translation || needs.exact_loads != request_.exact_loads)
       return Launch(*kernel_, request_).run(observer, runtime);
   }
+  GridRun::Plan plan = {.code = code_, .observer = observer};
+  if (const auto sample = observer ? observer->sample() : std::nullopt;
+      sample && sample->size() < request_.grid.volume()) {
+    plan = {Launch(kernel_->unobserved(), request_).code_, observer, code_, *sample};
+  }
   const unsigned threads =
-      observer && !observer->is_parallel() ? 1 : threads_for(most_work(code_->traits(), request_), kWorkPerThread);
+      observer && !observer->is_parallel() ? 1 : threads_for(most_work(plan.code->traits(), request_), kWorkPerThread);
   FaultGuard::prepare();
-  GridRun run(*kernel_, *code_, request_, threads, observer, runtime);
+  GridRun run(*kernel_, plan, request_, threads, runtime);
   run_with_workers(run, run.seats());
   return std::move(run).fault();
 }

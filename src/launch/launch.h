@@ -67,6 +67,9 @@ class Kernel {
   /// Runs the launch under the screen, and returns whether that cleared it.
   bool passes(const Request& request, abi::LaunchScreen& screen);
 
+  /// The same kernel with no events.
+  Kernel& unobserved();
+
   /// Says, the first time only, that a call on that source line would probably overflow a GPU's stack.
   void warn_of_stack(uint32_t callee, const std::string& line, uint32_t limit) const;
 

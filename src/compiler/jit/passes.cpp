@@ -107,6 +107,8 @@ void place_locals(Compilation& job) {
 
 void mark_waits(Compilation& job) {
   if (job.settings.observation == Observation::Check) simd::mark_waiting_events(*job.kernel);
+  if (job.settings.observation == Observation::Profile || job.settings.observation == Observation::Trace)
+    simd::mark_spinning_events(*job.kernel);
 }
 
 void yield_in_waits(Compilation& job) {
@@ -172,6 +174,7 @@ void widen(Compilation& job) {
   }
   job.kernel = nullptr;
   job.traits.frame_bytes = scheduled.frame_bytes;
+  job.traits.tally_bytes = scheduled.tally_bytes;
   job.notes = std::move(scheduled.notes);
 }
 
@@ -202,7 +205,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"place-locals", kGangs, place_locals},
     {"bind-coordinates", kGangs, [](Compilation& job) { simd::bind_coordinates(*job.kernel, job.gangs); }},
     {"canonical", kGangs, [](Compilation& job) { simd::canonicalize(*job.kernel); }},
-    {"mark-waits", kDynamic, mark_waits},
+    {"mark-waits", kGangs, mark_waits},
     {"yield-in-waits", kGangs, yield_in_waits},
     {"exits-first", kStatic, run_exits_first},
     {"static-safety", kStatic,

@@ -38,7 +38,7 @@ void verify(const Compilation& job, std::string_view pass) {
 Pipeline::Pipeline(const ptx::Program& program, const ptx::KernelInterface& kernel, const abi::Variant& variant,
                    const Settings& settings)
     : job_(std::make_unique<Compilation>(&program, kernel, variant, settings)), rest_(passes()) {
-  if (job_->traits.schedule != Schedule::Single && settings.observation != Observation::None) {
+  if (job_->traits.schedule != Schedule::Single && settings.observation == Observation::Check) {
     job_->traits.schedule = Schedule::Dynamic;
     job_->obstacle = "it is observed";
   }

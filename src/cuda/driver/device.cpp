@@ -29,9 +29,11 @@ jit::Settings choose_settings(const gpu::Model& model) {
                      .blocks_per_multiprocessor = model.blocks_per_multiprocessor,
                      .clock_kilohertz = model.attribute("ClockRate")};
   if (observer()) {
-    // In gdb it watches the single schedule.
-    if (settings.observation != abi::Observation::Debug) settings.schedule = abi::Schedule::Dynamic;
+    // Only in gdb does it watch the single schedule.
+    const bool is_in_gdb = settings.observation == abi::Observation::Debug;
     settings.observation = observer()->observation();
+    if (!is_in_gdb && (settings.observation == abi::Observation::Check || settings.schedule == abi::Schedule::Single))
+      settings.schedule = abi::Schedule::Dynamic;
   }
   return settings;
 }

@@ -31,6 +31,10 @@ uint64_t nanoseconds() {
   return std::chrono::nanoseconds(Clock::now().time_since_epoch()).count();
 }
 
+uint64_t cycles(uint64_t kilohertz) {
+  return static_cast<double>(nanoseconds<std::chrono::steady_clock>()) * (kilohertz / 1e6);
+}
+
 void describe_assertion(const Arguments& arguments, FaultGuard& guard) {
   const auto [message, file, line, function, thread, block_x] = arguments;
   const auto text = [](uint64_t address) { return address ? pointer<const char>(address) : ""; };
@@ -93,8 +97,8 @@ uint64_t serve(abi::Service service, uint64_t a, uint64_t b, uint64_t c, uint64_
     case abi::Service::Free:
       if (device_free(reinterpret_cast<void*>(a))) return 0;
       refuse_free(a, guard);
-    case abi::Service::Clock: return static_cast<double>(nanoseconds<std::chrono::steady_clock>()) * (a / 1e6);
-    case abi::Service::GlobalTimer: return nanoseconds<std::chrono::system_clock>();
+    case abi::Service::Clock: return b != 0 ? b : cycles(a);
+    case abi::Service::GlobalTimer: return b != 0 ? b : nanoseconds<std::chrono::system_clock>();
     case abi::Service::Atomic128: atomic_128({a, b, c, d}, guard); return 0;
     case abi::Service::LaunchChild:
       if (guard.runtime) return guard.runtime->launch(child_launch({a, b, c, d, e, f}));

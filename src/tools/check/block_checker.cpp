@@ -90,6 +90,7 @@ class BlockChecker : public abi::BlockObserver {
       case EventKind::CopiesLanded: return memory_.order_copies();
       case EventKind::Branch:
       case EventKind::Use:
+      case EventKind::ReadClock:
       case EventKind::Stretch: return;
     }
   }

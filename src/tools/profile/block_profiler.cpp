@@ -1,11 +1,13 @@
 #include "tools/profile/block_profiler.h"
 
 #include <bit>
+#include <deque>
 #include <unordered_map>
 #include <utility>
 
 #include "abi/lanes.h"
 #include "abi/memory.h"
+#include "abi/tallies.h"
 #include "gpu/requests.h"
 
 namespace lockstep::profile {
@@ -17,13 +19,23 @@ using abi::Lanes;
 
 constexpr size_t kTouchesPerThread = 8;
 
+static_assert(abi::kGlobalPeriod == gpu::kSectorBytes && abi::kSharedPeriod == gpu::kBankBytes);
+
+unsigned count(uint32_t lanes) { return std::popcount(lanes); }
+
 class BlockProfiler : public abi::BlockObserver {
  public:
   BlockProfiler(LaunchProfiler& launch, const abi::BlockContext& context, const abi::KernelTraits& traits)
-      : launch_(launch), context_(context), local_bytes_(traits.local_bytes_per_block) {}
+      : launch_(launch),
+        context_(context),
+        local_bytes_(traits.local_bytes_per_block),
+        tally_words_(std::max<size_t>(traits.tally_bytes, sizeof(abi::TallyHeader)) / sizeof(uint64_t)) {
+    tallies = reinterpret_cast<std::byte*>(tally_words_.data());
+  }
 
   ~BlockProfiler() override {
     end_block();
+    stop_tallies();
     const std::scoped_lock lock(launch_.records.mutex);
     LaunchRecord& record = launch_.record;
     record.profiled_blocks += blocks_;
@@ -31,13 +43,14 @@ class BlockProfiler : public abi::BlockObserver {
     for (auto& [line, site] : sites_) {
       if (site.counters != Counters{}) record.lines[record.kernel->lines.line_of(line)] += site.counters;
       for (const auto& [kind, example] : site.examples) keep_example(record.kernel->lines.line_of(line), kind, example);
-      if (site.warps == 0) continue;
+      const auto [warps, threads] = site.warps_and_threads;
+      if (warps == 0) continue;
       for (const KernelLines::Work& work : record.kernel->lines.work_from(line)) {
         Counters& counters = record.lines[work.line];
-        counters[gpu::kWarpInstructions] += site.warps * work.instructions;
-        counters[gpu::kThreadInstructions] += site.threads * work.instructions;
-        counters[gpu::kFloatOperations] += site.threads * work.float_operations;
-        counters[gpu::kDoubleOperations] += site.threads * work.double_operations;
+        counters[gpu::kWarpInstructions] += warps * work.instructions;
+        counters[gpu::kThreadInstructions] += threads * work.instructions;
+        counters[gpu::kFloatOperations] += threads * work.float_operations;
+        counters[gpu::kDoubleOperations] += threads * work.double_operations;
       }
     }
   }
@@ -48,31 +61,62 @@ class BlockProfiler : public abi::BlockObserver {
     block_ = (uint64_t{z} * context_.grid_size[1] + y) * context_.grid_size[0] + x;
     is_counted_ = launch_.profiles(block_);
     if (launch_.draws(block_)) touches_.resize(launch_.record.block.volume());
+    if (!tallies_repeats()) stop_tallies();
     launch_.note_started_block();
   }
 
   void observe() override {
+    if (event.type.kind == EventKind::ReadClock) return event.address.fill(0);
     if (!is_counted_ && touches_.empty()) return;
     Site& site = is_counted_ ? site_of(event.site) : uncounted_;
-    switch (event.type.kind) {
-      case EventKind::Stretch:
-        ++site.warps;
-        site.threads += std::popcount(event.lanes);
-        return;
-      case EventKind::Branch: return count_branch(site);
-      default: return count_access(site);
-    }
+    const std::optional<Charge> charge = charge_for(site);
+    if (!charge) return;
+    charge->add(1);
+    if (tallies_repeats() && event.key != 0) start_tally(*charge);
   }
 
  private:
   struct Site {
     Counters counters{};
     /// That started a stretch here.
-    uint64_t warps = 0, threads = 0;
+    std::array<uint64_t, 2> warps_and_threads{};
     /// One more than the waste of the example for each kind of access.
     std::array<unsigned, gpu::kAccessKindNames.size()> example_ranks{};
     std::map<AccessKind, Example> examples;
   };
+
+  /// What one event adds to some neighbouring counters.
+  struct Charge {
+    uint64_t* counters = nullptr;
+    unsigned size = 0;
+    std::array<unsigned, gpu::kCountersPerAccess> amounts{};
+
+    void add(uint64_t times) const {
+      for (unsigned index = 0; index < size; ++index) counters[index] += times * amounts[index];
+    }
+  };
+
+  struct Tallied {
+    abi::Tally* tally;
+    Charge charge;
+  };
+
+  /// Otherwise it needs every event of this block.
+  bool tallies_repeats() const { return is_counted_ && touches_.empty(); }
+
+  void start_tally(const Charge& charge) {
+    abi::Tally& tally = *event.tally;
+    if (!tally.meaning) tally.meaning = &tallied_.emplace_back(&tally);
+    std::exchange(static_cast<Tallied*>(tally.meaning)->charge, charge).add(std::exchange(tally.repeats, 0));
+    tally.key = event.key;
+  }
+
+  void stop_tallies() {
+    for (const auto& [tally, charge] : tallied_) charge.add(std::exchange(*tally, {}).repeats);
+    tallied_.clear();
+  }
+
+  std::array<uint32_t, kWarpSize>& busy_lanes() { return reinterpret_cast<abi::TallyHeader*>(tallies)->global_lanes; }
 
   Site& site_of(uint32_t line) {
     auto& [cached_line, site] = recent_sites_[line % recent_sites_.size()];
@@ -84,15 +128,24 @@ class BlockProfiler : public abi::BlockObserver {
     if (std::exchange(is_counted_, false)) {
       ++blocks_;
       idle_threads_ += launch_.record.block.volume();
-      for (const uint32_t lanes : busy_lanes_) idle_threads_ -= std::popcount(lanes);
+      for (const uint32_t lanes : busy_lanes()) idle_threads_ -= std::popcount(lanes);
     }
-    busy_lanes_ = {};
+    busy_lanes() = {};
     if (touches_.empty()) return;
     const std::scoped_lock lock(launch_.records.mutex);
     launch_.add_to_picture(block_, std::exchange(touches_, {}));
   }
 
-  void count_branch(Site& site) {
+  /// Nothing if the event has been counted already, and its repeats need the same care.
+  std::optional<Charge> charge_for(Site& site) {
+    switch (event.type.kind) {
+      case EventKind::Stretch: return Charge{site.warps_and_threads.data(), 2, {1, count(event.lanes)}};
+      case EventKind::Branch: return Charge{&site.counters[gpu::kBranches], 2, {1, parts_lanes()}};
+      default: return charge_for_access(site);
+    }
+  }
+
+  bool parts_lanes() const {
     const uint64_t first = event.address[*Lanes{event.lanes}];
     uint64_t differences = 0;
     if (event.lanes == ~0U) {
@@ -100,8 +153,7 @@ class BlockProfiler : public abi::BlockObserver {
     } else {
       for (const unsigned lane : Lanes{event.lanes}) differences |= event.address[lane] ^ first;
     }
-    ++site.counters[gpu::kBranches];
-    site.counters[gpu::kDivergentBranches] += differences != 0;
+    return differences != 0;
   }
 
   uint32_t lanes_within(const std::byte* start, uint64_t size) const {
@@ -109,9 +161,9 @@ class BlockProfiler : public abi::BlockObserver {
         event.lanes, [&](unsigned lane) { return event.address[lane] - reinterpret_cast<uintptr_t>(start) < size; });
   }
 
-  void count_access(Site& site) {
+  std::optional<Charge> charge_for_access(Site& site) {
     const auto space = static_cast<abi::Space>(event.type.space);
-    if (space == abi::Space::Constant) return;
+    if (space == abi::Space::Constant) return Charge{};
     uint32_t shared = space == abi::Space::Shared ? event.lanes : 0, local = 0;
     if (space == abi::Space::Generic) {
       shared = lanes_within(context_.shared, abi::kSharedWindow);
@@ -123,29 +175,33 @@ class BlockProfiler : public abi::BlockObserver {
     const AccessKind global_kind = is_atomic ? AccessKind::Atomic
                                    : loads   ? AccessKind::GlobalLoad
                                              : AccessKind::GlobalStore;
-    busy_lanes_[event.warp] |= global;
+    busy_lanes()[event.warp] |= global;
     if (!touches_.empty()) trace(global, global_kind);
     const auto request = [&](uint32_t lanes) { return gpu::Request{event.address, lanes, event.type.bytes}; };
-    if (is_atomic) {
-      const unsigned operations = std::popcount(event.lanes);
-      return add(site, global_kind, event.lanes, {operations, gpu::distinct_addresses(request(event.lanes))});
-    }
-    if (global != 0) add(site, global_kind, global, gpu::sectors(request(global)));
-    if (shared != 0)
-      add(site, loads ? AccessKind::SharedLoad : AccessKind::SharedStore, shared,
-          gpu::wavefronts(request(shared), loads));
+    const auto in_global = [&] { return price(site, global_kind, global, gpu::sectors(request(global))); };
+    const auto in_shared = [&] {
+      return price(site, loads ? AccessKind::SharedLoad : AccessKind::SharedStore, shared,
+                   gpu::wavefronts(request(shared), loads));
+    };
+    const auto as_atomic = [&] {
+      return price(site, global_kind, event.lanes, {count(event.lanes), gpu::distinct_addresses(request(event.lanes))});
+    };
+    if (space == abi::Space::Shared || global == event.lanes)
+      return is_atomic ? as_atomic() : global != 0 ? in_global() : in_shared();
+    if (is_atomic) as_atomic().add(1);
+    if (!is_atomic && global != 0) in_global().add(1);
+    if (!is_atomic && shared != 0) in_shared().add(1);
+    return std::nullopt;
   }
 
-  void add(Site& site, AccessKind kind, uint32_t lanes, gpu::Cost cost) {
-    uint64_t* const counters = site.counters.of(kind);
-    ++counters[gpu::kRequests];
-    counters[gpu::kActual] += cost.actual;
-    counters[gpu::kIdeal] += cost.ideal;
-    counters[gpu::kBytes] += std::popcount(lanes) * event.type.bytes;
-    unsigned& rank = site.example_ranks[static_cast<size_t>(kind)];
-    if (cost.actual - cost.ideal < rank) return;
-    rank = cost.actual - cost.ideal + 1;
-    site.examples[kind] = {event.type.bytes, cost.actual, cost.ideal, lanes, event.warp, block_, event.address};
+  /// Also keeps the request, if it is the worst so far.
+  Charge price(Site& site, AccessKind kind, uint32_t lanes, gpu::Cost cost) {
+    if (unsigned& rank = site.example_ranks[static_cast<size_t>(kind)]; cost.actual - cost.ideal >= rank) {
+      rank = cost.actual - cost.ideal + 1;
+      site.examples[kind] = {event.type.bytes, cost.actual, cost.ideal, lanes, event.warp, block_, event.address};
+    }
+    return {
+        site.counters.of(kind), gpu::kCountersPerAccess, {1, cost.actual, cost.ideal, count(lanes) * event.type.bytes}};
   }
 
   void trace(uint32_t lanes, AccessKind kind) {
@@ -182,12 +238,13 @@ class BlockProfiler : public abi::BlockObserver {
   std::unordered_map<uint32_t, Site> sites_;
   std::array<std::pair<uint32_t, Site*>, 1024> recent_sites_{};
   Site uncounted_;
+  std::vector<uint64_t> tally_words_;
+  std::deque<Tallied> tallied_;
   uint64_t blocks_ = 0, idle_threads_ = 0;
 
   // Of the block that runs.
   uint64_t block_ = 0;
   bool is_counted_ = false;
-  std::array<uint32_t, kWarpSize> busy_lanes_{};
   /// Empty unless it is drawn.
   std::vector<std::vector<Touch>> touches_;
 };

@@ -45,9 +45,11 @@ LaunchProfiler::LaunchProfiler(Records& records, const observe::KernelLaunch& la
       launch_(launch),
       number_(records.launches.size() - 1),
       stride_((launch.grid.volume() - 1) / max_blocks + 1) {
-  if (!wants_picture(records, record)) return;
-  picture_ = &record.kernel->pictures.emplace_back(number_);
-  choose_blocks_to_draw();
+  if (wants_picture(records, record)) {
+    picture_ = &record.kernel->pictures.emplace_back(number_);
+    choose_blocks_to_draw();
+  }
+  if (stride_ != 1) choose_sample();
 }
 
 LaunchProfiler::~LaunchProfiler() {
@@ -86,6 +88,20 @@ bool LaunchProfiler::profiles(uint64_t block) const {
   return stride_ == 1 || block % stride_ == scramble(block / stride_) % stride_;
 }
 
+void LaunchProfiler::choose_sample() {
+  std::set<uint64_t> blocks = drawn_blocks_;
+  for (uint64_t first = 0; first < record.grid.volume(); first += stride_) {
+    if (const uint64_t block = first + scramble(first / stride_) % stride_; block < record.grid.volume())
+      blocks.insert(block);
+  }
+  sample_.assign(blocks.begin(), blocks.end());
+}
+
+std::optional<std::span<const uint64_t>> LaunchProfiler::sample() const {
+  if (stride_ == 1) return std::nullopt;
+  return sample_;
+}
+
 void LaunchProfiler::note_started_block() {
   using Clock = std::chrono::steady_clock;
   static std::atomic<Clock::time_point> last_report = Clock::now();
@@ -94,7 +110,7 @@ void LaunchProfiler::note_started_block() {
   Clock::time_point last = last_report;
   if (Clock::now() - last < kProgressInterval || !last_report.compare_exchange_strong(last, Clock::now())) return;
   fmt::print(stderr, "lockstep profile: launch {}, {}: {} of {} blocks\n", number_ + 1, record.kernel->name, started,
-             record.grid.volume());
+             stride_ == 1 ? record.grid.volume() : sample_.size());
 }
 
 void LaunchProfiler::add_to_picture(uint64_t block, std::vector<std::vector<Touch>> touches) {

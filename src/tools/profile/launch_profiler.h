@@ -18,6 +18,7 @@ class LaunchProfiler : public abi::LaunchObserver {
 
   std::unique_ptr<abi::BlockObserver> watch(const abi::BlockContext& context, const abi::KernelTraits& traits) override;
   bool is_parallel() const override { return true; }
+  std::optional<std::span<const uint64_t>> sample() const override;
 
   bool profiles(uint64_t block) const;
   bool draws(uint64_t block) const { return drawn_blocks_.contains(block); }
@@ -31,12 +32,15 @@ class LaunchProfiler : public abi::LaunchObserver {
 
  private:
   void choose_blocks_to_draw();
+  void choose_sample();
 
   const observe::KernelLaunch launch_;
   const size_t number_;
   const uint64_t stride_;
   Picture* picture_ = nullptr;
   std::set<uint64_t> drawn_blocks_;
+  /// The blocks that need events, unless all do.
+  std::vector<uint64_t> sample_;
   std::atomic<uint64_t> started_blocks_ = 0;
 };
 

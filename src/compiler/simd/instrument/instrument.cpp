@@ -16,17 +16,25 @@ using abi::EventKind;
 using abi::Observation;
 
 /// A profiler is only told, so the operation stays as it is.
-void add_profile_events(Instruction& operation, ir::Annotation annotation) {
+void add_profile_events(Instruction& operation, ir::Annotation annotation, bool tallied) {
   EventBuilder builder(operation, annotation.line);
+  const auto tell = [&](abi::EventType type, Value* address) {
+    type.tallied = tallied;
+    builder.tell(type, address);
+  };
   const abi::Semantics how = annotation.semantics;
   if (const auto request = request_of(builder, operation)) {
     // A vector of atomics is one request.
     if (request->space == abi::Space::Local || how.element != 0) return;
-    builder.tell(request->event_type(how, request->bytes * (how.last_element + 1)), request->address);
+    tell(request->event_type(how, request->bytes * (how.last_element + 1)), request->address);
   } else if (operation.isTerminator()) {
-    builder.tell({EventKind::Branch}, operation.getOperand(0));
+    tell({EventKind::Branch}, operation.getOperand(0));
   } else if (note_of(operation) == abi::Note::Stretch) {
-    builder.tell({EventKind::Stretch}, builder.getInt64(0));
+    tell({EventKind::Stretch}, builder.getInt64(0));
+  } else if (reads_clock(operation)) {
+    enum { kKilohertz = 1, kAnswer };
+    Value* rate = service_of(operation) == abi::Service::Clock ? operation.getOperand(kKilohertz) : builder.getInt64(0);
+    operation.setOperand(kAnswer, builder.tell({EventKind::ReadClock}, rate));
   }
 }
 
@@ -40,7 +48,7 @@ class Instrumenter {
       if (const auto annotation = ir::take_annotation(instruction))
         (note_of(instruction) ? notes : operations).emplace_back(&instruction, *annotation);
     }
-    if (observation_ == Observation::Check || observation_ == Observation::Profile) {
+    if (observation_ == Observation::Check || is_for_profile()) {
       for (const auto& [operation, annotation] : operations) add_events(*operation, annotation);
       // These come last, since an operation may look at the note that its operand comes from.
       for (const auto& [note, annotation] : notes) add_events(*note, annotation);
@@ -53,11 +61,13 @@ class Instrumenter {
   }
 
  private:
+  bool is_for_profile() const { return observation_ == Observation::Profile || observation_ == Observation::Trace; }
+
   void add_events(Instruction& operation, ir::Annotation annotation) {
     if (service_of(operation) == abi::Service::Copy) {
       expand_copy(operation, annotation);
-    } else if (observation_ == Observation::Profile) {
-      add_profile_events(operation, annotation);
+    } else if (is_for_profile()) {
+      add_profile_events(operation, annotation, /*tallied=*/observation_ == Observation::Profile);
     } else if (add_check_events(operation, annotation) == Fate::Replaced) {
       erase(operation);
     }

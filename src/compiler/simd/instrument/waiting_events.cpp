@@ -29,4 +29,25 @@ void mark_waiting_events(Function& kernel) {
   }
 }
 
+void mark_spinning_events(Function& kernel) {
+  const DominatorTree dominators(kernel);
+  const LoopInfo loops(dominators);
+  for (const Loop* loop : loops.getLoopsInPreorder()) {
+    if (!polls(*loop, dominators)) continue;
+    SmallVector<Instruction*> events;
+    for (BasicBlock* block : loop->blocks()) {
+      append_range(
+          events, make_pointer_range(make_filter_range(*block, [](auto& each) { return event_of(each).has_value(); })));
+    }
+    const bool only_spins = loop->isInnermost() && none_of(events, [](const Instruction* event) {
+                              return event_of(*event)->kind == abi::EventKind::Store;
+                            });
+    for (Instruction* event : events) {
+      abi::EventType type = *event_of(*event);
+      type.waiting |= only_spins || type.kind == abi::EventKind::ReadClock;
+      set_event_type(*event, type);
+    }
+  }
+}
+
 }  // namespace lockstep::simd

@@ -10,4 +10,8 @@ namespace lockstep::simd {
 /// that. Needs canonical loops.
 void mark_waiting_events(llvm::Function& kernel);
 
+/// For a profiler, sets only EventType::waiting: in the events of an innermost loop that polls and stores nothing,
+/// whose trips depend on the CPU's timing, and wherever a loop that polls reads a clock.
+void mark_spinning_events(llvm::Function& kernel);
+
 }  // namespace lockstep::simd

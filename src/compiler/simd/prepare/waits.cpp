@@ -223,6 +223,10 @@ Patience patience_of(const Loop& loop, const DominatorTree& dominators) {
   return reader.has_limit() ? Patience::Limited : Patience::Endless;
 }
 
+bool polls(const Loop& loop, const DominatorTree& dominators) {
+  return LoopReader(loop, dominators).wait() != LoopReader::Wait::None;
+}
+
 void insert_yield(const Loop& loop, abi::Stop stop) {
   BasicBlock* latch = loop.getLoopLatch();
   IRBuilder<> builder(latch->getTerminator());

@@ -19,6 +19,9 @@ bool yield_in_waiting_loops(llvm::Function& kernel, bool mark_doubtful);
 enum class Patience { None, Limited, Endless };
 Patience patience_of(const llvm::Loop& loop, const llvm::DominatorTree& dominators);
 
+/// It waits for others, or for a clock.
+bool polls(const llvm::Loop& loop, const llvm::DominatorTree& dominators);
+
 /// Puts a Primitive::Yield on the back edge of a canonical loop.
 void insert_yield(const llvm::Loop& loop, abi::Stop stop);
 

@@ -141,7 +141,7 @@ class WarpStepper {
     SwitchInst* entry = builder_.CreateSwitch(read(offsetof(Warp, position)), starts_.front());
     for (auto [position, start] : drop_begin(enumerate(starts_))) entry->addCase(builder_.getInt32(position), start);
     for (BasicBlock* block : order_.blocks()) emit(*block);
-    return {warps * frame_bytes, std::move(widener_.notes)};
+    return {warps * frame_bytes, std::move(widener_.notes), widener_.tally_bytes};
   }
 
  private:

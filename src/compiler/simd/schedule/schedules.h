@@ -16,6 +16,7 @@ struct Scheduled {
   uint32_t frame_bytes = 0;
   /// The accesses that go lane by lane, each as "gather at file.cu:12" or the like.
   std::set<std::string> notes;
+  uint32_t tally_bytes = 0;
 };
 
 /// Runs the blocks of a canonical kernel in one fixed order, with masks where lanes part, and loops over the gangs

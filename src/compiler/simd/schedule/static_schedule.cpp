@@ -74,7 +74,7 @@ Scheduled schedule_statically(Function& kernel, const Divergence& divergence, co
   builder.CreateRet(builder.getInt32(1));
   promote_variables(builder.function());
 
-  Scheduled scheduled{.notes = std::move(widener.notes)};
+  Scheduled scheduled{.notes = std::move(widener.notes), .tally_bytes = widener.tally_bytes};
   if (!suspensions.empty()) scheduled.frame_bytes = run_in_rounds(builder, loop, suspensions, gangs);
   return scheduled;
 }

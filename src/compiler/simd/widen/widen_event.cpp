@@ -64,6 +64,7 @@ void observe(Widener& widener, CallInst& call, const EventFields& fields) {
 }  // namespace
 
 void widen_event(Widener& widener, CallInst& call) {
+  if (const auto type = event_of(call); type && type->tallied) return widen_tallied_event(widener, call);
   const EventFields fields(widener.builder);
   if (is(&call, Primitive::Observe)) return observe(widener, call, fields);
   const size_t row = EventFields::row(ir::constant_argument<size_t>(call, 0));

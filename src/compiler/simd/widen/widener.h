@@ -40,6 +40,8 @@ struct Widener {
   llvm::SmallDenseMap<const llvm::Value*, llvm::AllocaInst*, 2> filled_tiles;
   /// How many calls of Primitive::Reach have been widened.
   unsigned reaches = 0;
+  /// How much of abi::BlockContext::tallies has been given out.
+  uint32_t tally_bytes = 0;
   std::set<std::string> notes;
 };
 
@@ -52,6 +54,7 @@ void widen_quad_load(Widener& widener, llvm::LoadInst& load);
 void widen_quad_store(Widener& widener, llvm::StoreInst& store);
 void widen_atomic(Widener& widener, llvm::Instruction& atomic);
 void widen_event(Widener& widener, llvm::CallInst& call);
+void widen_tallied_event(Widener& widener, llvm::CallInst& call);
 void widen_guard(Widener& widener, llvm::CallInst& call);
 void widen_reach(Widener& widener, llvm::CallInst& call);
 void widen_warp_sync(Widener& widener, llvm::CallInst& call);
