@@ -58,19 +58,25 @@ void nvcc(const Arguments& arguments) {
 }
 
 void run(const Arguments& arguments) {
-  std::string gpu, backend;
+  std::string gpu, backend, clock;
   Coverage coverage;
   const std::array flags = {
       gpu_flag(gpu),
       Flag{"--backend", "NAME", "cpu (the default), gpu, or auto for a GPU if there is one",
            [&](const std::string& name) { backend = name; }},
       coverage.flag(),
+      Flag{"--clock", "NAME", "real (the default), or gpu for timers that estimate that GPU's time",
+           [&](const std::string& name) {
+             if (name != "real" && name != "gpu") fail(Blame::User, "'--clock' takes real or gpu, not '{}'", name);
+             clock = name;
+           }},
   };
   if (asks_for_help(arguments))
     return fmt::print("{}Options:\n{}\n{}", kRunHelp, describe_flags(flags), config::describe_for_help());
   const Arguments rest = take_flags(arguments, flags);
   Program program("run", rest, /*may_be_built=*/coverage.is_wanted(), gpu);
   check_backend(backend);
+  if (!clock.empty()) program.environment.set("LOCKSTEP_CLOCK", clock);
   if (coverage.is_wanted()) {
     if (backend == "gpu") fail(Blame::User, "'--coverage' counts on the CPU, so it cannot have `--backend gpu`");
     coverage.prepare(program);

@@ -7,6 +7,7 @@
 #include "base/demangle.h"
 #include "base/error.h"
 #include "compiler/jit/code.h"
+#include "compiler/jit/compile_time.h"
 #include "compiler/jit/kernel_cache.h"
 #include "compiler/ptx/stack_use.h"
 #include "launch/launch.h"
@@ -102,6 +103,7 @@ const jit::Code& Kernel::code_for(const Request& request) {
     return found->second;
   }
 
+  const jit::Activity compiling(jit::Activity::Compiling);
   const HeldDeviceOutput held;
   with_ample_stack([&] {
     const DefaultFloatingPoint mode;

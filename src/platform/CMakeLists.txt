@@ -3,3 +3,4 @@ lockstep_layer(platform FOLDERS . PUBLIC lockstep_abi lockstep_base Threads::Thr
 set_source_files_properties(cpu.cpp fault_signals.cpp PROPERTIES COMPILE_OPTIONS -fno-plt)
 add_subdirectory(interpose)
 add_subdirectory(mpi)
+add_subdirectory(timers)

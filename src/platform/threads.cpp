@@ -6,6 +6,8 @@
 #include <memory>
 #include <system_error>
 
+#include "platform/own_code.h"
+
 namespace lockstep {
 namespace {
 
@@ -20,6 +22,7 @@ void* run_body(void* body) noexcept {
 
 void start_background_thread(const char* name, Body body) {
   auto named = std::make_unique<Body>([name, body = std::move(body)] {
+    runs_own_code = true;
     pthread_setname_np(pthread_self(), name);
     body();
   });

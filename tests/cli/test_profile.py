@@ -44,6 +44,7 @@ class Profile(CommandTest):
         self.assertEqual(lines[4]["float_operations"], 64000)
         self.assertEqual((lines[4]["global_load_sectors"], lines[4]["global_load_ideal_sectors"]), (8000, 4000))
         self.assertEqual((lines[5]["atomic_operations"], lines[5]["atomic_addresses"]), (64000, 2000))
+        self.assertGreater(profile["copies"][0].pop("seconds"), 0)
         self.assertEqual(
             profile["copies"], [{"file": "main.cu", "line": 13, "direction": "device to host", "count": 2, "bytes": 8}]
         )

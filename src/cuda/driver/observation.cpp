@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include "base/config.h"
+#include "cuda/driver/clock/gpu_clock.h"
 #include "cuda/driver/coverage.h"
 #include "cuda/driver/device.h"
 #include "platform/self.h"
@@ -10,9 +11,12 @@
 namespace lockstep::driver {
 namespace {
 
+constexpr auto kClockNames = std::to_array<std::string_view>({"real", "gpu"});
+
 /// This runs after the program's static destructors, which may still free memory.
 [[gnu::destructor]] void finish_observing() {
-  if (observer()) {
+  if (observer() && !config::text("LOCKSTEP_OBSERVE").empty()) {
+    const HostCallScope scope;
     code_of<CUresult>([] {
       device().drain();
       device().destroy_graphs();
@@ -25,13 +29,17 @@ namespace {
 }  // namespace
 
 void start_observer() {
-  const std::string_view tool = config::text("LOCKSTEP_OBSERVE");
+  const bool shows_gpu_time = config::one_of("LOCKSTEP_CLOCK", kClockNames) == 1;
+  std::string_view tool = config::text("LOCKSTEP_OBSERVE");
+  // The profiler has the model of time.
+  if (tool.empty() && shows_gpu_time && !config::is_on("LOCKSTEP_DEBUGGER")) tool = "profile";
   if (tool.empty()) return;
   const std::filesystem::path file = own_folder() / fmt::format("libcuda-{}.so", tool);
   void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
   void* const make = library ? dlsym(library, "__cudaLockstepMakeObserver") : nullptr;
   if (!make) fail(Blame::User, "LOCKSTEP_OBSERVE cannot be '{}': {}", tool, dlerror());
   observer() = reinterpret_cast<decltype(&__cudaLockstepMakeObserver)>(make)();
+  if (observer()->keeps_time()) gpu_clock() = new GpuClock(shows_gpu_time);
 }
 
 }  // namespace lockstep::driver

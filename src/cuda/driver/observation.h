@@ -1,4 +1,4 @@
-// The checker or the profiler that the `lockstep` command has asked for.
+// The checker or the profiler that the `lockstep` command, or LOCKSTEP_CLOCK, has asked for.
 #pragma once
 
 #include <fmt/core.h>

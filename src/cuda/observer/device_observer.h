@@ -11,6 +11,7 @@
 #include "abi/library_call.h"
 #include "abi/pitched.h"
 #include "compiler/ptx/program.h"
+#include "cuda/observer/booking.h"
 #include "platform/sparse_range.h"
 
 namespace lockstep::observe {
@@ -22,6 +23,9 @@ enum class StreamRole { Legacy, Blocking, NonBlocking };
 class Submission {
  public:
   virtual ~Submission() = default;
+
+  /// Only if the observer keeps time.
+  mutable Booking booking;
 };
 
 struct KernelLaunch {
@@ -42,6 +46,8 @@ class DeviceObserver {
   virtual ~DeviceObserver() = default;
 
   virtual abi::Observation observation() const = 0;
+  /// It says how long a GPU would take for each piece of work: see Booking::time.
+  virtual bool keeps_time() const { return false; }
   virtual ptx::Spacing spacing() const { return {}; }
   /// Where device memory must come from, if that matters.
   virtual SparseRange* address_range() { return nullptr; }
@@ -57,6 +63,8 @@ class DeviceObserver {
   virtual void stream_ended(uint64_t /*stream*/) {}
   /// Around each wait for the device.
   virtual void host_waits(bool /*begins*/) {}
+  /// On the GPU's time line.
+  virtual void host_waited(const Moment& /*from*/, const Moment& /*to*/) {}
   /// The host knows that this has ended. Null stands for all that has been submitted.
   virtual void host_saw(const Submission*) {}
   virtual void host_access(uintptr_t /*address*/, uint64_t /*size*/, unsigned /*abi::HostAccess*/, uintptr_t /*code*/) {
@@ -75,6 +83,8 @@ class DeviceObserver {
                     const abi::Extent&) = 0;
   virtual void fill(const Submission&, const abi::PitchedPointer& /*to*/, const abi::Extent&) {}
   virtual LibraryObserver call_library(const Submission&, const char* /*function*/) { return nullptr; }
+  /// Just after, with what it has read or written. Only if the observer keeps time.
+  virtual void called_library(const Submission&, const abi::LibraryCall&, std::span<const abi::Region>) {}
   virtual void free_in_order(const Submission&, uintptr_t /*start*/) {}
   virtual void call_host(const Submission&, const std::function<void()>& function) { function(); }
 

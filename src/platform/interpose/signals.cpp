@@ -1,32 +1,17 @@
 // Stands in for the C library's functions that could keep a kernel's fault from Lockstep. Until the CPU's driver sets
 // its hooks, each only passes the call on. All may be called from a signal handler.
-#include <dlfcn.h>
-
 #include <atomic>
 #include <csignal>
 
 #include "abi/signal_hooks.h"
-
-#define EXPORTED extern "C" [[gnu::visibility("default")]]
+#include "platform/interpose/next.h"
 
 namespace {
 
+using lockstep::Next;
 using lockstep::abi::SignalHooks;
 
 std::atomic<const SignalHooks*> hooks = nullptr;
-
-/// The definition that ours hides. A sanitizer calls in before any constructor has run, and before it could follow the
-/// guard of a local static.
-template <class Function>
-struct Next {
-  const char* name;
-  std::atomic<Function*> found = nullptr;
-
-  Function* get() {
-    if (!found) found = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
-    return found;
-  }
-};
 
 using SetMask = int(int, const sigset_t*, sigset_t*);
 using SetHandler = sighandler_t(int, sighandler_t);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "base/config.h"
 #include "tools/profile/block_profiler.h"
 
 namespace lockstep::profile {
@@ -39,10 +40,12 @@ bool wants_picture(const Records& records, const LaunchRecord& launch) {
 
 }  // namespace
 
-LaunchProfiler::LaunchProfiler(Records& records, const observe::KernelLaunch& launch, uint64_t max_blocks)
+LaunchProfiler::LaunchProfiler(Records& records, const observe::KernelLaunch& launch, uint64_t max_blocks,
+                               std::function<void()> on_end)
     : records(records),
       record(records.launches.back()),
       launch_(launch),
+      on_end_(std::move(on_end)),
       number_(records.launches.size() - 1),
       stride_((launch.grid.volume() - 1) / max_blocks + 1) {
   if (wants_picture(records, record)) {
@@ -65,6 +68,7 @@ LaunchProfiler::~LaunchProfiler() {
     record.counters += counters;
     record.kernel->totals[line] += counters;
   }
+  on_end_();
   if (number_ >= kLaunchesWithLines) record.lines.clear();
 }
 
@@ -105,6 +109,7 @@ std::optional<std::span<const uint64_t>> LaunchProfiler::sample() const {
 void LaunchProfiler::note_started_block() {
   using Clock = std::chrono::steady_clock;
   static std::atomic<Clock::time_point> last_report = Clock::now();
+  if (config::text("LOCKSTEP_OBSERVE").empty()) return;
   const uint64_t started = started_blocks_++;
   if (started % 16 != 0) return;
   Clock::time_point last = last_report;

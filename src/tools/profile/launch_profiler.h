@@ -12,8 +12,9 @@ namespace lockstep::profile {
 /// Counts one launch, into the last of Records::launches.
 class LaunchProfiler : public abi::LaunchObserver {
  public:
-  /// Needs the lock. It profiles about `max_blocks` blocks.
-  LaunchProfiler(Records& records, const observe::KernelLaunch& launch, uint64_t max_blocks);
+  /// Needs the lock. It profiles about `max_blocks` blocks, and calls `on_end` with the lock once the record is whole.
+  LaunchProfiler(Records& records, const observe::KernelLaunch& launch, uint64_t max_blocks,
+                 std::function<void()> on_end);
   ~LaunchProfiler() override;
 
   std::unique_ptr<abi::BlockObserver> watch(const abi::BlockContext& context, const abi::KernelTraits& traits) override;
@@ -35,6 +36,7 @@ class LaunchProfiler : public abi::LaunchObserver {
   void choose_sample();
 
   const observe::KernelLaunch launch_;
+  const std::function<void()> on_end_;
   const size_t number_;
   const uint64_t stride_;
   Picture* picture_ = nullptr;

@@ -1,16 +1,20 @@
-// The observer behind `lockstep profile`. docs/profile.md says what it reports.
+// The observer behind `lockstep profile` and the GPU's clock. docs/profile.md says what it reports.
 #include <cstdlib>
 
 #include "base/config.h"
 #include "cuda/observer/device_observer.h"
 #include "tools/observe/spool.h"
 #include "tools/profile/launch_profiler.h"
+#include "tools/profile/timekeeper.h"
 #include "tools/records/spooled.h"
 
 namespace lockstep::profile {
 namespace {
 
 using observe::MemoryKind;
+using records::SpanKind;
+
+constexpr size_t kMostSpans = 10'000;
 
 struct Submission : observe::Submission {
   callers::HostStacks::Id stack = 0;
@@ -24,7 +28,10 @@ class Profiler : public observe::DeviceObserver {
  public:
   Profiler() { max_blocks_ = config::number("LOCKSTEP_OBSERVE_SAMPLE").value_or(max_blocks_); }
 
-  abi::Observation observation() const override { return abi::Observation::Profile; }
+  abi::Observation observation() const override {
+    return reports_ ? abi::Observation::Profile : abi::Observation::Trace;
+  }
+  bool keeps_time() const override { return true; }
 
   void allocated(uintptr_t start, uint64_t size, MemoryKind kind, int) override {
     if (kind == MemoryKind::ModuleData) return;
@@ -43,6 +50,7 @@ class Profiler : public observe::DeviceObserver {
 
   void freed(uintptr_t start, uint64_t size) override {
     const std::scoped_lock lock(records_.mutex);
+    timekeeper_.forget(start);
     records_.buffers.erase(records_.buffers.lower_bound(start), records_.buffers.lower_bound(start + size));
   }
 
@@ -51,7 +59,7 @@ class Profiler : public observe::DeviceObserver {
   std::shared_ptr<observe::Submission> submit(uint64_t, observe::StreamRole, const observe::Submission*) override {
     const std::scoped_lock lock(records_.mutex);
     auto submission = std::make_shared<Submission>();
-    submission->stack = records_.stacks.capture();
+    if (reports_) submission->stack = records_.stacks.capture();
     return submission;
   }
 
@@ -62,7 +70,20 @@ class Profiler : public observe::DeviceObserver {
     if (!kernel) kernel = &records_.kernels.emplace_back(launch.program, launch.kernel);
     const gpu::LaunchShape shape = {launch.grid, launch.block, launch.dynamic_shared_bytes};
     records_.launches.push_back({{shape}, kernel, stack_of(submission), {}});
-    return std::make_unique<LaunchProfiler>(records_, launch, max_blocks_);
+    LaunchRecord& record = records_.launches.back();
+    record.work = {.grid = launch.grid,
+                   .block = launch.block,
+                   .registers_per_thread = kernel->estimated_registers,
+                   .shared_bytes = uint64_t{kernel->static_shared_bytes} + launch.dynamic_shared_bytes};
+    std::shared_ptr<KernelClocks> clocks;
+    if (kernel->clocked) clocks = timekeeper_.start_clocks(submission.booking, *kernel->clocked);
+    const uint64_t blocks = reports_ ? max_blocks_ : std::clamp<uint64_t>(launch.grid.volume() / 64, 4, 128);
+    auto observer =
+        std::make_unique<LaunchProfiler>(records_, launch, blocks, [&, clocks, number = records_.launches.size() - 1] {
+          note({.kind = SpanKind::Kernel, .name = record.kernel->name, .launch = number}, submission,
+               timekeeper_.launch(submission.booking, record.work, record.estimate, clocks.get()));
+        });
+    return clocks ? with_clocks(std::move(observer), *clocks) : std::move(observer);
   }
 
   void copy(const observe::Submission& submission, const abi::PitchedPointer& to, const abi::PitchedPointer& from,
@@ -70,14 +91,47 @@ class Profiler : public observe::DeviceObserver {
     using enum records::Direction;
     static constexpr std::array kDirections = {HostToHost, HostToDevice, DeviceToHost, DeviceToDevice};
     const std::scoped_lock lock(records_.mutex);
-    const auto is_on_device = [&](const abi::PitchedPointer& rows) {
-      const Buffer* const buffer = records_.buffer_at(reinterpret_cast<uintptr_t>(rows.start));
-      return rows.in_array || (buffer && !buffer->on_host);
-    };
-    CopyTotals& totals =
-        records_.copies[{stack_of(submission), kDirections[2 * is_on_device(from) + is_on_device(to)]}];
+    const Timekeeper::Bytes target = bytes_at(to, extent.bytes()), source = bytes_at(from, extent.bytes());
+    const bool to_device = target.memory == gpu::Memory::Device, from_device = source.memory == gpu::Memory::Device;
+    const Timekeeper::Interval interval = timekeeper_.copy(submission.booking, target, source);
+    const SpanKind kind = to_device == from_device ? SpanKind::CopyLocal
+                          : to_device              ? SpanKind::CopyIn
+                                                   : SpanKind::CopyOut;
+    note({.kind = kind, .bytes = extent.bytes()}, submission, interval);
+    CopyTotals& totals = records_.copies[{stack_of(submission), kDirections[2 * from_device + to_device]}];
     ++totals.count;
     totals.bytes += extent.bytes();
+    totals.seconds += interval.seconds();
+  }
+
+  void fill(const observe::Submission& submission, const abi::PitchedPointer& to, const abi::Extent& extent) override {
+    const std::scoped_lock lock(records_.mutex);
+    note({.kind = SpanKind::Fill, .bytes = extent.bytes()}, submission,
+         timekeeper_.fill(submission.booking, bytes_at(to, extent.bytes())));
+  }
+
+  void called_library(const observe::Submission& submission, const abi::LibraryCall& call,
+                      std::span<const abi::Region> regions) override {
+    const std::scoped_lock lock(records_.mutex);
+    std::vector<Timekeeper::Bytes> operands;
+    for (const abi::Region& region : regions) {
+      const auto start = static_cast<std::byte*>(const_cast<void*>(abi::visible(region.start)));
+      operands.push_back(bytes_at({start}, region.width * region.rows));
+    }
+    note({.kind = SpanKind::Library, .name = call.name}, submission,
+         timekeeper_.call_library(submission.booking, {.operations = call.cost}, operands));
+  }
+
+  void call_host(const observe::Submission& submission, const std::function<void()>& function) override {
+    const std::chrono::nanoseconds start = submission.booking.time.actual;
+    function();
+    const std::scoped_lock lock(records_.mutex);
+    note({.kind = SpanKind::HostFunction}, submission, {start, submission.booking.time.actual});
+  }
+
+  void host_waited(const Moment& from, const Moment& to) override {
+    const std::scoped_lock lock(records_.mutex);
+    if (has_room_for_span()) note({.kind = SpanKind::HostWait}, records_.stacks.capture(), {from.actual, to.actual});
   }
 
   void finish() override {
@@ -86,6 +140,34 @@ class Profiler : public observe::DeviceObserver {
   }
 
  private:
+  // These need the lock.
+  Timekeeper::Bytes bytes_at(const abi::PitchedPointer& rows, uint64_t count) const {
+    using enum gpu::Memory;
+    const auto start = reinterpret_cast<uintptr_t>(rows.start);
+    const Buffer* const buffer = records_.buffer_at(start);
+    if (!buffer) return {rows.in_array ? Device : Pageable, start, count};
+    return {buffer->on_host ? Pinned : Device, buffer->start, count};
+  }
+
+  bool has_room_for_span() const { return reports_ && records_.timeline.size() < kMostSpans; }
+
+  void note(records::Span span, callers::HostStacks::Id stack, Timekeeper::Interval interval) {
+    span.start = std::chrono::duration<double>(interval.start).count();
+    span.seconds = interval.seconds();
+    records_.timeline.emplace_back(std::move(span), stack);
+  }
+
+  void note(records::Span span, const observe::Submission& submission, Timekeeper::Interval interval) {
+    if (!has_room_for_span()) return;
+    span.device = submission.booking.device;
+    span.stream = streams_.try_emplace(submission.booking.stream, streams_.size()).first->second;
+    note(std::move(span), stack_of(submission), interval);
+  }
+
+  /// Otherwise it only keeps the GPU's clock.
+  const bool reports_ = !config::text("LOCKSTEP_OBSERVE").empty();
+  Timekeeper timekeeper_;
+  std::map<uint64_t, uint32_t> streams_ = {{0, 0}};
   Records records_;
   std::map<const ptx::KernelInterface*, KernelRecord*> kernels_;
   uint64_t max_blocks_ = UINT64_MAX;

@@ -65,6 +65,7 @@ KernelRecord::KernelRecord(const std::shared_ptr<const ptx::Program>& program, c
     : name(observe::short_name(interface.name)),
       static_shared_bytes(interface.static_shared_bytes),
       estimated_registers(ptx::estimate_registers(*program, interface)),
+      clocked(ClockedCode::of(*program, interface)),
       lines(program) {}
 
 const Buffer* Records::buffer_at(uintptr_t address) const {
@@ -91,10 +92,13 @@ records::Profile Records::profile() {
   std::map<std::pair<observe::Location, records::Direction>, CopyTotals> by_line;
   for (const auto& [key, totals] : copies) {
     CopyTotals& sum = by_line[{stacks.locate(key.first), key.second}];
-    sum = {sum.count + totals.count, sum.bytes + totals.bytes};
+    sum = {sum.count + totals.count, sum.bytes + totals.bytes, sum.seconds + totals.seconds};
   }
   for (const auto& [key, totals] : by_line)
-    profile.copies.push_back({place_of(key.first), key.second, totals.count, totals.bytes});
+    profile.copies.push_back({place_of(key.first), key.second, totals.count, totals.bytes, totals.seconds});
+  for (const auto& [span, stack] : timeline) {
+    profile.timeline.emplace_back(span).place = place_of(stacks.locate(stack));
+  }
   return profile;
 }
 

@@ -11,6 +11,8 @@
 
 #include "abi/dim3.h"
 #include "cuda/callers/host_stacks.h"
+#include "gpu/time/estimate.h"
+#include "tools/profile/kernel_clocks.h"
 #include "tools/profile/kernel_lines.h"
 #include "tools/records/profile.h"
 
@@ -61,6 +63,7 @@ struct KernelRecord {
 
   const std::string name;
   const uint32_t static_shared_bytes, estimated_registers;
+  const std::unique_ptr<const ClockedCode> clocked;
   KernelLines lines;
   /// Over all its launches.
   std::map<uint32_t, Counters> totals;
@@ -72,10 +75,13 @@ struct LaunchRecord : gpu::LaunchProfile {
   KernelRecord* kernel;
   callers::HostStacks::Id stack;
   std::map<uint32_t, Counters> lines;
+  gpu::LaunchWork work{};
+  gpu::Estimate estimate{};
 };
 
 struct CopyTotals {
   uint64_t count = 0, bytes = 0;
+  double seconds = 0;
 };
 
 struct Records {
@@ -86,6 +92,8 @@ struct Records {
   std::deque<LaunchRecord> launches;
   /// By the call and the direction.
   std::map<std::pair<callers::HostStacks::Id, records::Direction>, CopyTotals> copies;
+  /// With the call of each.
+  std::vector<std::pair<records::Span, callers::HostStacks::Id>> timeline;
 
   const Buffer* buffer_at(uintptr_t address) const;
 

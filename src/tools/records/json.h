@@ -122,8 +122,10 @@ LOCKSTEP_JSON_RECORD(records::Picture::Buffer, name, argument, size, allocated_a
 LOCKSTEP_JSON_RECORD(records::Picture, LOCKSTEP_SHAPE_MEMBERS, blocks, buffers);
 LOCKSTEP_JSON_RECORD(records::Kernel, kernel, launches, sampled, first_launch, counters, static_shared_bytes,
                      estimated_registers, lines, pictures, occupancy);
-LOCKSTEP_JSON_RECORD(records::Copies, place, direction, count, bytes);
-LOCKSTEP_JSON_RECORD(records::Profile, launches, kernels, copies);
+LOCKSTEP_JSON_RECORD(records::Copies, place, direction, count, bytes, seconds);
+LOCKSTEP_JSON_ENUM(records::SpanKind, records::kSpanKindNames);
+LOCKSTEP_JSON_RECORD(records::Span, kind, name, device, stream, start, seconds, bytes, launch, place);
+LOCKSTEP_JSON_RECORD(records::Profile, launches, kernels, copies, timeline);
 LOCKSTEP_JSON_RECORD(records::Waste, kernel, place, kind, waste, ratio, matters, problem, advice);
 LOCKSTEP_JSON_RECORD(records::Gpu, name, data, peak_flops, peak_bytes_per_second);
-LOCKSTEP_JSON_RECORD(records::ProfileReport, launches, kernels, copies, waste, gpu);
+LOCKSTEP_JSON_RECORD(records::ProfileReport, launches, kernels, copies, timeline, waste, gpu);

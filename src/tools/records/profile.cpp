@@ -26,6 +26,7 @@ void Profile::rename_files(const Rename& rename) {
     }
   }
   for (Copies& each : copies) visit(each.place);
+  for (Span& each : timeline) visit(each.place);
 }
 
 }  // namespace lockstep::records

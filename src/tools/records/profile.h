@@ -101,6 +101,29 @@ struct Copies {
   Place place;
   Direction direction{};
   uint64_t count = 0, bytes = 0;
+  /// On a GPU.
+  double seconds = 0;
+};
+
+enum class SpanKind { Kernel, CopyIn, CopyOut, CopyLocal, Fill, Library, HostFunction, HostWait };
+inline constexpr auto kSpanKindNames = std::to_array<std::string_view>(
+    {"kernel", "copy_in", "copy_out", "copy_local", "fill", "library", "host_function", "host_wait"});
+
+/// When a GPU would have done a piece of the program's work, or the host would have waited for it.
+struct Span {
+  SpanKind kind{};
+  /// Of a kernel, or of a library's function.
+  std::string name;
+  uint32_t device = 0;
+  /// 0 is the default stream. The others are numbered by their first work.
+  uint32_t stream = 0;
+  /// In seconds, from the program's first CUDA call.
+  double start = 0, seconds = 0;
+  uint64_t bytes = 0;
+  /// In Profile::launches.
+  std::optional<uint64_t> launch;
+  /// Of the call.
+  Place place;
 };
 
 /// Of one process, or of several together.
@@ -108,6 +131,8 @@ struct Profile {
   std::vector<Launch> launches;
   std::vector<Kernel> kernels;
   std::vector<Copies> copies;
+  /// Only its start, if it is long.
+  std::vector<Span> timeline;
 
   void rename_files(const Rename& rename);
 };

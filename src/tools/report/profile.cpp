@@ -34,9 +34,10 @@ ProfileReport gather(const std::filesystem::path& spool, const ProfileOptions& o
   if (processes.empty())
     fail(Blame::User, "there is no profile: the program crashed, or made no call to Lockstep's CUDA");
   ProfileReport profile{};
-  for (auto& [launches, kernels, copies] : processes) {
+  for (auto& [launches, kernels, copies, timeline] : processes) {
     std::ranges::move(launches, std::back_inserter(profile.launches));
     std::ranges::move(kernels, std::back_inserter(profile.kernels));
+    if (profile.timeline.empty()) profile.timeline = std::move(timeline);
     std::ranges::move(copies, std::back_inserter(profile.copies));
   }
   profile.rename_files(short_path);
@@ -95,7 +96,8 @@ std::string describe_kernels(const std::vector<Kernel>& kernels) {
 std::string describe_copies(std::vector<records::Copies> copies) {
   std::ranges::sort(copies, std::greater(), &records::Copies::bytes);
   std::string lines = copies.empty() ? "" : "\n";
-  for (const auto& [place, direction, count, bytes] : std::span(copies).first(std::min(copies.size(), kCopiesShown))) {
+  for (const auto& [place, direction, count, bytes, seconds] :
+       std::span(copies).first(std::min(copies.size(), kCopiesShown))) {
     lines += fmt::format("{}{}: {}B copied {}, in {} call{}\n", harmless(place.file),
                          place.line == 0 ? "" : fmt::format(":{}", place.line), abbreviated(bytes), name_of(direction),
                          count, count == 1 ? "" : "s");

@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/immortal.h"
+#include "compiler/jit/compile_time.h"
 #include "compiler/jit/kernel_cache.h"
 #include "compiler/jit/quick/costs.h"
 #include "compiler/jit/quick/progress.h"
@@ -116,6 +117,7 @@ void Promotion::advance(Stage& stage, uint64_t threshold) {
   if (stage.steps < threshold) return;
   if (!stage.object.valid()) start(stage);
   if (compiled_->cost < kBearableCost || stage.object.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+    const Activity compiling(Activity::CompilingInWork);
     finish(stage, stage.object.get());
   }
 }

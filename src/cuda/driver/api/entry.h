@@ -4,6 +4,7 @@
 #include <cuda.h>
 
 #include "base/refusal.h"
+#include "cuda/driver/clock/gpu_clock.h"
 #include "cuda/driver/device.h"
 
 namespace lockstep::driver {
@@ -11,6 +12,7 @@ namespace lockstep::driver {
 /// For a call that needs only cuInit, and that even a host function may make.
 template <class Body>
 CUresult question(const Body& body) {
+  const HostCallScope scope;
   const auto result = code_of<CUresult>([&] {
     require(!device().is_shut_down, CUDA_ERROR_DEINITIALIZED);
     return body();

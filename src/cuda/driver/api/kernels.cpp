@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <string>
 
+#include "compiler/jit/compile_time.h"
 #include "compiler/ptx/build_facts.h"
 #include "cuda/driver/api/entry.h"
 #include "cuda/driver/images.h"
@@ -18,6 +19,7 @@ CUmodule load(Context& context, std::string image, const JitLogs& logs = {}) {
   // The runtime loads its modules when they are first used, which on a GPU waits only sometimes.
   if (!ptx::read_build_facts(image).is_own()) context.timeline.drain();
   launch::flush_device_output();
+  const jit::Activity compiling(jit::Activity::Compiling);
   try {
     check_image(image);
     std::shared_ptr<Module> module;

@@ -5,6 +5,7 @@
 
 #include "abi/rounding.h"
 #include "cuda/driver/api/entry.h"
+#include "gpu/time/overheads.h"
 
 using namespace lockstep;
 using namespace lockstep::driver;
@@ -26,6 +27,8 @@ uintptr_t publish(Context& context, Block block, size_t bytes, MemoryKind kind, 
 uintptr_t allocate(Context& context, size_t bytes, MemoryKind kind, unsigned flags = 0) {
   require(bytes != 0);
   forbid_unsafe_call();
+  if (gpu_clock())
+    gpu_clock()->spend((kind == MemoryKind::Pinned ? gpu::kOverheads.pin : gpu::kOverheads.allocate).seconds(bytes));
   const auto use = kind == MemoryKind::Pinned ? AddressSpace::Use::Pinned : AddressSpace::Use::Buffer;
   return publish(context, device().memory.allocate(bytes, use, context.ordinal), bytes, kind, flags);
 }
@@ -34,6 +37,9 @@ uintptr_t allocate(Context& context, size_t bytes, MemoryKind kind, unsigned fla
 void release(Context& context, uintptr_t start, std::initializer_list<MemoryKind> kinds) {
   context.synchronize();
   if (device().count > 1) device().drain();
+  if (const auto allocation = gpu_clock() ? device().allocations.find(start) : std::nullopt)
+    gpu_clock()->spend(
+        (allocation->on_host() ? gpu::kOverheads.unpin : gpu::kOverheads.free).seconds(allocation->size));
   require_memory(device().allocations.remove(start, kinds).has_value(), start, 0);
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "cuda/driver/api/entry.h"
+#include "cuda/driver/clock/real_clock.h"
 
 using namespace lockstep;
 using namespace lockstep::driver;
@@ -182,7 +183,11 @@ CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end) {
     const std::shared_ptr<Event> from = device().events.find(start), to = device().events.find(end);
     const EventRecord first = visible_record(*from), last = visible_record(*to);
     require(first.time && last.time && &from->timeline == &to->timeline, CUDA_ERROR_INVALID_HANDLE);
-    require(first.point.poll() && last.point.poll(), CUDA_ERROR_NOT_READY);
-    *milliseconds = std::chrono::duration<float, std::milli>(*last.time - *first.time).count();
+    require(has_ended(first.point) && has_ended(last.point), CUDA_ERROR_NOT_READY);
+    const bool is_estimate = gpu_clock() && gpu_clock()->is_shown;
+    if (!is_estimate) note_real_event_time();
+    const auto time =
+        is_estimate ? gpu_clock()->between(*first.point.submission, *last.point.submission) : *last.time - *first.time;
+    *milliseconds = std::chrono::duration<float, std::milli>(time).count();
   });
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cuda/driver/clock/gpu_clock.h"
 #include "cuda/driver/device.h"
 #include "launch/services/device_heap.h"
 
@@ -97,7 +98,7 @@ bool needs_host(Memory to, Memory from) {
 
 bool is_read_promptly(Stream& stream, const CheckedCopy& checked) {
   return (checked.from == Memory::Pinned || checked.from == Memory::Pageable) && !checked.copy.needs_host &&
-         checked.copy.extent.bytes() <= kMaxPromptBytes && !observer() && stream.is_free();
+         checked.copy.extent.bytes() <= kMaxPromptBytes && (!observer() || gpu_clock()) && stream.is_free();
 }
 
 /// The caller of an asynchronous copy waits for it.

@@ -103,31 +103,49 @@ class Pairing {
 
 }  // namespace
 
-ExecutableGraph::Plan::Plan(const Graph& graph) : steps{std::make_shared<Sequence>()} { append(graph); }
+ExecutableGraph::Plan::Plan(const Graph& graph) : steps{std::make_shared<Sequence>()} { append(graph, {}); }
 
-void ExecutableGraph::Plan::append(Work work) {
+NodeIndices ExecutableGraph::Plan::append(Work work, const NodeIndices& after) {
   const bool needs_host = std::holds_alternative<Copy>(work) && std::get<Copy>(work).needs_host;
-  std::get<std::shared_ptr<Sequence>>(steps.back())->steps.push_back(std::move(work));
+  Sequence& sequence = *std::get<std::shared_ptr<Sequence>>(steps.back());
+  const size_t first = works - sequence.steps.size();
+  sequence.steps.push_back(std::move(work));
+  NodeIndices& dependencies = sequence.dependencies.emplace_back();
+  for (const size_t earlier : after) {
+    if (earlier >= first) dependencies.push_back(earlier - first);
+  }
   if (needs_host) steps.insert(steps.end(), {HostWaits{}, std::make_shared<Sequence>()});
+  return {works++};
 }
 
-void ExecutableGraph::Plan::append(const Graph& graph) {
+NodeIndices ExecutableGraph::Plan::append(const Graph& graph, const NodeIndices& after) {
+  std::vector<NodeIndices> ends(graph.nodes().size());
+  const auto ends_of = [&](const NodeIndices& nodes) {
+    NodeIndices all = nodes.empty() ? after : NodeIndices();
+    for (const size_t node : nodes) all.insert(all.end(), ends[node].begin(), ends[node].end());
+    return all;
+  };
   for (const size_t index : graph.order()) {
-    std::visit(Overloaded{
-                   [&](const Work& work) { append(work); },
-                   [&](const ChildGraph& child) { append(*child.graph); },
-                   [&](const AllocateMemory& node) {
-                     allocated.insert(node.memory);
-                     append(Marker{.held = node.memory});
-                   },
-                   [&](const FreeMemory& node) {
-                     if (allocated.erase(node.memory) == 0) freed.insert(node.memory);
-                     append(Marker{.held = node.memory});
-                   },
-                   [&](const auto& event) { steps.insert(steps.end(), {event, std::make_shared<Sequence>()}); },
-               },
-               graph.nodes()[index].action);
+    const NodeIndices before = ends_of(graph.nodes()[index].dependencies);
+    ends[index] = std::visit(Overloaded{
+                                 [&](const Work& work) { return append(work, before); },
+                                 [&](const ChildGraph& child) { return append(*child.graph, before); },
+                                 [&](const AllocateMemory& node) {
+                                   allocated.insert(node.memory);
+                                   return append(Marker{.held = node.memory}, before);
+                                 },
+                                 [&](const FreeMemory& node) {
+                                   if (allocated.erase(node.memory) == 0) freed.insert(node.memory);
+                                   return append(Marker{.held = node.memory}, before);
+                                 },
+                                 [&](const auto& event) {
+                                   steps.insert(steps.end(), {event, std::make_shared<Sequence>()});
+                                   return NodeIndices();
+                                 },
+                             },
+                             graph.nodes()[index].action);
   }
+  return ends_of(graph.leaves());
 }
 
 ExecutableGraph::ExecutableGraph(const Graph& graph, bool frees_on_launch)

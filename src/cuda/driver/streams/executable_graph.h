@@ -32,13 +32,15 @@ class ExecutableGraph {
   /// What a launch does.
   struct Plan {
     explicit Plan(const Graph& graph);
-    void append(const Graph& graph);
-    void append(Work work);
+    /// Pieces of work are numbered as they come. Each of these follows some, and returns those that end it.
+    NodeIndices append(const Graph& graph, const NodeIndices& after);
+    NodeIndices append(Work work, const NodeIndices& after);
 
     struct HostWaits {};
 
     /// The host deals with events and with some copies as it submits the steps, so they cut the work into sequences.
     std::vector<std::variant<std::shared_ptr<Sequence>, RecordEvent, WaitForEvent, HostWaits>> steps;
+    size_t works = 0;
     /// Without the memory that the graph both allocates and frees.
     std::set<std::shared_ptr<GraphMemory>> allocated, freed;
   };

@@ -5,6 +5,7 @@
 #include "abi/memory.h"
 #include "base/error.h"
 #include "base/refusal.h"
+#include "cuda/driver/clock/gpu_clock.h"
 #include "cuda/driver/device.h"
 #include "cuda/driver/observation.h"
 #include "cuda/driver/streams/spoiled_inputs.h"
@@ -27,6 +28,8 @@ class Run final : public abi::LibraryDevice {
   }
   void write(const abi::Region& region) override { use(region, /*writes=*/true); }
 
+  std::span<const abi::Region> regions() const { return regions_; }
+
   unsigned threads() const override {
     constexpr double kShare = abi::LibraryCall::kBriefCost;
     return std::min<double>(1 + call_.cost / kShare, launch::available_threads());
@@ -46,9 +49,10 @@ class Run final : public abi::LibraryDevice {
   }
 
  private:
-  void use(const abi::Region& region, bool writes) const {
+  void use(const abi::Region& region, bool writes) {
     const auto start = reinterpret_cast<uintptr_t>(abi::visible(region.start));
     if (region.span() == 0) return;
+    if (gpu_clock()) regions_.push_back(region);
     // A checker has reported what it forbids, and the program goes on without the call.
     if (observer_) return require(observer_(region, writes), CUDA_SUCCESS);
     const std::optional<Allocation> allocation = device().allocations.find_for_work(start);
@@ -65,6 +69,7 @@ class Run final : public abi::LibraryDevice {
 
   const abi::LibraryCall& call_;
   const observe::LibraryObserver observer_;
+  std::vector<abi::Region> regions_;
 };
 
 }  // namespace
@@ -74,6 +79,7 @@ CUresult run_library_call(const abi::LibraryCall& call, const observe::Submissio
     const DefaultFloatingPoint mode;
     Run run(call, submission);
     call.run(run);
+    if (gpu_clock()) observer()->called_library(*submission, call, run.regions());
   });
 }
 

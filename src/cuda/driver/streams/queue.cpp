@@ -6,6 +6,9 @@
 #include <utility>
 
 #include "base/immortal.h"
+#include "compiler/jit/compile_time.h"
+#include "cuda/driver/clock/gpu_clock.h"
+#include "cuda/driver/clock/real_clock.h"
 #include "cuda/driver/observation.h"
 #include "cuda/driver/streams/holds.h"
 #include "cuda/driver/streams/runners.h"
@@ -55,8 +58,8 @@ const Point* Queue::Task::obstacle() {
 
 uint64_t Queue::push(Work&& work, std::vector<Point> after, const std::shared_ptr<observe::Submission>& submission,
                      bool is_awaited) {
-  // An observer's work is slow, and may wait for the host.
-  const bool brief = !observer() && is_brief(work);
+  // A checker's work is slow, and may wait for the host.
+  const bool brief = (!observer() || gpu_clock()) && is_brief(work);
   if (!all().has_threads) {
     start_runners();
     start_watching_holds();
@@ -144,7 +147,9 @@ void Queue::make_room(Lock& lock) {
   if (pushed <= finished_ + kMaxHeld) return;
   if (pushed > released_ + kMaxHeld) help(lock, pushed - kMaxHeld);
   if (pushed > std::max(released_.load(), finished_.load()) + kMaxHeld) release(pushed - kMaxHeld / 2);
-  if (pushed > finished_ + kMaxBacklog) sleep_until(lock, pushed - kMaxBacklog / 2);
+  if (pushed <= finished_ + kMaxBacklog) return;
+  const OpenWait wait(!ends_unaided());
+  sleep_until(lock, pushed - kMaxBacklog / 2);
 }
 
 void Queue::wait_for(Lock& lock, std::span<const Point> points) {
@@ -190,7 +195,7 @@ void Queue::help(Lock& lock, uint64_t count) {
 }
 
 void Queue::take_over(Lock& lock, uint64_t count) {
-  while (finished_ < count && !is_offered_ && !observer() && !may_wait(tasks_.front().work) &&
+  while (finished_ < count && !is_offered_ && (!observer() || gpu_clock()) && !may_wait(tasks_.front().work) &&
          !tasks_.front().obstacle()) {
     // The caller is its runner meanwhile.
     is_offered_ = true;
@@ -227,20 +232,27 @@ void Queue::serve() {
   is_offered_ = false;
 }
 
+void Queue::carry_out(const Task& task) {
+  const auto do_step = [&](const Work& step) { perform(step, error_, task.submission.get()); };
+  gpu_clock() ? gpu_clock()->run(*task.submission, task.work, do_step) : do_step(task.work);
+}
+
 void Queue::run_next(Lock& lock) {
   const Task& task = tasks_.front();
-  if (timed_hold_) lag_ = Clock::now() - *std::exchange(timed_hold_, std::nullopt);
+  if (timed_hold_) lag_ = event_time() - *std::exchange(timed_hold_, std::nullopt);
   if (task.depends) lag_ = {};
   if (const auto* const stamp = std::get_if<Timestamp>(&task.work)) {
-    const Clock::time_point now = Clock::now();
+    const Clock::time_point now = event_time();
     *stamp->time = std::max(*stamp->time, now - lag_);
     lag_ = now - *stamp->time;
-  } else if (task.is_brief) {
-    perform(task.work, error_);
+  }
+  if (task.is_brief) {
+    carry_out(task);
   } else {
     is_running_ = true;
+    const jit::Activity working(jit::Activity::Working);
     lock.unlock();
-    perform(task.work, error_, task.submission.get());
+    carry_out(task);
     lock.lock();
     is_running_ = false;
   }

@@ -104,6 +104,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   void take_over(Lock& lock, uint64_t count);
   void release(uint64_t count);
   void offer_to_runners();
+  void carry_out(const Task& task);
   void run_next(Lock& lock);
   void sleep_until(Lock& lock, uint64_t count);
   void serve();

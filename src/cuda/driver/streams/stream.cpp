@@ -1,8 +1,11 @@
 #include "cuda/driver/streams/stream.h"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
+#include "cuda/driver/clock/gpu_clock.h"
+#include "cuda/driver/clock/real_clock.h"
 #include "cuda/driver/device.h"
 #include "cuda/driver/observation.h"
 #include "cuda/driver/streams/runners.h"
@@ -19,7 +22,17 @@ constexpr std::string_view kUsesLegacyStream =
 template <class Points>
 void wait_for_points(Queue::Lock& lock, const Points& points) {
   const HostWaiting waiting;
+  const OpenWait open(std::ranges::any_of(points, [](const Point& each) { return !each.queue->ends_unaided(); }));
   Queue::wait_for(lock, {points.data(), points.size()});
+}
+
+/// Under the GPU's clock the emulation takes no time, so a poll waits for it.
+bool has_been_done(const Point& point) {
+  if (!gpu_clock() || point.reached()) return point.poll();
+  if (!point.queue->ends_unaided()) return gpu_clock()->await_briefly([&] { return point.poll(); });
+  Queue::Lock lock(Queue::mutex());
+  wait_for_points(lock, std::span(&point, 1));
+  return true;
 }
 
 void merge(NodeIndices& into, const NodeIndices& more) {
@@ -30,8 +43,12 @@ void merge(NodeIndices& into, const NodeIndices& more) {
 
 }  // namespace
 
+bool has_ended(const Point& point) {
+  return has_been_done(point) && (!gpu_clock() || gpu_clock()->poll(point.submission.get()));
+}
+
 bool host_poll(const Point& point) {
-  const bool reached = point.poll();
+  const bool reached = has_ended(point);
   if (reached && point.submission) observer()->host_saw(point.submission.get());
   return reached;
 }
@@ -41,7 +58,8 @@ void host_wait_quietly(const Point& point) {
     Queue::Lock lock(Queue::mutex());
     wait_for_points(lock, std::span(&point, 1));
   }
-  host_poll(point);
+  if (gpu_clock()) gpu_clock()->wait_for(point.submission.get());
+  if (point.submission) observer()->host_saw(point.submission.get());
 }
 
 void host_wait(Timeline& timeline, const Point& point) {
@@ -55,6 +73,7 @@ void Timeline::drain() {
   wait_for_points(lock, busy_ends());
   release_kept();
   lock.unlock();
+  if (gpu_clock()) gpu_clock()->wait_for_device(Context::from(context).ordinal);
   if (observer()) observer()->host_saw(nullptr);
   launch::flush_device_output();
 }
@@ -183,40 +202,64 @@ void Stream::submit(Work work) {
 
 Point Stream::submit_after(const Point& point, Work work) {
   Queue::Lock lock(Queue::mutex());
-  return point_at(enqueue(lock, std::move(work), point, /*is_awaited=*/false));
+  return enqueue(lock, std::move(work), point, /*is_awaited=*/false);
 }
 
 Point Stream::submit_awaited(Work work) {
   Queue::Lock lock(Queue::mutex());
-  return point_at(enqueue(lock, std::move(work), {}, /*is_awaited=*/true));
+  return enqueue(lock, std::move(work), {}, /*is_awaited=*/true);
 }
 
-uint64_t Stream::enqueue(Queue::Lock& lock, Work&& work, const Point& after, bool is_awaited) {
+Point Stream::enqueue(Queue::Lock& lock, Work&& work, const Point& after, bool is_awaited) {
   queue_->make_room(lock);
   if (is_capturing()) {
     add_node(std::move(work));
-    return 0;
+    return {};
   }
   const bool is_alone = timeline.busy_.size() == size_t{lane_->is_busy};
   if (is_alone && !is_awaited && !after.queue && only_writes_memory(work) && device().hides_all_memory() &&
       queue_->try_unseen(work)) {
     mark_busy();
-    return 0;
+    return {};
   }
   std::vector<Point> dependencies;
   if (!is_alone) std::ranges::move(implicit_dependencies(), std::back_inserter(dependencies));
   if (!after.reached()) dependencies.push_back(after);
-  if (std::holds_alternative<Marker>(work) && dependencies.empty() && queue_->idle() && !observer()) return 0;
+  if (std::holds_alternative<Marker>(work) && dependencies.empty() && queue_->idle() && !observer()) return {};
   if (const auto* const kernel = std::get_if<KernelRun>(&work); kernel && kernel->loads) {
     // A GPU starts a kernel that it must first load only when the others have ended. That cannot deadlock here.
     for (const Point& end : timeline.busy_ends()) {
       if (end.queue != queue_ && end.queue->ends_unaided()) dependencies.push_back(end);
     }
   }
-  if (observer()) last_submission_ = observer()->submit(id, role, after.submission.get());
-  const uint64_t count = queue_->push(std::move(work), std::move(dependencies), last_submission_, is_awaited);
+  if (gpu_clock() && !is_alone) follow_last_submission(dependencies);
+  if (observer()) last_submission_ = announce(&work, after);
+  // The emulation would slow the host's own work, which counts. A missing wait still shows wherever the host can see.
+  const bool runs_now = gpu_clock() && !may_wait(work) && !prints(work) && queue_->idle() && dependencies.empty() &&
+                        !device().allocations.any_host_accessible();
+  const uint64_t count =
+      queue_->push(std::move(work), std::move(dependencies), last_submission_, is_awaited || runs_now);
   mark_busy();
-  return count;
+  Point point = {queue_, count, last_submission_};
+  if (runs_now) wait_for_points(lock, std::span(&point, 1));
+  return point;
+}
+
+// The time of work depends on what has left its data in L2, and on what has booked an engine.
+void Stream::follow_last_submission(std::vector<Point>& dependencies) {
+  const Timeline::Points ends = timeline.busy_ends();
+  const auto latest_first = ends | std::views::reverse;
+  const auto last = std::ranges::find_if(latest_first, [](const Point& end) { return end.queue->ends_unaided(); });
+  if (last != latest_first.end() && last->queue != queue_) dependencies.push_back(*last);
+}
+
+std::shared_ptr<observe::Submission> Stream::announce(const Work* work, const Point& after) {
+  std::shared_ptr<observe::Submission> submission = observer()->submit(id, role, after.submission.get());
+  if (gpu_clock()) {
+    gpu_clock()->issue(submission, work,
+                       {Context::from(timeline.context).ordinal, id, role, last_submission_, after.submission});
+  }
+  return submission;
 }
 
 void Stream::mark_busy() {
@@ -227,7 +270,7 @@ void Stream::mark_busy() {
 void Stream::record(Event& event) {
   if (const std::scoped_lock lock(Queue::mutex()); is_capturing()) return event.set_record({.captured = position_});
   if (!event.timed) return event.set_record({.point = submit_after({}, Marker{})});
-  const auto time = std::make_shared<std::chrono::steady_clock::time_point>(std::chrono::steady_clock::now());
+  const auto time = std::make_shared<std::chrono::steady_clock::time_point>(event_time());
   event.set_record({.point = submit_after({}, Timestamp{time}), .time = time});
 }
 
@@ -269,9 +312,8 @@ Timeline::Points Stream::outstanding() {
 
 Point Stream::observed_end() {
   if (!observer()) return {};
-  if (role == Role::Legacy) return {.submission = observer()->submit(id, role, nullptr)};
   const std::scoped_lock lock(Queue::mutex());
-  return {.submission = last_submission_};
+  return {.submission = role == Role::Legacy ? announce(nullptr, {}) : last_submission_};
 }
 
 bool Stream::is_done() {
@@ -280,7 +322,7 @@ bool Stream::is_done() {
   Queue::Lock lock(Queue::mutex());
   const Timeline::Points points = outstanding();
   lock.unlock();
-  return std::ranges::all_of(points, &Point::poll) && host_poll(observed_end());
+  return std::ranges::all_of(points, has_been_done) && host_poll(observed_end());
 }
 
 void Stream::synchronize() {

@@ -150,10 +150,12 @@ class Stream {
   bool is_capturing();
   void add_node(Action action);
   std::shared_ptr<Graph> end_own_capture();
-  /// Returns the queue's count with that work, or zero if nothing is left to do.
-  uint64_t enqueue(Queue::Lock& lock, Work&& work, const Point& after, bool is_awaited);
+  /// Returns the end of that work, which has no queue if nothing is left to do.
+  Point enqueue(Queue::Lock& lock, Work&& work, const Point& after, bool is_awaited);
   void mark_busy();
-  Point point_at(uint64_t count) const { return count == 0 ? Point() : Point{queue_, count, last_submission_}; }
+  void follow_last_submission(std::vector<Point>& dependencies);
+  /// Tells the observer of that work, or with none that the host asks about the stream's end.
+  std::shared_ptr<observe::Submission> announce(const Work* work, const Point& after);
   /// What the host waits for, to wait for this stream.
   Timeline::Points outstanding();
 
@@ -166,7 +168,10 @@ class Stream {
   std::shared_ptr<observe::Submission> last_submission_;
 };
 
-/// As Point::poll, but the program learns the answer.
+/// As Point::poll, but by the GPU's clock if there is one.
+bool has_ended(const Point& point);
+
+/// Likewise, and the program learns the answer.
 bool host_poll(const Point& point);
 
 /// Waits, but leaves device output in its buffer.

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/refusal.h"
+#include "cuda/driver/clock/gpu_clock.h"
 #include "cuda/driver/device.h"
 #include "cuda/driver/observation.h"
 #include "cuda/driver/streams/children.h"
@@ -50,6 +51,19 @@ std::unique_ptr<abi::LaunchObserver> observer_for(const KernelRun& run, const ob
   return observer()->launch(*submission,
                             {launch.kernel().program(), launch.kernel().interface(), request.grid, request.block,
                              request.dynamic_shared_bytes, request.arguments, run.reachable_devices});
+}
+
+void call_host(const HostCall& call, CUresult error, const observe::Submission* submission) {
+  launch::flush_device_output();
+  const auto function = [&] {
+    ++running_host_functions;
+    runs_host_function = true;
+    call.function(error);
+    runs_host_function = false;
+    --running_host_functions;
+  };
+  if (!submission) return function();
+  observer()->call_host(*submission, [&] { gpu_clock() ? gpu_clock()->call_back(*submission, function) : function(); });
 }
 
 CUresult report_overrun(const launch::Kernel& kernel) {
@@ -130,6 +144,12 @@ bool may_wait(const Work& work) {
   return std::holds_alternative<HostCall>(work);
 }
 
+bool prints(const Work& work) {
+  if (const auto* const sequence = std::get_if<std::shared_ptr<const Sequence>>(&work))
+    return std::ranges::any_of((*sequence)->steps, prints);
+  return std::holds_alternative<KernelRun>(work) && std::get<KernelRun>(work).prints;
+}
+
 bool only_writes_memory(const Work& work) {
   const auto* const kernel = std::get_if<KernelRun>(&work);
   return kernel ? !kernel->prints : std::holds_alternative<Fill>(work) || std::holds_alternative<Copy>(work);
@@ -163,17 +183,7 @@ void perform(const Work& work, StickyError& error, const observe::Submission* su
                    if (healthy && submission) observer()->fill(*submission, fill.to, fill.extent);
                    if (healthy) fill_rows(fill);
                  },
-                 [&](const HostCall& call) {
-                   launch::flush_device_output();
-                   const auto function = [&] {
-                     ++running_host_functions;
-                     runs_host_function = true;
-                     call.function(error);
-                     runs_host_function = false;
-                     --running_host_functions;
-                   };
-                   submission ? observer()->call_host(*submission, function) : function();
-                 },
+                 [&](const HostCall& call) { call_host(call, error, submission); },
                  [](const Timestamp&) {},
                  [&](const std::shared_ptr<const Sequence>& sequence) {
                    for (const Work& step : sequence->steps) perform(step, error, submission);

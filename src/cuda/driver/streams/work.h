@@ -63,7 +63,7 @@ struct HostCall {
 };
 
 struct Timestamp {
-  /// That of its submission, until its queue comes to it.
+  /// By event_time. That of its submission, until its queue comes to it.
   std::shared_ptr<std::chrono::steady_clock::time_point> time;
 };
 
@@ -85,6 +85,8 @@ using Work = std::variant<Marker, Failure, KernelRun, Copy, Fill, HostCall, Time
 
 struct Sequence {
   std::vector<Work> steps;
+  /// For each step, the earlier ones that a GPU would make it wait for.
+  std::vector<std::vector<size_t>> dependencies;
 };
 
 template <class... Cases>
@@ -108,6 +110,8 @@ bool is_quick_on_gpu(const Work& work);
 
 /// It may wait for other work, or for the host.
 bool may_wait(const Work& work);
+
+bool prints(const Work& work);
 
 /// All that it changes is memory.
 bool only_writes_memory(const Work& work);
