@@ -11,13 +11,14 @@ namespace lockstep::abi {
 
 /// Each says what Event::address holds.
 enum class ScreenKind : uint8_t {
-  Load,           ///< A generic address.
-  Store,          ///< Likewise. Event::rows has the value, if that is of at most kMaxToldBytes.
-  Reduction,      ///< Likewise, of an atomic whose order among its like leaves no trace.
-  Atomic,         ///< Likewise, of any other.
-  Barrier,        ///< Nothing. The lanes have just passed it.
-  WarpOperation,  ///< Its members.
-  SyncWarp,       ///< Likewise.
+  Load,            ///< A generic address.
+  Store,           ///< Likewise. Event::rows has the value, if that is of at most kMaxToldBytes.
+  Reduction,       ///< Likewise, of an atomic whose order among its like leaves no trace.
+  CompareAndSwap,  ///< Likewise.
+  Atomic,          ///< Likewise, of any other.
+  Barrier,         ///< Nothing. The lanes have just passed it.
+  WarpOperation,   ///< Its members.
+  SyncWarp,        ///< Likewise.
 
   // Nothing. These are doubts.
   Undefined,    ///< A value that may be undefined is used or stored.

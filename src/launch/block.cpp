@@ -72,6 +72,7 @@ Block::Block(const jit::Code& code, const ptx::KernelInterface& kernel, const Re
     context_.observer = observer_.get();
     context_.event = &observer_->event;
     context_.tallies = observer_->tallies;
+    context_.windows = observer_->windows;
   }
   if (single) scheduler_ = std::make_unique<FiberScheduler>(entry_, traits, context_, arguments_);
   if (traits.schedule == abi::Schedule::Dynamic)

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <set>
 
+#include "abi/screen.h"
 #include "base/demangle.h"
 #include "base/error.h"
 #include "compiler/jit/code.h"
@@ -57,6 +58,9 @@ struct Kernel::Versions {
   std::atomic<const std::pair<const abi::Variant, jit::Code>*> latest = nullptr;
   std::atomic<bool> has_warned_of_stack;
   std::unique_ptr<Kernel> unobserved;
+  /// The same under abi::Observation::Screen, and what has been said of its launches.
+  std::unique_ptr<Kernel> screened;
+  std::set<std::string> verdicts;
 };
 
 Kernel::Kernel(std::shared_ptr<const ptx::Program> program, const ptx::KernelInterface& interface,
@@ -90,6 +94,32 @@ void Kernel::warn_of_stack(uint32_t callee, const std::string& line, uint32_t li
              "so a GPU would give cudaErrorIllegalAddress. Raise the limit with "
              "cudaDeviceSetLimit(cudaLimitStackSize, bytes), or use a loop\n",
              readable_name(), demangle(std::string(frames.name_of(callee))), line.empty() ? "" : " at " + line, limit);
+}
+
+bool Kernel::passes(const Request& request, abi::LaunchScreen& screen) {
+  using Verdict = abi::LaunchScreen::Verdict;
+  Versions& versions = *versions_;
+  if (versions.settings.schedule == abi::Schedule::Single) return false;
+  if (const std::lock_guard lock(versions.mutex); !versions.screened) {
+    jit::Settings settings = versions.settings;
+    settings.observation = abi::Observation::Screen;
+    versions.screened = std::make_unique<Kernel>(versions.program, versions.interface, std::move(settings));
+  }
+  const Launch launch(*versions.screened, request);
+  // Nothing else runs during an attempt, so what it waited for might never come.
+  Verdict verdict = launch.may_wait() ? Verdict::Doubtful : Verdict::Again;
+  while (verdict == Verdict::Again) {
+    screen.begin();
+    verdict = screen.end(!launch.run(&screen));
+  }
+  if (versions.settings.explain) {
+    const std::string text = verdict == Verdict::Clean ? "the screen clears a launch"
+                                                       : "a launch is checked in full, because " +
+                                                             (launch.may_wait() ? "it may wait" : screen.doubt());
+    const std::lock_guard lock(versions.mutex);
+    if (versions.verdicts.insert(text).second) fmt::print(stderr, "lockstep: {}: {}\n", readable_name(), text);
+  }
+  return verdict == Verdict::Clean;
 }
 
 const jit::Code& Kernel::code_for(const Request& request) {

@@ -67,6 +67,7 @@ std::optional<Fault> Launch::run(abi::LaunchObserver* observer, DeviceRuntime* r
     if (needs.translation != request_.translation || needs.exact_loads != request_.exact_loads)
       return Launch(*kernel_, request_).run(observer, runtime);
   }
+  if (observer && observer->screen() && kernel_->passes(request_, *observer->screen())) return std::nullopt;
   GridRun::Plan plan = {.code = code_, .observer = observer};
   if (const auto sample = observer ? observer->sample() : std::nullopt;
       sample && sample->size() < request_.grid.volume()) {

@@ -8,6 +8,18 @@ namespace lockstep::jit {
 
 using abi::Schedule;
 
+namespace {
+
+/// These leave each access just after its event, and a warp's turn in one piece.
+bool suits_screen(simd::Optimization optimization) {
+  using enum simd::Optimization;
+  return llvm::is_contained({Patterns, Layouts, RunTimeTests, ScalarCompares, Transposes, InterleaveLocals,
+                             CombineAtomics, ShareSlots, SplitRegions, Prefetch, SkipRare},
+                            optimization);
+}
+
+}  // namespace
+
 Compilation::Compilation(const ptx::Program* program, const ptx::KernelInterface& interface,
                          const abi::Variant& variant, const Settings& settings)
     : program(program),
@@ -20,7 +32,9 @@ Compilation::Compilation(const ptx::Program* program, const ptx::KernelInterface
       gangs(simd::Gangs::warps(variant)),
       traits{.schedule = settings.schedule} {
   for (auto [index, name] : llvm::enumerate(simd::kOptimizationNames)) {
-    options.disabled[index] = settings.disabled.contains(std::string(name));
+    options.disabled[index] =
+        settings.disabled.contains(std::string(name)) ||
+        (settings.observation == abi::Observation::Screen && !suits_screen(static_cast<simd::Optimization>(index)));
   }
   context.setDiscardValueNames(settings.dumps.empty());
   codegen.adopt(module);

@@ -13,6 +13,7 @@
 #include "compiler/simd/guard/bounds.h"
 #include "compiler/simd/instrument/debugged_checks.h"
 #include "compiler/simd/instrument/instrument.h"
+#include "compiler/simd/instrument/screen.h"
 #include "compiler/simd/instrument/undefined_bits.h"
 #include "compiler/simd/instrument/waiting_events.h"
 #include "compiler/simd/optimize/axes.h"
@@ -71,6 +72,11 @@ void size_locals(Compilation& job) {
       simd::size_local_memory(job.module, job.variant.stack_bytes, is_for_debugger(job));
 }
 
+void complete_screen(Compilation& job) {
+  uint32_t& bytes = job.traits.local_bytes_per_thread;
+  if (job.settings.observation == Observation::Screen) bytes = simd::complete_screen(*job.kernel, bytes, job.has_stack);
+}
+
 bool is_guarded(const Compilation& job) { return job.variant.translation != abi::Translation::None; }
 
 void guard_alignment(Compilation& job) {
@@ -112,7 +118,8 @@ void mark_waits(Compilation& job) {
 }
 
 void yield_in_waits(Compilation& job) {
-  const bool mark_doubtful = job.traits.schedule == Schedule::Dynamic;
+  const bool mark_doubtful =
+      job.traits.schedule == Schedule::Dynamic && job.settings.observation != Observation::Screen;
   job.traits.may_wait = simd::yield_in_waiting_loops(*job.kernel, mark_doubtful);
 }
 
@@ -196,6 +203,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"simplify", kGangs, [](Compilation& job) { simd::simplify(*job.kernel); }},
     {"undefined-bits", kAll, track_undefined_bits},
     {"size-locals", kAll, size_locals},
+    {"screen", kGangs, complete_screen},
     {"survey", kGangs, [](Compilation& job) { job.survey = simd::survey(*job.kernel); }},
     {"guard-alignment", kGangs, guard_alignment},
     {"guard-locals", kGangs, guard_locals},

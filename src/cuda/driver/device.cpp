@@ -32,8 +32,7 @@ jit::Settings choose_settings(const gpu::Model& model) {
     // Only in gdb does it watch the single schedule.
     const bool is_in_gdb = settings.observation == abi::Observation::Debug;
     settings.observation = observer()->observation();
-    if (!is_in_gdb && (settings.observation == abi::Observation::Check || settings.schedule == abi::Schedule::Single))
-      settings.schedule = abi::Schedule::Dynamic;
+    if (!is_in_gdb && settings.schedule == abi::Schedule::Single) settings.schedule = abi::Schedule::Dynamic;
   }
   return settings;
 }

@@ -7,7 +7,7 @@
 #include <chrono>
 #include <cstring>
 
-#include "abi/events.h"
+#include "abi/screen.h"
 #include "launch/faults.h"
 #include "launch/lanes/fibers.h"
 #include "launch/services/accesses.h"
@@ -116,6 +116,11 @@ uint64_t serve(abi::Service service, uint64_t a, uint64_t b, uint64_t c, uint64_
 
 void observe(abi::BlockObserver* observer) { observer->observe(); }
 
+void screen(abi::BlockScreen* screen, uint64_t what, uint32_t warp, uint32_t lanes, uint32_t bends) {
+  if (!screen->tell(std::bit_cast<abi::ScreenEvent>(what), warp, lanes, bends))
+    FaultGuard::current().raise(abi::FaultKind::Trap);
+}
+
 }  // namespace
 
 std::span<const jit::HostFunction> host_functions() {
@@ -125,6 +130,7 @@ std::span<const jit::HostFunction> host_functions() {
       jit::HostFunction{abi::kPendingSymbol, reinterpret_cast<const void*>(DeferredAtomics::pending)},
       jit::HostFunction{abi::kSettleSymbol, reinterpret_cast<const void*>(DeferredAtomics::settle)},
       jit::HostFunction{abi::kObserveSymbol, reinterpret_cast<const void*>(observe)},
+      jit::HostFunction{abi::kScreenSymbol, reinterpret_cast<const void*>(screen)},
       jit::HostFunction{abi::kViolateSymbol, reinterpret_cast<const void*>(Accesses::violate)},
       jit::HostFunction{abi::kReachSymbol, reinterpret_cast<const void*>(Accesses::reach)},
       jit::HostFunction{abi::kLocateSymbol, reinterpret_cast<const void*>(Accesses::locate)},

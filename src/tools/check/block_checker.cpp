@@ -53,6 +53,7 @@ class BlockChecker : public abi::BlockObserver {
 
   void observe() override {
     Site& site = launch_.kernel.site(event.site, event.type.kind);
+    ++launch_.kernel.checked_events;
     if (event.type.kind > EventKind::Store || event.suspects != 0 || event.type.endless) return observe_any(site);
     ++state_.progress;
     memory_.access(site, event.lanes);

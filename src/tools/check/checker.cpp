@@ -44,6 +44,8 @@ class Checker : public observe::DeviceObserver {
  public:
   Checker() {
     state_.reports_same_values = config::is_on("LOCKSTEP_OBSERVE_SAME_VALUES");
+    constexpr std::array<std::string_view, 3> kScreenings = {"auto", "always", "never"};
+    state_.screening = static_cast<Screening>(config::one_of("LOCKSTEP_SCREEN", kScreenings).value_or(0));
     state_.findings.save();
   }
 

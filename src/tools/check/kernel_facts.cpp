@@ -32,6 +32,21 @@ Site& KernelFacts::add_site(uint32_t line, abi::EventKind kind) {
   return site;
 }
 
+PlaceId KernelFacts::place_for_any_of(std::vector<const Site*> sites) {
+  const auto line_of = [](const Site* site) { return std::tie(site->location.file, site->location.line); };
+  std::ranges::sort(sites, {}, [](const Site* site) { return std::tie(site->location, site->compares_and_swaps); });
+  sites.erase(std::ranges::unique(sites, {}, line_of).begin(), sites.end());
+  if (sites.size() <= 1) return sites.empty() ? kUnknownPlace : sites.front()->place;
+  const auto [entry, is_new] = joint_places_.try_emplace(sites, kUnknownPlace);
+  if (is_new && places_.size() < kUnknownPlace) {
+    Site& joint = sites_.emplace_back(*sites.front());
+    for (const Site* other : std::span(sites).subspan(1)) joint.alternatives.push_back(other->location);
+    entry->second = joint.place = places_.size();
+    places_.push_back(&joint);
+  }
+  return entry->second;
+}
+
 uint64_t KernelFacts::number_of(Site& declaration, uint64_t offset, uint64_t size) {
   // Half of the numbers are left out, so that a small negative integer is not taken for such a pointer.
   constexpr uint64_t kMaxArrays = uint64_t{1} << (63 - abi::kAddressBits);

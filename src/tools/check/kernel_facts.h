@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tools/check/memory/objects.h"
+#include "tools/check/screen/lessons.h"
 #include "tools/observe/locations.h"
 
 namespace lockstep::check {
@@ -24,6 +25,8 @@ struct Site {
   /// For an instruction that makes an object, or an undefined value.
   const AllocationSite* allocation_site = nullptr;
   abi::Origin origin = 0;
+  /// For one that stands for any of several instructions, the lines of the others.
+  std::vector<observe::Location> alternatives;
 };
 
 /// What the checker works out once for a kernel.
@@ -48,6 +51,8 @@ class KernelFacts {
   Site& site(uint32_t line, abi::EventKind kind) {
     return line < sites_by_line_.size() && sites_by_line_[line] ? *sites_by_line_[line] : add_site(line, kind);
   }
+  observe::Location locate(uint32_t line) const { return locator_.locate(line); }
+  PlaceId place_for_any_of(std::vector<const Site*> sites);
   /// Null for kUnknownPlace.
   const Site* site_at(PlaceId place) const { return place < places_.size() ? places_[place] : nullptr; }
 
@@ -60,6 +65,10 @@ class KernelFacts {
     return number - 1 < local_arrays_.size() ? &local_arrays_[number - 1] : nullptr;
   }
 
+  Lessons lessons;
+  /// How many its launches have had, other than under the screen.
+  uint64_t checked_events = 0;
+
  private:
   Site& add_site(uint32_t line, abi::EventKind kind);
 
@@ -70,6 +79,7 @@ class KernelFacts {
   std::vector<Site*> sites_by_line_;
   std::vector<const Site*> places_;
   std::map<std::pair<observe::Location, bool>, PlaceId> place_ids_;
+  std::map<std::vector<const Site*>, PlaceId> joint_places_;
   std::vector<SharedArray> shared_arrays_;
   std::deque<AllocationSite> local_allocation_sites_;
   std::vector<LocalArray> local_arrays_;

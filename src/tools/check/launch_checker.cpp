@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "tools/check/block_checker.h"
+#include "tools/check/screen/launch_screen.h"
 #include "tools/check/wording.h"
 
 namespace lockstep::check {
@@ -19,6 +20,7 @@ constexpr std::chrono::seconds kPatience{2};
 LaunchChecker::LaunchChecker(State& state, KernelFacts& kernel, Actor actor, std::span<const std::byte> arguments)
     : state(state), kernel(kernel), actor(std::move(actor)), arguments(arguments) {
   ++state.running_kernels;
+  screen_ = make_launch_screen(*this);
 }
 
 LaunchChecker::~LaunchChecker() {

@@ -4,6 +4,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "abi/screen.h"
 #include "tools/check/kernel_facts.h"
 #include "tools/check/state.h"
 
@@ -27,6 +28,7 @@ class LaunchChecker : public abi::LaunchObserver {
   std::unique_ptr<abi::BlockObserver> watch(const abi::BlockContext& context, const abi::KernelTraits& traits) override;
   bool is_parallel() const override { return false; }
   bool is_deadlocked() override;
+  abi::LaunchScreen* screen() override { return screen_.get(); }
 
   /// Counts it as progress if what the thread polls has changed.
   void note_poll(const Site& site, const Spinner& spinner);
@@ -39,6 +41,7 @@ class LaunchChecker : public abi::LaunchObserver {
  private:
   Finding describe_deadlock() const;
 
+  std::unique_ptr<abi::LaunchScreen> screen_;
   std::unordered_map<uintptr_t, uint64_t> polled_values_;
   /// The first at each site since there was last progress.
   std::map<const Site*, Spinner> spinners_;

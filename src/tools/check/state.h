@@ -13,6 +13,9 @@
 
 namespace lockstep::check {
 
+/// Which launches go through the screen first.
+enum class Screening { Auto, Always, Never };
+
 /// All that the parts of the checker share. One block, transfer or host access at a time holds the lock.
 struct State {
   std::mutex mutex;
@@ -26,6 +29,9 @@ struct State {
   /// The stack of each place in a host task.
   std::vector<StackId> host_places;
   bool reports_same_values = false;
+  Screening screening = Screening::Auto;
+  /// Where a screen saves the pages that it may have to put back. Keeping it spares each launch the page faults.
+  std::vector<std::unique_ptr<std::byte[]>> undo_rooms;
 
   /// Rises whenever something happens that could end a wait.
   uint64_t progress = 0;

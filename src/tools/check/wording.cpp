@@ -76,11 +76,9 @@ std::string shape_of(const abi::Dim3& shape) {
 }
 
 Note thread_note(const Task& task, const Site* site, uint64_t block, uint32_t thread, std::string label) {
-  return {site ? site->location : observe::Location{"<kernel>"},
-          std::move(label),
-          task.kernel->name(),
-          block == TimeSlice::kUnknownBlock ? std::nullopt : std::optional(index_in(task.grid, block)),
-          index_in(task.block, thread),
+  const observe::Location location = site ? site->location : observe::Location{"<kernel>"};
+  if (block == TimeSlice::kUnknownBlock) return {location, std::move(label), task.kernel->name()};
+  return {location,  std::move(label), task.kernel->name(), index_in(task.grid, block), index_in(task.block, thread),
           task.block};
 }
 

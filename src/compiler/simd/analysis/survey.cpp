@@ -30,6 +30,8 @@ Survey survey(Function& kernel) {
     if (!primitive) continue;
     switch (*primitive) {
       case Primitive::Observe:
+      case Primitive::Screen:
+      case Primitive::Doubt:
       case Primitive::ActiveMask: found.needs_warps = true; break;
       case Primitive::Barrier:
       case Primitive::BarrierArrive: found.has_barriers = found.needs_blocks = true; break;

@@ -76,14 +76,6 @@ class CheckEvents {
     return builder_.tell(request.event_type(how_, request.bytes), request.address, values);
   }
 
-  SmallVector<Value*> stored_by(StoreInst& store) {
-    Value* whole = store.getValueOperand();
-    if (!whole->getType()->isVectorTy()) return {whole};
-    SmallVector<Value*> elements;
-    for (unsigned index : seq(element_count(*whole))) elements.push_back(builder_.CreateExtractElement(whole, index));
-    return elements;
-  }
-
   Fate add_for_request(const Request& request) {
     if (auto* load = dyn_cast<LoadInst>(&operation_)) {
       Type* element = load->getType()->getScalarType();
@@ -91,7 +83,7 @@ class CheckEvents {
                                   ? load_prefix(request, element)
                                   : builder_.answers(tell(request), element, element_count(*load)));
     } else if (auto* store = dyn_cast<StoreInst>(&operation_)) {
-      tell(request, stored_by(*store));
+      tell(request, builder_.stored_by(*store));
     } else if (is_atomic(operation_)) {
       return replace_atomic(request);
     } else {
@@ -141,7 +133,7 @@ class CheckEvents {
     BasicBlock& block = *operation_.getParent();
     auto& desired = first_of<StoreInst>(make_range(operation_.getReverseIterator(), block.rend()));
     auto& old = first_of<LoadInst>(make_range(operation_.getIterator(), block.end()));
-    Value* event = tell(request, stored_by(desired));
+    Value* event = tell(request, builder_.stored_by(desired));
     const auto answers = builder_.answers(event, old.getType()->getScalarType(), element_count(old));
     operation_.setOperand(1, event);
     for (User* half : old.users()) mix_in(*cast<Instruction>(half), answers[index_of(half)]);

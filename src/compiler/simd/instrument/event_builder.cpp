@@ -36,7 +36,7 @@ EventBuilder::EventBuilder(Instruction& operation, uint32_t line)
   SetInsertPoint(&operation);
 }
 
-Value* EventBuilder::tell(abi::EventType type, Value* address, ArrayRef<Value*> values) {
+void EventBuilder::put(ArrayRef<Value*> values) {
   SmallVector<Value*> words;
   unsigned position = 0;
   for (Value* value : values) {
@@ -52,6 +52,19 @@ Value* EventBuilder::tell(abi::EventType type, Value* address, ArrayRef<Value*> 
     position += bits;
   }
   for (unsigned row = Event::kValue; Value* word : words) ir::call(*this, Primitive::PutWord, {getInt32(row++), word});
+}
+
+SmallVector<Value*> EventBuilder::stored_by(StoreInst& store) {
+  Value* whole = store.getValueOperand();
+  const auto* vector = dyn_cast<FixedVectorType>(whole->getType());
+  if (!vector) return {whole};
+  SmallVector<Value*> elements;
+  for (unsigned index : seq(vector->getNumElements())) elements.push_back(CreateExtractElement(whole, index));
+  return elements;
+}
+
+Value* EventBuilder::tell(abi::EventType type, Value* address, ArrayRef<Value*> values) {
+  put(values);
   return ir::call(
       *this, Primitive::Observe,
       {getInt32(line_), getInt32(std::bit_cast<uint32_t>(type)), CreateZExt(address, getInt64Ty()), getInt32(0)});

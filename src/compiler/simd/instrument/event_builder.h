@@ -16,7 +16,11 @@ class EventBuilder : public llvm::IRBuilder<llvm::InstSimplifyFolder> {
  public:
   EventBuilder(llvm::Instruction& operation, uint32_t line);
 
-  /// Packs the values into the event's words. Returns the event, which is the address as the observer leaves it.
+  /// Packs the values into the coming event's words.
+  void put(llvm::ArrayRef<llvm::Value*> values);
+  llvm::SmallVector<llvm::Value*> stored_by(llvm::StoreInst& store);
+
+  /// Puts the values. Returns the event, which is the address as the observer leaves it.
   llvm::Value* tell(abi::EventType type, llvm::Value* address, llvm::ArrayRef<llvm::Value*> values = {});
 
   /// The values that the observer leaves in the words of the last event.

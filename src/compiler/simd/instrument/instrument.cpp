@@ -7,6 +7,7 @@
 
 #include "compiler/simd/instrument/check_events.h"
 #include "compiler/simd/instrument/event_builder.h"
+#include "compiler/simd/instrument/screen_events.h"
 
 namespace lockstep::simd {
 namespace {
@@ -114,7 +115,8 @@ class Instrumenter {
 }  // namespace
 
 void instrument(Module& module, Observation observation) {
-  for (Function& function : module) Instrumenter(observation).run(function);
+  for (Function& function : module)
+    observation == Observation::Screen ? add_screen_events(function) : Instrumenter(observation).run(function);
 }
 
 }  // namespace lockstep::simd

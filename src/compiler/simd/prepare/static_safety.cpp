@@ -39,9 +39,10 @@ bool signals(Instruction& instruction) {
   return access ? !isa<LoadInst>(instruction) && access->space() != abi::Space::Local : is_shared_service(instruction);
 }
 
-/// They or the host can.
+/// They, the host or a screen can.
 bool is_visible(Instruction& instruction) {
-  return signals(instruction) || (service_of(instruction) && !reads_clock(instruction));
+  return signals(instruction) || is(&instruction, Primitive::Screen) ||
+         (service_of(instruction) && !reads_clock(instruction));
 }
 
 /// The blocks from whose start a thread can come to such an instruction, without passing a block that ends in `stop`.

@@ -61,7 +61,7 @@ class LoopReader {
     fenced_ |= isa<FenceInst>(instruction) || is(&instruction, Primitive::Sleep);
     synchronizes_ |= is(&instruction, Primitive::Barrier) || is(&instruction, Primitive::SyncWarp);
     rereads_ |= synchronizes_ || is_warp_sync(instruction) || is_atomic(instruction) || instruction.isVolatile() ||
-                reads_clock(instruction);
+                reads_clock(instruction) || is(&instruction, Primitive::Screen);
     const auto event = event_of(instruction);
     if (event || access_of(instruction) || is_shared_service(instruction)) effects_.push_back(&instruction);
     stands_still_ &= !is_carried(&instruction) && (!event || event->kind != abi::EventKind::Store);

@@ -55,6 +55,7 @@ void widen_quad_store(Widener& widener, llvm::StoreInst& store);
 void widen_atomic(Widener& widener, llvm::Instruction& atomic);
 void widen_event(Widener& widener, llvm::CallInst& call);
 void widen_tallied_event(Widener& widener, llvm::CallInst& call);
+void widen_screen(Widener& widener, llvm::CallInst& call);
 void widen_guard(Widener& widener, llvm::CallInst& call);
 void widen_reach(Widener& widener, llvm::CallInst& call);
 void widen_warp_sync(Widener& widener, llvm::CallInst& call);

@@ -30,6 +30,10 @@ BlockObjects::BlockObjects(const BlockPart& block, KernelFacts& kernel, const ab
     shared_.emplace_back(allocation_site, shared_start_ + (shared_.size() + 1) * abi::kSharedSpacing,
                          allocation_site.storage == Storage::DynamicShared ? context.dynamic_shared_bytes : size);
   }
+  // What a bad read finds must not depend on which blocks this core has run.
+  const auto clear = [](const Object& object) { std::fill_n(reinterpret_cast<char*>(object.start), object.size, 0); };
+  for (const SharedArray& array : shared_) clear(array.object);
+  clear(locals_);
   // Only a declaration makes local memory undefined, since the compiler's own use of it is not all seen.
   locals_.states = ZeroedArray<WordState>(locals_.words());
   define(locals_, 0, locals_.size);

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "tools/check/order/history.h"
+#include "tools/check/screen/marks.h"
 #include "tools/observe/locations.h"
 
 namespace lockstep::check {
@@ -85,6 +86,7 @@ struct Object {
   ZeroedArray<History> histories;
   Epoch last_access = 0;
   std::vector<Transfer> transfers;
+  Marks marks;
 
   /// Null if all is defined, or if the host can write it unseen.
   ZeroedArray<WordState> states;

@@ -81,8 +81,38 @@ bool holds_fill(const Object& object, uint64_t word) {
 
 void define(const Object& object, uint64_t offset, uint64_t bytes) {
   if (!object.states.get()) return;
-  for_each_word(offset, bytes,
-                [&](uint64_t word, unsigned mask, uint64_t) { set_state(object.states[word], mask, 0, 0); });
+  const auto define_part = [&](uint64_t word, unsigned mask, uint64_t) { set_state(object.states[word], mask, 0, 0); };
+  const uint64_t head = std::min(bytes, -offset % kWordBytes), words = (bytes - head) / kWordBytes;
+  const uint64_t tail = offset + head + words * kWordBytes;
+  for_each_word(offset, head, define_part);
+  std::fill_n(&object.states[(offset + head) / kWordBytes], words, WordState{kAllBytes});
+  for_each_word(tail, offset + bytes - tail, define_part);
+}
+
+void for_each_undefined_stretch(const Object& object, uint64_t offset, uint64_t bytes,
+                                const std::function<void(uint64_t, uint64_t)>& visit) {
+  const uint64_t first = offset / kWordBytes, end = (offset + bytes + kWordBytes - 1) / kWordBytes;
+  // Mostly all are alike, which these loops see with vectors.
+  if (const WordState* const states = object.states.get()) {
+    uint16_t in_all = UINT16_MAX, in_any = 0;
+    for (uint64_t word = first; word < end; ++word) {
+      uint16_t bits = 0;
+      std::memcpy(&bits, &states[word], sizeof bits);
+      in_all &= bits;
+      in_any |= bits;
+    }
+    if (std::bit_cast<WordState>(in_all).defined == kAllBytes) return;
+    if (std::bit_cast<WordState>(in_any).defined == 0) return visit(offset, bytes);
+  } else {
+    if (!object.is_filled()) return;
+    uint32_t fills = 0;
+    for (uint64_t word = first; word < end; ++word) fills += words_of(object)[word] == kUndefinedFill;
+    if (fills == 0) return;
+  }
+  for_each_gap(object, {offset, bytes, bytes, 1}, [&](const Gap& gap) {
+    visit(gap.offset, gap.bytes);
+    return true;
+  });
 }
 
 std::optional<Gap> find_missing_result(const Object& object, const Rectangle& area) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <tuple>
@@ -62,6 +63,10 @@ inline void set_state(WordState& state, unsigned bytes, unsigned undefined, abi:
 }
 
 void define(const Object& object, uint64_t offset, uint64_t bytes);
+
+/// Calls `visit(offset, bytes)` for each stretch of those bytes that is undefined.
+void for_each_undefined_stretch(const Object& object, uint64_t offset, uint64_t bytes,
+                                const std::function<void(uint64_t, uint64_t)>& visit);
 
 struct Gap {
   uint64_t offset, bytes;

@@ -54,7 +54,8 @@ uint32_t WordAccesses::move_shared(SharedArray& array, const Site& site, uint32_
 
 uint32_t WordAccesses::move_global(Object& object, const Site& site, uint32_t lanes) {
   const Epoch horizon = order_.actor().horizon;
-  if (!object.transfers.empty() && object.transfers.back().epoch >= horizon) return lanes;
+  if (object.marks.epoch >= horizon || (!object.transfers.empty() && object.transfers.back().epoch >= horizon))
+    return lanes;
   Record record = record_for(site, object);
   object.last_access = record.epoch;
   if (record.writes) note_writer(object);

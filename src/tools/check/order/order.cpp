@@ -64,6 +64,7 @@ void Order::end_stream(uint64_t stream) {
 void Order::host_saw(const Clock& clock) {
   agents_[kHost].clock.join(clock);
   host_ = {};
+  if (host_knows_all()) settled_ = tick();
 }
 
 bool Order::host_knows_all() const {

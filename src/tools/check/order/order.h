@@ -86,6 +86,9 @@ class Order {
   /// Then nothing that the host does can race.
   bool host_knows_all() const;
 
+  /// Nothing that is yet to be done can race with what was done before this.
+  Epoch settled() const { return settled_; }
+
   Actor begin(const Submission& submission, Task task);
   /// The host as it is now.
   const Actor& host();
@@ -123,7 +126,7 @@ class Order {
   std::vector<TimeSlice> time_slices_;
   size_t time_slices_to_merge_at_;
   mutable size_t last_found_ = 0;
-  Epoch now_ = 1;
+  Epoch now_ = 1, settled_ = 0;
 };
 
 }  // namespace lockstep::check

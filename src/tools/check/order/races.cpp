@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "tools/check/screen/marked_accesses.h"
 #include "tools/check/wording.h"
 
 namespace lockstep::check {
@@ -67,6 +68,9 @@ void report(State& state, const Object& object, uint64_t offset, unsigned elemen
                        {record_note(state, later.record), record_note(state, earlier.record)},
                        /*identifying_notes=*/2};
     finding.element = {name_of(*object.allocation_site), object.size, static_cast<int64_t>(offset), element_bytes};
+    if (const Site* const site = earlier.site()) {
+      for (const observe::Location& other : site->alternatives) finding.notes.push_back({other, "or else here"});
+    }
     for (const Party* party : {&later, &earlier}) {
       if (party->task.kernel && earlier.time_slice.task != later.time_slice.task)
         finding.notes.push_back(task_note(state, party->task));
@@ -120,6 +124,11 @@ void check_against_transfers(State& state, BlockClocks& order, const Access& acc
   }
 }
 
+void check_against_marks(State& state, BlockClocks& order, const Access& access) {
+  for_each_marked_conflict(state, order.actor(), access.object, access.offset, access.bytes, access.record.writes,
+                           [&](Record earlier, uint64_t) { judge_conflict(state, order, access, earlier); });
+}
+
 void check_transfer_races(State& state, const Actor& actor, Object& object, const Rectangle& area, bool writes) {
   state.order.enter(actor.task, 0);
   const Transfer transfer = {area, writes, state.order.now()};
@@ -146,6 +155,8 @@ void check_transfer_races(State& state, const Actor& actor, Object& object, cons
       }
     });
   }
+  for (uint64_t row = 0; row < area.rows && object.marks.epoch >= actor.horizon; ++row)
+    for_each_marked_conflict(state, actor, object, area.start + row * area.pitch, area.width, writes, judge);
   std::erase_if(object.transfers, [&](const Transfer& other) {
     return other.area == area && writes >= other.writes && other.epoch < actor.horizon;
   });

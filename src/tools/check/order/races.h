@@ -23,12 +23,15 @@ bool judge_conflict(State& state, BlockClocks& order, const Access& access, Reco
 
 void check_against_transfers(State& state, BlockClocks& order, const Access& access);
 
+void check_against_marks(State& state, BlockClocks& order, const Access& access);
+
 /// For any but shared memory.
 [[gnu::always_inline]] inline void check_global_races(State& state, BlockClocks& order, const Access& access) {
   Object& object = access.object;
   const Epoch horizon = order.actor().horizon;
   if (!object.transfers.empty() && object.transfers.back().epoch >= horizon)
     check_against_transfers(state, order, access);
+  if (object.marks.epoch >= horizon) check_against_marks(state, order, access);
   object.last_access = access.record.epoch;
   for_each_word(access.offset, access.bytes, [&](uint64_t word, unsigned bytes, uint64_t) {
     Record record = access.record;

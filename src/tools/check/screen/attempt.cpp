@@ -1,0 +1,123 @@
+#include "tools/check/screen/attempt.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace lockstep::check {
+namespace {
+
+Epoch enter(Order& order, TaskId task) {
+  order.enter(task, TimeSlice::kUnknownBlock);
+  return order.tick();
+}
+
+Marks::Slot& slot_of(const Page& page) {
+  Object& object = *page.visit->object;
+  return object.marks.slots[(page.start >> Page::kShift) - (object.start >> Page::kShift)];
+}
+
+}  // namespace
+
+Attempt::Attempt(const LaunchChecker& launch)
+    : state(launch.state),
+      kernel(launch.kernel),
+      actor(launch.actor),
+      arguments{reinterpret_cast<uintptr_t>(launch.arguments.data()), launch.arguments.size()},
+      epoch(enter(state.order, actor.task)),
+      modes(kernel.lessons.modes) {}
+
+bool Attempt::doubt(const char* reason, const observe::Location& location) {
+  const std::scoped_lock lock(mutex);
+  if (!is_stopped_.exchange(true))
+    reason_ = location.line != 0 ? fmt::format("{} at {}:{}", reason, location.file, location.line) : reason;
+  return false;
+}
+
+bool Attempt::learn(const std::function<void(Lessons&)>& change) {
+  const std::scoped_lock lock(mutex);
+  change(kernel.lessons);
+  return start_over();
+}
+
+bool Attempt::start_over() {
+  is_stopped_ = has_learnt_ = true;
+  return false;
+}
+
+bool Attempt::clash(Clash clash, bool is_shared, const Site* site) {
+  if (clash == Clash::Race || state.reports_same_values || (is_shared ? modes.compares_shared : modes.compares_global))
+    return doubt("threads may race", site);
+  return learn([&](Lessons& lessons) {
+    (is_shared ? lessons.modes.compares_shared : lessons.modes.compares_global) = true;
+    lessons.modes.is_serial |= !is_shared;
+  });
+}
+
+Visit& Attempt::visit(Object& object, unsigned shift) {
+  std::shared_ptr<Visit>& visit = visits_[&object];
+  if (visit) return *visit;
+  Marks& marks = object.marks;
+  if (marks.slots.empty())
+    marks.slots = std::vector<Marks::Slot>(((object.start + object.size - 1) >> Page::kShift) -
+                                           (object.start >> Page::kShift) + 1);
+  marks.shift = std::min(marks.shift, shift);
+  visit = std::make_shared<Visit>();
+  visit->object = &object;
+  visit->shift = marks.shift;
+  visit->task = actor.task;
+  visit->epoch = epoch;
+  visit->has_rivals = object.last_access >= actor.horizon;
+  return *visit;
+}
+
+void Attempt::adopt(std::vector<Page*> hazardous, std::vector<Page*> all) {
+  const std::scoped_lock lock(mutex);
+  hazardous_pages_.push_back(std::move(hazardous));
+  pages_.push_back(std::move(all));
+}
+
+std::span<std::byte> Attempt::take_room() {
+  constexpr size_t kRoomBytes = 64 * Page::kBytes;
+  const std::scoped_lock lock(mutex);
+  if (rooms_taken_ == state.undo_rooms.size())
+    state.undo_rooms.push_back(std::make_unique_for_overwrite<std::byte[]>(kRoomBytes));
+  return {state.undo_rooms[rooms_taken_++].get(), kRoomBytes};
+}
+
+void Attempt::commit() {
+  for (const auto& [key, visit] : visits_) {
+    visit->object->marks.epoch = epoch;
+    if (visit->widest_store == 0) continue;
+    visit->object->last_writer = actor.task;
+    visit->object->widest_store = std::max(visit->object->widest_store, visit->widest_store);
+  }
+  for (const std::vector<Page*>& pages : hazardous_pages_) {
+    for (Page* const page : pages) {
+      const Object& object = *page->visit->object;
+      for (size_t cell = 0; cell < page->hazards.size(); ++cell) {
+        page->for_each_stretch(
+            cell, page->cells[cell].written() & page->hazards[cell].undefined,
+            [&](uintptr_t address, uint64_t bytes) { define(object, address - object.start, bytes); });
+      }
+      page->hazards = std::vector<Hazards>();
+    }
+  }
+}
+
+void Attempt::undo() {
+  for (const std::vector<Page*>& pages : pages_) {
+    for (Page* const page : pages) {
+      // The rest of the page may be in use by the host, or by a copy.
+      for (size_t cell = 0; cell < page->cells.size(); ++cell) {
+        page->for_each_stretch(
+            cell, page->cells[cell].written() | page->cells[cell].updated, [&](uintptr_t address, uint64_t bytes) {
+              std::memcpy(reinterpret_cast<void*>(address), page->saved + (address - page->start), bytes);
+            });
+      }
+      slot_of(*page).newest = std::move(page->older);
+    }
+  }
+}
+
+}  // namespace lockstep::check

@@ -1,0 +1,195 @@
+#include "tools/check/screen/global_screen.h"
+
+namespace lockstep::check {
+namespace {
+
+using abi::ScreenKind;
+
+constexpr const char* kBadAddress = "an address may be bad";
+constexpr const char* kRival = "other work may race with an access";
+
+Marks::Slot& slot_at(const Visit& visit, uintptr_t address) {
+  return visit.object->marks.slots[(address >> Page::kShift) - (visit.object->start >> Page::kShift)];
+}
+
+size_t cell_of(uint64_t line, unsigned shift) { return line & ((Page::kBytes >> (shift + kLineShift)) - 1); }
+
+/// It comes before the units, so that whoever clashes with those knows whose they may be.
+void add_sources(Cell& cell, uint32_t sources) {
+  if ((sources & ~cell.sources) != 0) cell.sources |= sources;
+}
+
+}  // namespace
+
+bool GlobalScreen::add(ScreenedAccess& access, abi::ScreenEvent what, const Run& run) {
+  if (!run.is_within(access.bytes)) [[unlikely]] {
+    if (access.deed == Deed::Read && run.is_within(attempt_.arguments)) {
+      if (access.window) *access.window = window_over(attempt_.arguments, run.bytes);
+      return true;
+    }
+    if (!find_object(access, what, run)) return false;
+  }
+  if (access.is_anonymous) return read_anonymously(access, run);
+  if (access.deed == Deed::Write && attempt_.modes.compares_global && run.bytes <= abi::kMaxToldBytes)
+    return store_each(event_, run, [&](Deed deed, const Run& own) { return add_to_lines(access, deed, own); });
+  return add_to_lines(access, access.deed, run);
+}
+
+bool GlobalScreen::find_object(ScreenedAccess& access, abi::ScreenEvent what, const Run& run) {
+  const auto known = known_.upper_bound({uint32_t{what.number}, run.address});
+  if (known != known_.end() && known->first.first == what.number && known->second->object->start <= run.address) {
+    access.visit = known->second;
+  } else if (!meet_object(access, what, run)) {
+    return false;
+  }
+  access.bytes = {access.visit->object->start, access.visit->object->size};
+  known_.try_emplace({uint32_t{what.number}, access.bytes.end()}, access.visit);
+  return run.is_within(access.bytes) || attempt_.doubt(kBadAddress, access.site);
+}
+
+/// Makes the tests that are the same for all of the object.
+bool GlobalScreen::meet_object(ScreenedAccess& access, abi::ScreenEvent what, const Run& run) {
+  State& state = attempt_.state;
+  Object* const object = state.objects.holding(run.address);
+  if (!object || (object->owner & state.order.task(attempt_.actor.task).reachable_devices) == 0)
+    return attempt_.doubt(kBadAddress, access.site);
+  const Storage storage = object->allocation_site->storage;
+  if (access.deed != Deed::Read && storage == Storage::Constant) return attempt_.doubt(kBadAddress, access.site);
+  // Whoever hears of these may act on it before it is undone, or learn of more than the marks can tell.
+  const bool may_signal = access.deed == Deed::Update ? what.strength != Strength::Device ||
+                                                            storage == Storage::Pinned || storage == Storage::Registered
+                                                      : what.strength != Strength::Weak;
+  if (may_signal) return attempt_.doubt("an access may be a signal", access.site);
+
+  const std::scoped_lock lock(attempt_.mutex);
+  Visit& visit = attempt_.visit(*object, run.unit_shift());
+  if (run.unit_shift() < visit.shift) {
+    object->marks.shift = std::min(object->marks.shift, run.unit_shift());
+    return attempt_.start_over();
+  }
+  if (access.deed == Deed::Update && what.kind != ScreenKind::Reduction && !attempt_.modes.is_serial) {
+    attempt_.kernel.lessons.modes.is_serial = true;
+    return attempt_.start_over();
+  }
+  const Visit::User user = {access.site, access.deed, access.is_anonymous};
+  if (std::ranges::count(visit.users, user) == 0) visit.users.push_back(user);
+  if (access.deed != Deed::Read) visit.widest_store = std::max(visit.widest_store, run.bytes);
+  access.visit = &visit;
+  return true;
+}
+
+inline Page& GlobalScreen::page_at(Visit& visit, uintptr_t address) {
+  Marks::Slot& slot = slot_at(visit, address);
+  Page* const page = pages_.find(slot);
+  return page ? *page : pages_.open(visit, slot, address);
+}
+
+inline bool GlobalScreen::read_anonymously(ScreenedAccess& access, const Run& run) {
+  Visit& visit = *access.visit;
+  const unsigned shift = visit.shift;
+  const bool goes_on = for_each_piece(run, shift, [&](const Piece& piece) {
+    Page& page = page_at(visit, piece.line << (shift + kLineShift));
+    const size_t index = cell_of(piece.line, shift);
+    Cell& cell = page.cells[index];
+    if (!page.hazards.empty()) {
+      if ((page.hazards[index].written & piece.units) != 0) return attempt_.doubt(kRival, access.site);
+      // Its own block may have written them.
+      if ((page.hazards[index].undefined & piece.units) != 0)
+        return attempt_.learn([&](Lessons& lessons) { lessons.named_readers.insert(access.site); });
+    }
+    add_sources(cell, access.source_bit);
+    uint64_t plain = cell.plain;
+    if ((piece.units & ~plain) == 0) {
+      ++access.idle;
+    } else {
+      plain = cell.plain.fetch_or(piece.units);
+    }
+    if (((plain >> kLineUnits | cell.updated) & piece.units) == 0) return true;
+    return attempt_.learn([&](Lessons& lessons) { lessons.named_readers.insert(access.site); });
+  });
+  if (goes_on && access.idle >= access.patience && access.window) seek_window(access, run);
+  return goes_on;
+}
+
+/// It looks as far as the idle pieces have paid for. A later write clashes with the marks, so the window stays open.
+void GlobalScreen::seek_window(ScreenedAccess& access, const Run& run) {
+  constexpr uint64_t kUnitsPerPiece = 2 * kLineUnits;
+  constexpr uint32_t kMaxPatience = 1 << 24;
+  const Visit& visit = *access.visit;
+  const unsigned shift = visit.shift;
+  const uint64_t unit = run.address >> shift, reach = access.patience * kUnitsPerPiece;
+  const uint64_t first = unit - std::min(reach, unit - (access.bytes.start >> shift));
+  const abi::Range limits = {first, std::min(unit + reach, access.bytes.end() >> shift) - first};
+  const abi::Range marked = stretch_around(unit, limits, [&](uint64_t line) -> Units {
+    const Page* const page = pages_.find(slot_at(visit, line << (shift + kLineShift)));
+    if (!page) return 0;
+    const size_t index = cell_of(line, shift);
+    const Cell& cell = page->cells[index];
+    const uint64_t plain = cell.plain;
+    const Units undefined = page->hazards.empty() ? 0 : page->hazards[index].undefined;
+    return (cell.sources & access.source_bit) != 0 ? plain & ~(plain >> kLineUnits | cell.updated | undefined) : 0;
+  });
+  *access.window = window_over({marked.start << shift, marked.size << shift}, run.bytes);
+  access.idle = 0;
+  if (marked.size >= reach) access.patience = std::min(2 * access.patience, kMaxPatience);
+}
+
+inline bool GlobalScreen::add_to_lines(const ScreenedAccess& access, Deed deed, const Run& run) {
+  Visit& visit = *access.visit;
+  const unsigned shift = visit.shift;
+  return for_each_piece(run, shift, [&](const Piece& piece) {
+    Page& page = page_at(visit, piece.line << (shift + kLineShift));
+    const size_t index = cell_of(piece.line, shift);
+    BlockLines::Entry& entry = lines_.at(page.cells[index], visit);
+    entry.line.advance_to(now_);
+    if (!page.hazards.empty()) {
+      const Hazards& hazards = page.hazards[index];
+      if (((hazards.written | (deed == Deed::Read ? 0 : hazards.read)) & piece.units) != 0)
+        return attempt_.doubt(kRival, access.site);
+      if (access.deed != Deed::Write && (hazards.undefined & piece.units & ~entry.line.totals().written) != 0)
+        return attempt_.doubt("memory that may be undefined is read", access.site);
+    }
+    if (deed != Deed::Read && !page.saved.load(std::memory_order_acquire)) pages_.save(page);
+    entry.sources |= access.source_bit;
+    const Clash clash = entry.line.add(deed, piece);
+    return clash == Clash::None || attempt_.clash(clash, /*is_shared=*/false, access.site);
+  });
+}
+
+/// Returns whether any of them was anonymous. Then the attempt starts over.
+bool GlobalScreen::name_readers(const Visit& visit, uint32_t sources) {
+  const std::scoped_lock lock(attempt_.mutex);
+  bool has_learnt = false;
+  for (const Visit::User& user : visit.users) {
+    if (user.is_anonymous && (source_bit(*user.site) & sources) != 0)
+      has_learnt |= attempt_.kernel.lessons.named_readers.insert(user.site).second;
+  }
+  if (has_learnt) attempt_.start_over();
+  return has_learnt;
+}
+
+void GlobalScreen::end_block() {
+  for (const BlockLines::Entry& entry : lines_.take_all()) {
+    Cell& cell = *entry.cell;
+    Line::Totals own = entry.line.totals();
+    // What it has used in both ways clashes with all that another block can do, as a write does.
+    own.changed |= own.updated & (own.read | own.written);
+    own.written |= own.changed;
+    own.updated &= ~own.written;
+    add_sources(cell, entry.sources);
+    // Of two blocks that clash, at least one adds its own before it looks at the other's.
+    const uint64_t added = own.read | uint64_t{own.written} << kLineUnits;
+    uint64_t plain = added != 0 ? cell.plain.fetch_or(added) : 0;
+    if ((own.updated & ~cell.updated) != 0) cell.updated |= own.updated;
+    plain |= cell.plain & (own.updated | uint64_t{own.updated} << kLineUnits);
+    const Units read = plain, written = plain >> kLineUnits;
+
+    const Units against_reads = (own.written | own.updated) & read;
+    const Units others = ((own.read | own.updated) & written) | ((own.read | own.written) & cell.updated);
+    if ((against_reads | others | (own.changed & written)) == 0 || attempt_.is_stopped()) continue;
+    if (against_reads != 0 && name_readers(*entry.visit, cell.sources)) continue;
+    attempt_.clash((against_reads | others) != 0 ? Clash::Race : Clash::Writes, /*is_shared=*/false, nullptr);
+  }
+}
+
+}  // namespace lockstep::check

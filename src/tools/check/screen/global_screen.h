@@ -1,0 +1,45 @@
+#pragma once
+
+#include "tools/check/screen/block_lines.h"
+#include "tools/check/screen/pages.h"
+#include "tools/check/screen/screened_access.h"
+
+namespace lockstep::check {
+
+/// Screens one core's accesses to global memory.
+///
+/// A block keeps lines of its own, which show the races among its threads, and adds them to the launch's cells as it
+/// ends, which shows those with other blocks. But most reads are of what the launch never writes. So until a read is
+/// found not to be, it is anonymous: it goes straight to the cells, and a stretch that it has marked becomes its
+/// window.
+class GlobalScreen {
+ public:
+  GlobalScreen(Attempt& attempt, const abi::Event& event, const Moment& now)
+      : attempt_(attempt), event_(event), now_(now), pages_(attempt) {}
+  /// All that has been written must be in the cells, if only to be undone.
+  ~GlobalScreen() { end_block(); }
+
+  /// For an aligned run. False gives up.
+  bool add(ScreenedAccess& access, abi::ScreenEvent what, const Run& run);
+
+  void end_block();
+
+ private:
+  bool find_object(ScreenedAccess& access, abi::ScreenEvent what, const Run& run);
+  bool meet_object(ScreenedAccess& access, abi::ScreenEvent what, const Run& run);
+  Page& page_at(Visit& visit, uintptr_t address);
+  bool read_anonymously(ScreenedAccess& access, const Run& run);
+  void seek_window(ScreenedAccess& access, const Run& run);
+  bool add_to_lines(const ScreenedAccess& access, Deed deed, const Run& run);
+  bool name_readers(const Visit& visit, uint32_t sources);
+
+  Attempt& attempt_;
+  const abi::Event& event_;
+  const Moment& now_;
+  Pages pages_;
+  BlockLines lines_;
+  /// Each access's number, with the end of each object that it has used.
+  std::map<std::pair<uint32_t, uintptr_t>, Visit*> known_;
+};
+
+}  // namespace lockstep::check
