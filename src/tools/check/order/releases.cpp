@@ -19,8 +19,21 @@ bool holds(const Release& release, Epoch epoch, const TimeSlice& time_slice, uin
 
 Knowledge Releases::add(const Release& release, const Actor& actor) {
   clocks_.try_emplace(actor.task, actor.clock);
-  nodes_.push_back({release});
-  return nodes_.size() - 1;
+  Knowledge& latest = latest_releases_[{release.task, release.block}];
+  return latest = append({.release = release, .earlier_in_block = latest});
+}
+
+Knowledge Releases::append(Node node) {
+  const Knowledge id = nodes_.size(), inherited = node.release.inherited;
+  node.parent = nodes_[inherited].depth >= nodes_[node.other].depth ? inherited : node.other;
+  const Node &parent = nodes_[node.parent], &further = nodes_[parent.leap];
+  node.depth = parent.depth + 1;
+  node.leap = parent.depth - further.depth == further.depth - nodes_[further.leap].depth ? further.leap : node.parent;
+  for (const Knowledge input : {inherited, node.other}) {
+    if (nodes_[input].first_heir == 0) nodes_[input].first_heir = id;
+  }
+  nodes_.push_back(node);
+  return id;
 }
 
 Knowledge Releases::join(Knowledge a, Knowledge b) {
@@ -29,8 +42,7 @@ Knowledge Releases::join(Knowledge a, Knowledge b) {
   };
   if (includes(a, b)) return a;
   if (includes(b, a)) return b;
-  nodes_.push_back({{.own = std::max(nodes_[a].release.own, nodes_[b].release.own), .inherited = a}, b});
-  return nodes_.size() - 1;
+  return append({{.own = std::max(nodes_[a].release.own, nodes_[b].release.own), .inherited = a}, b});
 }
 
 Releases::Mailbox* Releases::find_mailbox(uintptr_t address) {
@@ -43,6 +55,7 @@ void Releases::clear() {
   start_search(0);
   nodes_.resize(1);
   clocks_.clear();
+  latest_releases_.clear();
   mailboxes_.clear();
 }
 
@@ -60,8 +73,38 @@ void Releases::reach(Knowledge node) {
     frontier_.emplace(nodes_[node].release.own, node);
 }
 
+bool Releases::has_on_trunk(Knowledge knowledge, Knowledge wanted) const {
+  const uint32_t depth = nodes_[wanted].depth;
+  while (nodes_[knowledge].depth > depth) {
+    const Node& node = nodes_[knowledge];
+    knowledge = nodes_[node.leap].depth >= depth ? node.leap : node.parent;
+  }
+  return knowledge == wanted;
+}
+
+std::optional<bool> Releases::covers_along_trunk(Knowledge knowledge, Epoch epoch, const TimeSlice& time_slice,
+                                                 uint32_t thread) const {
+  constexpr unsigned kMaxReleases = 64, kMaxHeirs = 8;
+  if (time_slice.block == TimeSlice::kUnknownBlock) return std::nullopt;
+  // The releases of a task that began later may know of the access through its stream.
+  bool is_open = !clocks_.empty() && clocks_.rbegin()->first > time_slice.task;
+  const auto latest = latest_releases_.find({time_slice.task, time_slice.block});
+  Knowledge id = latest != latest_releases_.end() ? latest->second : 0;
+  for (unsigned tried = 0; id != 0 && tried < kMaxReleases; ++tried, id = nodes_[id].earlier_in_block) {
+    if (!holds(nodes_[id].release, epoch, time_slice, thread)) continue;
+    Knowledge heir = id;
+    for (unsigned steps = 0; heir != 0 && heir <= knowledge && steps < kMaxHeirs; ++steps) {
+      if (has_on_trunk(knowledge, heir)) return true;
+      heir = nodes_[heir].first_heir;
+    }
+    is_open |= nodes_[id].first_heir != 0;
+  }
+  return is_open || id != 0 ? std::nullopt : std::optional(false);
+}
+
 bool Releases::covers(Knowledge knowledge, Epoch epoch, const TimeSlice& time_slice, uint32_t thread) {
   if (nodes_[knowledge].release.own <= epoch) return false;
+  if (const std::optional<bool> known = covers_along_trunk(knowledge, epoch, time_slice, thread)) return *known;
   if (knowledge != root_) start_search(knowledge);
   const auto follows = [&](TaskId task) { return order_.precedes(time_slice.task, task, *clocks_.at(task)); };
   if (std::ranges::any_of(found_tasks_, follows)) return true;

@@ -1,9 +1,11 @@
 // What threads pass to each other with fences and atomics. It is a graph that only grows, so passing it on costs the
-// same however much it holds, and it is searched only when two accesses would otherwise race.
+// same however much it holds, and it is searched only when two accesses would otherwise race. Each node's longest way
+// back is its trunk, along which a search can leap, so that a chain of blocks does not cost the square of its length.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <queue>
 #include <unordered_map>
 #include <vector>
@@ -57,14 +59,26 @@ class Releases {
     Release release;
     Knowledge other = 0;
     uint32_t visit = 0;
+    /// The next node of its trunk, a further one as in a skew-binary list, and the trunk's length.
+    Knowledge parent = 0, leap = 0;
+    uint32_t depth = 0;
+    /// The first node that led straight to it, and its block's release before it.
+    Knowledge first_heir = 0, earlier_in_block = 0;
   };
 
+  Knowledge append(Node node);
+  bool has_on_trunk(Knowledge knowledge, Knowledge wanted) const;
+  /// Says nothing if it takes a search to know.
+  std::optional<bool> covers_along_trunk(Knowledge knowledge, Epoch epoch, const TimeSlice& time_slice,
+                                         uint32_t thread) const;
   void start_search(Knowledge root);
   void reach(Knowledge node);
 
   const Order& order_;
   std::vector<Node> nodes_{1};
-  std::unordered_map<TaskId, std::shared_ptr<const Clock>> clocks_;
+  std::map<TaskId, std::shared_ptr<const Clock>> clocks_;
+  /// By task and block.
+  std::map<std::pair<TaskId, uint64_t>, Knowledge> latest_releases_;
   std::unordered_map<uintptr_t, Mailbox> mailboxes_;
 
   // The last search, which the next one often only has to continue. It takes the latest nodes first.
