@@ -109,12 +109,33 @@ def measure_profile(folder: Path) -> None:
 
 
 def measure_check(folder: Path) -> None:
-    for command in ("run", "check"):
-        done = run("lockstep", command, HERE / "checked_product.cu")
-        print(f"512x512 product, {command}: {done.number(r'^launch [0-9]: ([0-9.]+) ms'):.1f} ms")
-    streaming = build(HERE / "streaming.cu", folder, LOCKSTEP_BUILD_FOR_CHECK="1")
+    (folder / "checked").mkdir()
+
+    def for_check(source: Path) -> Path:
+        return build(source, folder / "checked", LOCKSTEP_BUILD_FOR_CHECK="1")
+
+    def check(program: Path, *arguments: int, **variables: str) -> Run:
+        return run("lockstep", "check", "--ignore", "leak", program, "--", *map(str, arguments), **variables)
+
+    def compare(source: Path) -> tuple[float, float]:
+        program = for_check(source)
+        runs = run(build(source, folder)), check(program), check(program, LOCKSTEP_THREADS="1")
+        plain, checked, alone = (each.number(r"^(?!first_ms)\w+(?: \d:)? ([\d.]+) ") for each in runs)
+        print(f"| `{source.stem}` | {plain:.1f} | {checked:.0f} | {checked / plain:.0f} | {alone / checked:.2f} |")
+        return checked / plain, alone / checked
+
+    print("| Program | Plain, ms | Checked, ms | Ratio | One core over all |\n| --- | ---: | ---: | ---: | ---: |")
+    compare(HERE / "checked_product.cu")
+    ratios, gains = zip(*(compare(HERE / "workloads" / name / f"{name}.cu") for name in WORKLOADS), strict=True)
+    print(f"| The benchmark's geometric mean | | | {geometric_mean(ratios):.0f} | {geometric_mean(gains):.2f} |")
+
+    streaming, chain = for_check(HERE / "streaming.cu"), for_check(HERE / "block_chain.cu")
     for mib in (20, 200):
-        print(f"check, {2 * mib} MB of data: {run('lockstep', 'check', streaming, '--', str(mib), '1').peak_mb:.0f} MB")
+        print(f"{2 * mib} MB of data: {check(streaming, mib, 3).peak_mb:.0f} MB")
+    for launches in (10_000, 200_000):
+        print(f"{launches} launches: {check(for_check(HERE / 'long_run.cu'), launches).peak_mb:.0f} MB")
+    for blocks in (10_000, 100_000):
+        print(f"a chain of {blocks} blocks: {check(chain, blocks).best_ms:.0f} ms")
 
 
 def measure_products(folder: Path) -> None:
