@@ -54,6 +54,9 @@ enum class EventKind : uint32_t {
   AwaitCopies,    ///< How many of its groups may remain.
   AttachCopies,   ///< The barrier whose phase now waits for its asynchronous stores.
   CopiesLanded,   ///< A barrier whose phase has ended, or 0.
+  Expire,         ///< The address of a local array whose scope ends.
+  Subscript,      ///< An index that is outside its array. The value is that array's length.
+  Fetch,          ///< As for Note::Fetch. The value is the abi::Texture's address, to be replaced by zero.
 
   /// Only for a profiler. The kilohertz of the clock that is being read, or 0 for the global timer. The observer
   /// replaces it by the reading, or by 0 for the real one.
@@ -79,9 +82,11 @@ struct EventType {
   uint32_t only_suspects : 1 = 0;
   /// A store that is not complete until it has been waited for.
   uint32_t asynchronous : 1 = 0;
+  /// A load through a cache that does not see the kernel's own stores.
+  uint32_t read_only : 1 = 0;
   /// It has tallies.
   uint32_t tallied : 1 = 0;
-  uint32_t spare : 3 = 0;
+  uint32_t spare : 2 = 0;
 };
 
 /// Where an undefined value came from, in the checker's own numbering. Of two, the larger is kept.

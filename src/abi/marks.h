@@ -1,6 +1,7 @@
 // The names by which the toolchain's output reaches the runtime. See also abi/build_facts.h.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 namespace lockstep::abi {
@@ -17,6 +18,8 @@ inline constexpr std::string_view kUseMark = "__lockstep_use";                 /
 inline constexpr std::string_view kAlignedMark = "__lockstep_aligned";         ///< i64 (i64 address, i64 alignment)
 inline constexpr std::string_view kLocalArrayMark = "__lockstep_local_array";  ///< i64 (i64 address, i64 size)
 inline constexpr std::string_view kDeclareMark = "__lockstep_declare";         ///< i64 (i64 address)
+inline constexpr std::string_view kExpireMark = "__lockstep_expire";           ///< i64 (i64 address)
+inline constexpr std::string_view kSubscriptMark = "__lockstep_subscript";     ///< i64 (i64 index, i64 length)
 inline constexpr std::string_view kUndefinedMark = "__lockstep_undefined";     ///< i64 ()
 
 // What cuda_device_runtime_api.h calls: the abi::Service of each name.
@@ -47,6 +50,30 @@ enum HostAccess : unsigned {
   kHostMessage = 8,
   /// It touches at most these bytes.
   kHostVague = 16,
+  /// By the C library's `free` or its kin.
+  kHostFree = 32,
+  /// Kernels cannot reach that memory, so it is reported only for what a copy may have left there.
+  kHostPageable = 64,
+};
+/// A copy to the host leaves this in each byte that was never written. Host code reports a read of it in any memory.
+inline constexpr uint8_t kUnwrittenByte = 0x9D;
+
+/// What such code calls where its threads order themselves: void (HostSync, the object's address or null).
+inline constexpr std::string_view kHostSyncSymbol = "__cudaLockstepHostSync";
+enum class HostSync : unsigned {
+  Release,
+  Acquire,
+  /// It may have heard from any thread.
+  AcquireAll,
+  /// Before it starts a thread, and after it has joined one.
+  Spawn,
+  Join,
+  /// Likewise around a parallel region of OpenMP.
+  Fork,
+  Rejoin,
+  /// At the ends of the function that either runs.
+  Begin,
+  End,
 };
 
 }  // namespace lockstep::abi

@@ -44,6 +44,11 @@ std::optional<uintptr_t> SparseRange::take(uint64_t size) {
   return start;
 }
 
+bool SparseRange::keeps_pages_apart() {
+  const std::scoped_lock lock(mutex_);
+  return gap_after(pieces_) >= kPage;
+}
+
 void SparseRange::discard(uintptr_t start, uint64_t size) {
   if (size >= kPage) madvise(reinterpret_cast<void*>(start), round_up(size, kPage), MADV_DONTNEED);
 }

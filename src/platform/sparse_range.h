@@ -18,6 +18,9 @@ class SparseRange {
   /// Frees the pages that are the piece's alone.
   static void discard(uintptr_t start, uint64_t size);
 
+  /// No two of the pieces so far, or of those and the next, share a page.
+  bool keeps_pages_apart();
+
   bool contains(uintptr_t address) const { return start_ <= address && address < end_; }
 
  private:

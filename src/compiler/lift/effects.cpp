@@ -142,14 +142,14 @@ void trap(Builder& builder, abi::FaultKind fault) {
 Values load(Address address, Type type, unsigned count, Semantics how) {
   Builder& builder = address.location.builder();
   llvm::LoadInst* loaded = builder.annotated(create_load(address, type, count), how);
-  loaded->setAlignment(llvm::Align(count * bytes_of(type)));
+  if (!how.of_surface) loaded->setAlignment(llvm::Align(count * bytes_of(type)));
   loaded->setVolatile(how.strength != Strength::Weak);
   return elements_of(builder, loaded, type, count);
 }
 
 void store(Address address, std::span<const Value> values, Semantics how) {
   llvm::StoreInst* stored = address.location.builder().annotated(create_store(address, values), how);
-  stored->setAlignment(llvm::Align(values.size() * bytes_of(values.front().type())));
+  if (!how.of_surface) stored->setAlignment(llvm::Align(values.size() * bytes_of(values.front().type())));
   stored->setVolatile(how.strength != Strength::Weak);
 }
 

@@ -34,7 +34,7 @@ struct Address {
   Address operator+(uint64_t bytes) const { return {space, location + bytes}; }
 };
 
-/// One access of `count` consecutive values.
+/// One access of `count` consecutive values, which must be aligned unless it is a surface's.
 Values load(Address address, Type type, unsigned count, abi::Semantics how = {});
 void store(Address address, std::span<const Value> values, abi::Semantics how = {});
 

@@ -1,5 +1,7 @@
 #include "compiler/lift/texture_object.h"
 
+#include <array>
+
 #include "base/error.h"
 
 namespace lockstep::lift {
@@ -14,7 +16,10 @@ std::span<const ptx::Operand> parts_in_brackets(Step& step, size_t index) {
 }  // namespace
 
 TextureObject::TextureObject(Step& step, size_t operand)
-    : handle_(step.read(parts_in_brackets(step, operand).front(), Type::U64)) {}
+    : handle_(step.read(parts_in_brackets(step, operand).front(), Type::U64)) {
+  // Before anything is read through the handle, which may be a bad one.
+  note(handle_.builder(), abi::Note::Fetch, std::array{step.constant(Type::U64, 0), handle_});
+}
 
 Value TextureObject::word(size_t offset, unsigned index) const {
   return load_internal({abi::Space::Constant, handle_ + (offset + index * sizeof(uint32_t))}, Type::U32, 1).front();
@@ -24,6 +29,15 @@ Address TextureObject::at(Value offset) const {
   const Value data =
       load_internal({abi::Space::Constant, handle_ + offsetof(abi::Texture, data)}, Type::U64, 1).front();
   return {abi::Space::Global, data + offset.as_unsigned().to(Type::U64)};
+}
+
+Values TextureObject::note_fetch(Value offset, Value matters, unsigned channels) const {
+  const Value address = select(matters, at(offset).location, 0);
+  const Value bytes = (note(handle_.builder(), abi::Note::Fetch, std::array{address, handle_}) ^ address).to(Type::S32);
+  Values zeros;
+  for (unsigned channel = 0; channel < channels; ++channel)
+    zeros.push_back(((bytes << (24 - 8 * channel)) >> 24).as_unsigned());
+  return zeros;
 }
 
 Coordinates read_coordinates(Step& step, size_t operand, Type type) {

@@ -21,6 +21,8 @@ class TextureObject {
   Value layers() const { return word(offsetof(abi::Texture, layers)); }
   /// That many bytes into the elements.
   Address at(Value offset) const;
+  /// Notes that the element there is read, if `matters`. Gives a zero that is as undefined as each of its channels.
+  Values note_fetch(Value offset, Value matters, unsigned channels) const;
 
  private:
   Value handle_;

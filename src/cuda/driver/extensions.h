@@ -4,6 +4,7 @@
 #include <cuda.h>
 
 #include "abi/library_call.h"
+#include "abi/marks.h"
 
 namespace lockstep::driver {
 
@@ -14,9 +15,10 @@ struct Extensions {
   const char* release;
   /// Gives a module's managed variable the host's memory at `home`. Its value is not copied.
   CUresult (*move_managed_variable)(CUmodule module, const char* name, void* home);
-  /// For a checker: see DeviceObserver::refused and DeviceObserver::host_access.
+  /// For a checker: see DeviceObserver's functions of these names.
   void (*refused)(int code, const char* name);
   void (*host_access)(const void* address, size_t size, unsigned how, const void* code);
+  void (*host_sync)(abi::HostSync what, const void* object);
   /// See cuda/driver/unseen_errors.h. A reason comes before `refused`.
   void (*explain)(const char* reason);
   void (*dropped)(int code, const char* call, const char* name, const char* meaning);

@@ -28,6 +28,13 @@ constexpr auto kClockNames = std::to_array<std::string_view>({"real", "gpu"});
 
 }  // namespace
 
+std::shared_ptr<std::byte> observe_opaque(std::shared_ptr<std::byte> block, uint64_t size, bool is_array) {
+  if (!observer()) return block;
+  const auto start = reinterpret_cast<uintptr_t>(block.get());
+  observer()->allocated_opaque(start, size, is_array);
+  return {block.get(), [block, start, size](std::byte*) { observer()->freed(start, size); }};
+}
+
 void start_observer() {
   const bool shows_gpu_time = config::one_of("LOCKSTEP_CLOCK", kClockNames) == 1;
   std::string_view tool = config::text("LOCKSTEP_OBSERVE");

@@ -18,6 +18,9 @@ inline observe::DeviceObserver*& observer() {
 /// Before the device is made. Throws an Error if the request is bad.
 void start_observer();
 
+/// See DeviceObserver::allocated_opaque. The result also tells the observer when the memory goes.
+std::shared_ptr<std::byte> observe_opaque(std::shared_ptr<std::byte> block, uint64_t size, bool is_array);
+
 /// As require(), for a condition on those bytes.
 inline void require_memory(bool condition, uintptr_t address, uint64_t size, int code = Refusal::kInvalidValue) {
   if (condition) return;

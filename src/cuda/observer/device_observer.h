@@ -6,9 +6,11 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "abi/events.h"
 #include "abi/library_call.h"
+#include "abi/marks.h"
 #include "abi/pitched.h"
 #include "compiler/ptx/program.h"
 #include "cuda/observer/booking.h"
@@ -38,6 +40,14 @@ struct KernelLaunch {
   uint32_t reachable_devices;
 };
 
+/// A node of a graph that has work to do. A graph is a list of these, in the order in which they run.
+struct GraphNode {
+  /// The earlier ones that it has an edge from.
+  std::vector<size_t> after;
+  /// What DeviceObserver::note_caller gave when it was added.
+  uint32_t caller = 0;
+};
+
 /// Is told of each region that a library's call reads or writes, and says whether it may.
 using LibraryObserver = std::function<bool(const abi::Region&, bool writes)>;
 
@@ -56,6 +66,8 @@ class DeviceObserver {
   virtual void allocated(uintptr_t start, uint64_t size, MemoryKind kind, int device) = 0;
   /// The allocation just made has padded rows.
   virtual void pitched(uintptr_t /*start*/) {}
+  /// The elements of a CUDA array, or else what a texture or surface object's handle points to.
+  virtual void allocated_opaque(uintptr_t /*start*/, uint64_t /*size*/, bool /*is_array*/) {}
   virtual void loaded(const ptx::Program& program, const std::byte* data) = 0;
   /// Also for a module's data, and for what goes with its context.
   virtual void freed(uintptr_t start, uint64_t size) = 0;
@@ -69,6 +81,11 @@ class DeviceObserver {
   virtual void host_saw(const Submission*) {}
   virtual void host_access(uintptr_t /*address*/, uint64_t /*size*/, unsigned /*abi::HostAccess*/, uintptr_t /*code*/) {
   }
+  virtual void host_sync(abi::HostSync, uintptr_t /*object*/) {}
+  /// From the handler of the signal that ends the program.
+  virtual void host_faulted(uintptr_t /*address*/, uintptr_t /*instruction*/) {}
+  /// A number for the place in the program that the calling thread has come from.
+  virtual uint32_t note_caller() { return 0; }
 
   /// The calling thread's API call is about to fail because of this memory, or for this reason.
   virtual void objects_to(uintptr_t /*address*/, uint64_t /*size*/) {}
@@ -77,7 +94,12 @@ class DeviceObserver {
   virtual void refused(int /*code*/, const char* /*name*/, bool /*by_driver*/) {}
   virtual void library_refused(const char* /*function*/, int /*status*/) {}
 
-  // What streams do, just before they do it. A graph's steps share one submission.
+  // What streams do, just before they do it.
+  /// Gives what that node's work is known by, or null for the graph's own submission.
+  virtual std::unique_ptr<Submission> enter_node(const Submission&, std::span<const GraphNode> /*graph*/,
+                                                 size_t /*index*/) {
+    return nullptr;
+  }
   virtual std::unique_ptr<abi::LaunchObserver> launch(const Submission&, const KernelLaunch&) = 0;
   virtual void copy(const Submission&, const abi::PitchedPointer& to, const abi::PitchedPointer& from,
                     const abi::Extent&) = 0;
@@ -85,6 +107,8 @@ class DeviceObserver {
   virtual LibraryObserver call_library(const Submission&, const char* /*function*/) { return nullptr; }
   /// Just after, with what it has read or written. Only if the observer keeps time.
   virtual void called_library(const Submission&, const abi::LibraryCall&, std::span<const abi::Region>) {}
+  /// Memory that has had its address for some time may be used from now on, or else no longer.
+  virtual void lend_in_order(const Submission&, uintptr_t /*start*/, bool /*begins*/) {}
   virtual void free_in_order(const Submission&, uintptr_t /*start*/) {}
   virtual void call_host(const Submission&, const std::function<void()>& function) { function(); }
 

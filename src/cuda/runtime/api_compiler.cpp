@@ -75,16 +75,6 @@ LOCKSTEP_API void __cudaRegisterSurface(Image* image, const void* shadow, const 
   registry().add_reference(*image, shadow, name, false);
 }
 
-/// See abi::kHostAccessSymbol.
-LOCKSTEP_API void __cudaLockstepHostAccess(const void* address, size_t size, unsigned how) {
-  static const auto report = [] {
-    decltype(driver::Extensions::host_access) found = nullptr;
-    code_of<cudaError_t>([&] { found = extensions().host_access; });
-    return found;
-  }();
-  if (report) report(address, size, how, __builtin_return_address(0));
-}
-
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
   return call([&] {
     require(pending_configurations < configurations.size(), cudaErrorInvalidConfiguration);

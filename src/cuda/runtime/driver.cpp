@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <driver_types.h>
 
+#include <atomic>
 #include <string_view>
 
 #include "base/error.h"
@@ -10,6 +11,8 @@
 
 namespace lockstep::runtime {
 namespace {
+
+std::atomic<bool> has_started = false;
 
 bool is_of_this_release(void* library) {
   const auto get_table = reinterpret_cast<decltype(&cuGetExportTable)>(dlsym(library, "cuGetExportTable"));
@@ -35,8 +38,22 @@ int start_driver() {
 }  // namespace
 
 int driver_status() {
-  static const int status = start_driver();
+  static const int status = [] {
+    const int result = start_driver();
+    has_started = true;
+    return result;
+  }();
   return status;
+}
+
+const driver::Extensions* extensions_if_started() {
+  if (!has_started) return nullptr;
+  static const driver::Extensions* const table = [] {
+    const driver::Extensions* found = nullptr;
+    code_of<cudaError_t>([&] { found = &extensions(); });
+    return found;
+  }();
+  return table;
 }
 
 void* driver_symbol(const char* name) {

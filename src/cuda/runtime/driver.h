@@ -17,6 +17,8 @@ void* driver_symbol(const char* name);
 int driver_status();
 
 const driver::Extensions& extensions();
+/// Null on a GPU, and before the runtime has started the driver.
+const driver::Extensions* extensions_if_started();
 
 /// What cudaSetDevice last chose on this thread.
 inline thread_local int chosen_device = 0;

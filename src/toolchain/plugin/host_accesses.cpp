@@ -1,3 +1,4 @@
+#include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -14,16 +15,21 @@ namespace {
 
 using namespace llvm;
 
+Constant* empty_range(IRBuilder<>& builder) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  Type* type = ArrayType::get(builder.getPtrTy(), 2);
+  return module.getOrInsertGlobal("lockstep.empty_range", type, [&] {
+    return new GlobalVariable(module, type, true, GlobalValue::PrivateLinkage, Constant::getNullValue(type),
+                              "lockstep.empty_range");
+  });
+}
+
 Value* is_in_registered_range(IRBuilder<>& builder, Value* pointer) {
   Module& module = *builder.GetInsertBlock()->getModule();
   Type* type = ArrayType::get(builder.getPtrTy(), 2);
   auto* range = cast<GlobalVariable>(module.getOrInsertGlobal(abi::kRegisteredRangeSymbol, type));
   range->setLinkage(GlobalValue::ExternalWeakLinkage);
-  Constant* empty = module.getOrInsertGlobal("lockstep.empty_range", type, [&] {
-    return new GlobalVariable(module, type, true, GlobalValue::PrivateLinkage, Constant::getNullValue(type),
-                              "lockstep.empty_range");
-  });
-  Value* bounds = builder.CreateSelect(builder.CreateIsNull(range), empty, range);
+  Value* bounds = builder.CreateSelect(builder.CreateIsNull(range), empty_range(builder), range);
   const auto bound = [&](unsigned index) {
     return builder.CreateLoad(builder.getPtrTy(), builder.CreateConstGEP2_32(type, bounds, 0, index));
   };
@@ -31,32 +37,141 @@ Value* is_in_registered_range(IRBuilder<>& builder, Value* pointer) {
   return builder.CreateAnd(after_start, builder.CreateICmpULT(pointer, bound(1)));
 }
 
+/// Whether a read of pageable memory may be of what a copy left unwritten. One of no known size always may.
+Value* may_read_gap(IRBuilder<>& builder, Value* pointer, Value* is_reachable, std::optional<uint64_t> size) {
+  if (size.value_or(0) == 0) return builder.getTrue();
+  const auto is_unwritten = [&](uint64_t offset) {
+    Value* byte = builder.CreateSelect(is_reachable, empty_range(builder),
+                                       builder.CreatePtrAdd(pointer, builder.getInt64(offset)));
+    return builder.CreateICmpEQ(builder.CreateLoad(builder.getInt8Ty(), byte), builder.getInt8(abi::kUnwrittenByte));
+  };
+  Value* first = is_unwritten(0);
+  return *size == 1 ? first : builder.CreateOr(first, is_unwritten(*size - 1));
+}
+
 /// Builds an access's size, and its abi::HostAccess bits.
 using Describe = function_ref<std::pair<Value*, Value*>(IRBuilder<>&)>;
 
-void watch(const Instruction& access, Instruction& before, Value* pointer, const Describe& describe) {
-  const Value* object = getUnderlyingObject(pointer);
-  const bool is_managed = isa<GlobalVariable>(object) && object->getName().contains(abi::kManagedTag);
-  if (pointer->getType()->getPointerAddressSpace() != 0 || (isa<AllocaInst, Constant>(object) && !is_managed)) return;
+struct Watched {
+  /// Whose line it is.
+  const Instruction& access;
+  Instruction& before;
+  Value* pointer;
+  /// It is a plain read, and this many bytes are sure to be there.
+  bool is_read = false;
+  std::optional<uint64_t> known_size = std::nullopt;
+};
 
-  IRBuilder<> builder(&before);
-  FunctionCallee report = before.getModule()->getOrInsertFunction(
+void watch(const Watched& watched, const Describe& describe) {
+  Value* pointer = watched.pointer;
+  const auto* variable = dyn_cast<GlobalVariable>(getUnderlyingObject(pointer));
+  const bool is_managed = variable && variable->getName().contains(abi::kManagedTag);
+  IRBuilder<> builder(&watched.before);
+  if (pointer->getType() != builder.getPtrTy() || (variable && variable->isConstant())) return;
+
+  FunctionCallee report = watched.before.getModule()->getOrInsertFunction(
       abi::kHostAccessSymbol, builder.getVoidTy(), builder.getPtrTy(), builder.getInt64Ty(), builder.getInt32Ty());
   // A program that uses only the driver API has no runtime.
   cast<Function>(report.getCallee())->setLinkage(GlobalValue::ExternalWeakLinkage);
   Value* range = builder.CreateLShr(builder.CreatePtrToInt(pointer, builder.getInt64Ty()), abi::kSpacedRangeBits);
-  Value* matters = is_managed ? builder.getTrue() : builder.CreateICmpEQ(range, builder.getInt64(abi::kSpacedRange));
-  matters = builder.CreateOr(matters, is_in_registered_range(builder, pointer));
+  Value* is_reachable =
+      is_managed ? builder.getTrue() : builder.CreateICmpEQ(range, builder.getInt64(abi::kSpacedRange));
+  is_reachable = builder.CreateOr(is_reachable, is_in_registered_range(builder, pointer));
+  Value* matters = is_reachable;
+  if (watched.is_read)
+    matters = builder.CreateOr(matters, may_read_gap(builder, pointer, is_reachable, watched.known_size));
   matters = builder.CreateAnd(matters, builder.CreateIsNotNull(report.getCallee()));
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(matters, &before, /*Unreachable=*/false));
-  builder.SetCurrentDebugLocation(access.getDebugLoc());
-  const auto [size, how] = describe(builder);
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(matters, &watched.before, /*Unreachable=*/false));
+  builder.SetCurrentDebugLocation(watched.access.getDebugLoc());
+  auto [size, how] = describe(builder);
+  if (watched.is_read) how = builder.CreateSelect(is_reachable, how, builder.CreateOr(how, abi::kHostPageable));
   builder.CreateCall(report, {pointer, builder.CreateZExt(size, builder.getInt64Ty()), how})->setCannotMerge();
 }
 
 void watch(const Instruction& access, Instruction& before, Value* pointer, Value* size, unsigned how) {
-  watch(access, before, pointer,
+  const auto* known = isa<LoadInst, MemIntrinsic>(access) ? dyn_cast<ConstantInt>(size) : nullptr;
+  watch({access, before, pointer, (how & ~abi::kHostBulk) == 0,
+         known ? std::optional(known->getZExtValue()) : std::nullopt},
         [&](IRBuilder<>& builder) { return std::pair<Value*, Value*>(size, builder.getInt32(how)); });
+}
+
+bool is_listed(std::string_view list, StringRef name) { return StringRef(list).contains((" " + name + " ").str()); }
+
+/// A buffer that functions of the C and C++ libraries use, by the positions of their arguments.
+struct Buffer {
+  static constexpr unsigned kNone = UINT_MAX;
+
+  std::string_view functions;
+  unsigned pointer;
+  unsigned how;
+  /// Its size is their product. With neither, only its first byte is watched.
+  unsigned count = kNone, element = kNone;
+  /// The result takes the count's place, which is only a limit.
+  bool counts_in_result = false;
+};
+
+constexpr unsigned kReads = abi::kHostBulk, kWrites = abi::kHostBulk | abi::kHostWrite;
+
+constexpr auto kBuffers = std::to_array<Buffer>({
+    {" fwrite fwrite_unlocked qsort ", 0, kReads, 2, 1},
+    {" qsort ", 0, kWrites, 2, 1},
+    {" fread fread_unlocked ", 0, kWrites, 2, 1, true},
+    {" write pwrite pwrite64 send sendto _ZNSo5writeEPKcl memcmp bcmp memcpy memmove __memcpy_chk __memmove_chk ", 1,
+     kReads, 2},
+    {" read pread pread64 recv recvfrom __read_chk ", 1, kWrites, 2, Buffer::kNone, true},
+    {" memcmp bcmp ", 0, kReads, 2},
+    {" memcpy memmove memset strncpy __memcpy_chk __memmove_chk __memset_chk ", 0, kWrites, 2},
+    {" strlen strnlen strcmp strncmp strchr strstr memchr puts fputs atoi atof strtol strtod ", 0, kReads},
+    {" strcmp strncmp strcpy strncpy strcat _ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc ", 1, kReads},
+    {" strcpy strcat sprintf snprintf fgets ", 0, kWrites},
+    {" _ZNSi4readEPcl _ZNSirsERi _ZNSirsERj _ZNSirsERl _ZNSirsERm _ZNSirsERf _ZNSirsERd ", 1, kWrites},
+    {" free realloc _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm ", 0, abi::kHostFree},
+});
+
+void watch_buffer(CallBase& call, const Buffer& buffer) {
+  Value* pointer = call.getArgOperand(buffer.pointer);
+  const auto size_at = [&](Instruction& before, Value* count) {
+    IRBuilder<> builder(&before);
+    count = builder.CreateSExt(count, builder.getInt64Ty());
+    count = builder.CreateBinaryIntrinsic(Intrinsic::smax, count, builder.getInt64(0));
+    if (buffer.element == Buffer::kNone) return count;
+    return builder.CreateMul(count, builder.CreateZExt(call.getArgOperand(buffer.element), builder.getInt64Ty()));
+  };
+  IRBuilder<> builder(&call);
+  if (buffer.count == Buffer::kNone) return watch(call, call, pointer, builder.getInt64(1), buffer.how);
+  Value* size = size_at(call, call.getArgOperand(buffer.count));
+  if (!buffer.counts_in_result) return watch(call, call, pointer, size, buffer.how);
+  Instruction& after = point_after(call);
+  watch(call, after, pointer, size_at(after, &call), buffer.how);
+  watch(call, call, pointer, builder.CreateIsNotNull(size), buffer.how);
+}
+
+/// The strings that `printf` reads, and the variables that `scanf` writes.
+void watch_formatted(CallBase& call, StringRef name) {
+  const unsigned fixed = call.getFunctionType()->getNumParams();
+  StringRef format;
+  if (!call.getFunctionType()->isVarArg() || fixed == 0 ||
+      !getConstantStringInfo(call.getArgOperand(fixed - 1), format) || format.contains("%p"))
+    return;
+  const bool writes = name.ends_with("scanf");
+  if (!writes && !(is_listed(" printf fprintf sprintf snprintf ", name) && format.contains("%s"))) return;
+  Value* one = ConstantInt::get(Type::getInt64Ty(call.getContext()), 1);
+  for (Value* argument : drop_begin(call.args(), fixed)) watch(call, call, argument, one, writes ? kWrites : kReads);
+}
+
+void watch_library(CallBase& call) {
+  const auto* callee = dyn_cast<Function>(call.getCalledOperand());
+  if (!callee || !callee->isDeclaration() || callee->isIntrinsic()) return;
+  const auto has_integer = [&](unsigned index) {
+    return index == Buffer::kNone || (index < call.arg_size() && call.getArgOperand(index)->getType()->isIntegerTy());
+  };
+  for (const Buffer& buffer : kBuffers) {
+    if (is_listed(buffer.functions, callee->getName()) && buffer.pointer < call.arg_size() &&
+        has_integer(buffer.count) && has_integer(buffer.element) &&
+        (!buffer.counts_in_result || call.getType()->isIntegerTy()))
+      watch_buffer(call, buffer);
+  }
+  watch_formatted(call, callee->getName());
 }
 
 /// A buffer that MPI functions use, by the positions of their arguments.
@@ -99,10 +214,8 @@ void watch_messages(CallBase& call) {
   StringRef name = call.getCalledOperand()->getName();
   if (!name.consume_front("MPI_")) return;
   for (const Message& message : kMessages) {
-    if (!StringRef(message.functions).contains((" " + name + " ").str()) ||
-        call.arg_size() <= std::max(message.buffer, message.count + 1))
-      continue;
-    watch(call, call, call.getArgOperand(message.buffer),
+    if (!is_listed(message.functions, name) || call.arg_size() <= std::max(message.buffer, message.count + 1)) continue;
+    watch({call, call, call.getArgOperand(message.buffer)},
           [&](IRBuilder<>& builder) { return describe_message(builder, call, message); });
   }
 }
@@ -118,17 +231,24 @@ void watch(Instruction& access, Value* pointer, Type* type, unsigned how) {
 }  // namespace
 
 void watch_host_accesses(Function& function) {
+  // Neither CUDA nor a copy can know of these.
+  SmallPtrSet<const Value*, 32> hidden;
+  for (Instruction& each : instructions(function)) {
+    if (isa<AllocaInst>(each) && !PointerMayBeCaptured(&each, /*ReturnCaptures=*/true)) hidden.insert(&each);
+  }
+  const auto is_known = [&](const Value* pointer) { return !hidden.contains(getUnderlyingObject(pointer)); };
   for (Instruction* each : SmallVector<Instruction*>(make_pointer_range(instructions(function)))) {
     if (isa<LoadInst, StoreInst>(each)) {
-      watch(*each, getLoadStorePointerOperand(each), getLoadStoreType(each),
-            isa<StoreInst>(each) ? abi::kHostWrite : 0);
+      Value* pointer = getLoadStorePointerOperand(each);
+      if (is_known(pointer)) watch(*each, pointer, getLoadStoreType(each), isa<StoreInst>(each) ? abi::kHostWrite : 0);
     } else if (isa<AtomicRMWInst, AtomicCmpXchgInst>(each)) {
       watch(*each, each->getOperand(0), each->getOperand(1)->getType(), abi::kHostWrite);
     } else if (auto* bulk = dyn_cast<MemIntrinsic>(each)) {
-      if (auto* copy = dyn_cast<MemTransferInst>(bulk))
-        watch(*copy, *copy, copy->getRawSource(), copy->getLength(), abi::kHostBulk);
-      watch(*bulk, *bulk, bulk->getRawDest(), bulk->getLength(), abi::kHostBulk | abi::kHostWrite);
+      if (auto* copy = dyn_cast<MemTransferInst>(bulk); copy && is_known(copy->getRawSource()))
+        watch(*copy, *copy, copy->getRawSource(), copy->getLength(), kReads);
+      if (is_known(bulk->getRawDest())) watch(*bulk, *bulk, bulk->getRawDest(), bulk->getLength(), kWrites);
     } else if (auto* call = dyn_cast<CallBase>(each)) {
+      watch_library(*call);
       watch_messages(*call);
     }
   }

@@ -72,13 +72,20 @@ void apply_register_limits(llvm::Module& module);
 /// Takes `__builtin_expf` and its kin from the math library, whose path is given. The back end has none of them.
 void link_math_builtins(llvm::Module& module, const std::string& library);
 
-/// Says in device code, with the marks of abi/marks.h, what only the source knows: each local array's bounds, which
-/// variables start undefined, and how types are aligned. It must come before any optimisation.
+/// Says in device code, with the marks of abi/marks.h, what only the source knows: the bounds of local arrays and of
+/// members, which variables start undefined, where scopes end, and how types are aligned. It must come before any
+/// optimisation.
 void mark_device_code(llvm::Function& function);
 
 /// Takes the marks of alignment off what inlining has shown to be plain variables, which they would keep in memory.
 /// Says whether there were any.
 bool unmark_variables(llvm::Function& function);
+
+/// For a build for checking. The first comes before confine_restrict, and the second after inlining. A kernel's
+/// `__restrict__` parameter that is only read is then read as by `__ldg`. Where nvcc may keep a value across a barrier,
+/// there is one more read, before the barrier.
+void note_restricted_parameters(llvm::Function& function);
+bool mark_restricted_loads(llvm::Function& function);
 
 /// Puts the types and scopes of device code into the module itself: see abi::kDebugInfoName.
 void embed_debug_info(llvm::Module& module);
@@ -92,7 +99,14 @@ void annotate_managed(llvm::Module& module);
 /// Lists in the report what device code shares with other files. It must come last.
 void report_symbols(const llvm::Module& module);
 
-/// Makes host code tell the runtime when it touches memory that kernels can reach.
+/// Makes host code tell the runtime when it touches memory that kernels can reach, or that a copy may have left
+/// unwritten, by itself or through the C library or MPI.
 void watch_host_accesses(llvm::Function& function);
+
+/// Makes host code tell the runtime where its threads start, end and synchronise.
+void watch_host_threads(llvm::Module& module);
+
+/// Where code goes that is to run once the instruction has ended normally.
+llvm::Instruction& point_after(llvm::Instruction& instruction);
 
 }  // namespace lockstep::plugin

@@ -114,6 +114,7 @@ void mark_device_module(Module& module) {
     function.removeFnAttr(Attribute::OptimizeNone);
     if (!debugs) function.removeFnAttr(Attribute::NoInline);
     mark_device_code(function);
+    note_restricted_parameters(function);
   }
 }
 
@@ -123,6 +124,7 @@ void prepare_for_debugger(Module& module) {
 }
 
 void finish_module(Module& module) {
+  if (checks_host) watch_host_threads(module);
   for (Function& function : module) {
     if (module.getTargetTriple().isNVPTX()) {
       finish_integer_operations(function);
@@ -160,6 +162,7 @@ void add_passes(PassBuilder& builder) {
     if (!debugs) cantFail(builder.parsePassPipeline(passes, kGentlePasses));
     passes.addPass(createModuleToFunctionPassAdaptor(ForDeviceFunction(unmark_variables)));
     cantFail(builder.parsePassPipeline(passes, "function(sroa,instsimplify,adce)"));
+    passes.addPass(createModuleToFunctionPassAdaptor(ForDeviceFunction(mark_restricted_loads)));
   });
   builder.registerPipelineEarlySimplificationEPCallback(
       [](ModulePassManager& passes, OptimizationLevel, ThinOrFullLTOPhase) {

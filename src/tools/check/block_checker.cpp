@@ -82,6 +82,9 @@ class BlockChecker : public abi::BlockObserver {
       case EventKind::Aligned: return memory_.check_alignment(site, sound);
       case EventKind::LocalArray: return memory_.number_local_array(site);
       case EventKind::Declare: return memory_.declare_local_array(site);
+      case EventKind::Expire: return memory_.expire_local_array(site);
+      case EventKind::Subscript: return memory_.report_subscripts(site, sound);
+      case EventKind::Fetch: return memory_.fetch(site, sound);
       case EventKind::Undefined: return give_undefined(site, UndefinedSource::Kind::Variable);
       case EventKind::Malloc: return allocate(site);
       case EventKind::Free: return free(site);

@@ -63,6 +63,13 @@ class Checker : public observe::DeviceObserver {
             ? state_.objects.keep({Storage::ManagedVariable})
             : state_.objects.allocation_site_at(storage_for(kind), state_.stacks.capture());
     state_.objects.add(allocation_site, start, size).owner = kind == MemoryKind::Device ? 1U << device : UINT32_MAX;
+    if (kind == MemoryKind::Device) host_.device_memory.add(start, size);
+  }
+
+  void allocated_opaque(uintptr_t start, uint64_t size, bool is_array) override {
+    const Lock lock(*this);
+    const Storage storage = is_array ? Storage::Array : Storage::Texture;
+    state_.objects.add(state_.objects.allocation_site_at(storage, state_.stacks.capture()), start, size);
   }
 
   void pitched(uintptr_t start) override {
@@ -84,11 +91,15 @@ class Checker : public observe::DeviceObserver {
     const Lock lock(*this);
     const AllocationSite freer = {.storage = Storage::Device, .stack = state_.stacks.capture()};
     for (Object* object : state_.objects.live_in(start, size)) state_.objects.free(*object, freer);
+    host_.device_memory.remove(start, size);
+    host_.unsettle();
   }
 
   std::shared_ptr<observe::Submission> submit(uint64_t stream, observe::StreamRole role,
                                               const observe::Submission* after) override {
     const Lock lock(*this);
+    host_.device_memory.note_submitter();
+    host_.unsettle();
     return state_.order.submit(stream, role, after ? &own(*after) : nullptr, state_.stacks.capture());
   }
 
@@ -101,11 +112,26 @@ class Checker : public observe::DeviceObserver {
 
   void host_saw(const observe::Submission* submission) override {
     const Lock lock(*this);
-    submission ? state_.order.host_saw(*own(*submission).clock) : state_.order.host_saw_all();
+    submission ? state_.order.hosts.learn(*own(*submission).clock) : state_.order.host_saw_all();
+    state_.bitmaps.settle(state_);
+    if (state_.order.caller_knows_all()) host_.device_memory.close();
+    if (state_.order.host_knows_all()) state_.settled = state_.order.tick();
   }
 
   void host_access(uintptr_t address, uint64_t size, unsigned how, uintptr_t code) override {
     host_.access(address, size, how, code, host_function);
+  }
+
+  void host_sync(abi::HostSync what, uintptr_t object) override {
+    state_.order.hosts.sync(what, object);
+    if (what == abi::HostSync::Spawn || what == abi::HostSync::Begin || what == abi::HostSync::End) host_.unsettle();
+  }
+
+  void host_faulted(uintptr_t address, uintptr_t instruction) override { host_.fault(address, instruction); }
+
+  uint32_t note_caller() override {
+    const Lock lock(*this);
+    return state_.stacks.capture();
   }
 
   void objects_to(uintptr_t address, uint64_t size) override {
@@ -115,10 +141,17 @@ class Checker : public observe::DeviceObserver {
 
   void refused(int code, const char* name, bool by_driver) override {
     const Lock lock(*this);
+    has_faulted_ |= is_kernel_fault(code);
     // The runtime reports its own failure afterwards, if the driver's is one for it too.
     if (by_driver && state_.stacks.passes_through_runtime(state_.stacks.capture())) return;
     const std::unique_ptr<RefusalReason> taken(std::exchange(refusal_reason, nullptr));
     check_refusal(state_, code, name, taken ? *taken : RefusalReason{});
+  }
+
+  std::unique_ptr<observe::Submission> enter_node(const observe::Submission& submission,
+                                                  std::span<const observe::GraphNode> graph, size_t index) override {
+    const Lock lock(*this);
+    return state_.order.enter_node(own(submission), graph, index);
   }
 
   std::unique_ptr<abi::LaunchObserver> launch(const observe::Submission& submission,
@@ -138,7 +171,7 @@ class Checker : public observe::DeviceObserver {
   void copy(const observe::Submission& submission, const abi::PitchedPointer& to, const abi::PitchedPointer& from,
             const abi::Extent& extent) override {
     const Lock lock(*this);
-    check_copy(state_, begin(submission, {Task::Kind::Copy}), to, from, extent);
+    check_copy(state_, host_.gaps, begin(submission, {Task::Kind::Copy}), to, from, extent);
   }
 
   void fill(const observe::Submission& submission, const abi::PitchedPointer& to, const abi::Extent& extent) override {
@@ -161,23 +194,31 @@ class Checker : public observe::DeviceObserver {
     state_.findings.add({Kind::ApiError, stack, status, 1}, [&] {
       return Finding{Kind::ApiError,
                      fmt::format("{} fails with status {}", function, status),
-                     "",
+                     "an argument is not allowed; look at the sizes, the pointers and each leading dimension",
                      {host_note(state_, stack, "called here")}};
     });
+  }
+
+  void lend_in_order(const observe::Submission& submission, uintptr_t start, bool begins) override {
+    const Lock lock(*this);
+    check_lending(state_, begin(submission, {begins ? Task::Kind::Allocate : Task::Kind::Free}), start);
   }
 
   void free_in_order(const observe::Submission& submission, uintptr_t start) override {
     const Lock lock(*this);
     check_free(state_, begin(submission, {Task::Kind::Free}), start);
+    host_.device_memory.remove(start, 1);
   }
 
   void call_host(const observe::Submission& submission, const std::function<void()>& function) override {
     const Actor actor = [&] {
       const Lock lock(*this);
+      // The host is about to count as having seen the whole graph end.
+      if (own(submission).graph) host_.device_memory.stop();
       return begin(submission, {Task::Kind::Host});
     }();
     // The function may well wake a host thread, and that cannot be seen.
-    host_saw(&submission);
+    state_.order.hosts.learn(*own(submission).clock, /*by_all=*/true);
     host_function = &actor;
     function();
     host_function = nullptr;
@@ -187,22 +228,20 @@ class Checker : public observe::DeviceObserver {
     const Lock lock(*this);
     for (const Object* object : state_.objects.live_in(0, UINTPTR_MAX)) {
       const Storage storage = object->allocation_site->storage;
-      if (storage == Storage::Device || storage == Storage::Heap || object->is_filled()) report_leak(*object);
+      const bool needs_free = storage == Storage::Device || storage == Storage::Heap || storage == Storage::Array;
+      if ((needs_free || object->is_filled()) && !has_faulted_) report_leak(*object);
     }
     state_.findings.save(/*finished=*/true);
   }
 
  private:
-  struct Lock {
-    explicit Lock(Checker& checker) : checker(checker), lock(checker.state_.mutex) {}
-    ~Lock() { checker.host_.refresh(); }
-
-    Checker& checker;
-    std::scoped_lock<std::mutex> lock;
+  struct Lock : std::scoped_lock<std::mutex> {
+    explicit Lock(Checker& checker) : scoped_lock(checker.state_.mutex) {}
   };
 
   Actor begin(const observe::Submission& submission, const Task& task) {
     ++state_.progress;
+    if (task.kind != Task::Kind::Allocate && task.kind != Task::Kind::Host) host_.device_memory.open();
     return state_.order.begin(own(submission), task);
   }
 
@@ -220,7 +259,7 @@ class Checker : public observe::DeviceObserver {
       Finding finding = {
           Kind::Leak,
           fmt::format("{} of {} is never freed", name_of(*object.allocation_site), counted(object.size, "byte")),
-          "a free is missing, or the pointer is overwritten before it"};
+          "free it after its last use, and before its pointer is overwritten"};
       add_allocation_site_note(state_, finding, *object.allocation_site, object.size);
       return finding;
     });
@@ -229,6 +268,8 @@ class Checker : public observe::DeviceObserver {
   State state_;
   HostChecker host_{state_};
   std::map<const ptx::KernelInterface*, KernelFacts> kernels_;
+  /// Frees are refused from then on.
+  bool has_faulted_ = false;
 };
 
 }  // namespace

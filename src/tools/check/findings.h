@@ -25,6 +25,8 @@ struct Finding {
   /// Findings of one kind are the same if this many of their first notes are on the same lines.
   size_t identifying_notes = 1;
   std::optional<records::Element> element;
+  /// It takes the place of an earlier description of the same.
+  bool revises = false;
 };
 
 /// Keeps one finding for each cause, and has the report on disk as soon as there is a new one.
@@ -38,6 +40,8 @@ class Findings {
 
   /// Some module was not built for checking.
   void note_ordinary_build() { process_.ordinary_build = true; }
+
+  bool has_ordinary_build() const { return process_.ordinary_build; }
 
   void save(bool finished = false);
 

@@ -2,6 +2,7 @@
 
 #include "abi/memory.h"
 #include "compiler/ptx/layout.h"
+#include "tools/check/code/idioms.h"
 
 namespace lockstep::check {
 
@@ -20,11 +21,15 @@ KernelFacts::KernelFacts(std::shared_ptr<const ptx::Program> program, const ptx:
 }
 
 Site& KernelFacts::add_site(uint32_t line, abi::EventKind kind) {
-  Site& site = sites_.emplace_back(locator_.locate(line), this, kUnknownPlace, kind == abi::EventKind::CompareAndSwap);
+  const auto [function, position] = locator_.find(line);
+  const Flow& flow = flows_.try_emplace(function, *function).first->second;
+  Site& site = sites_.emplace_back(locator_.locate(line), this, kUnknownPlace, &flow, position);
+  site.is_signal = kind == abi::EventKind::Load && is_strong_read(site.instruction()) && reads_signal(flow, position);
   if (line >= sites_by_line_.size()) sites_by_line_.resize(line + 1);
   sites_by_line_[line] = &site;
-  const auto [entry, is_new] = place_ids_.try_emplace({site.location, site.compares_and_swaps}, kUnknownPlace);
-  if (is_new && places_.size() < kUnknownPlace) {
+  // Once places grow scarce, the copies that inlining and unrolling have made of an access share one.
+  const auto [entry, is_new] = place_ids_.try_emplace({site.location, kind}, kUnknownPlace);
+  if (places_.size() < (is_new ? kUnknownPlace : kUnknownPlace / 2)) {
     entry->second = places_.size();
     places_.push_back(&site);
   }
@@ -34,7 +39,7 @@ Site& KernelFacts::add_site(uint32_t line, abi::EventKind kind) {
 
 PlaceId KernelFacts::place_for_any_of(std::vector<const Site*> sites) {
   const auto line_of = [](const Site* site) { return std::tie(site->location.file, site->location.line); };
-  std::ranges::sort(sites, {}, [](const Site* site) { return std::tie(site->location, site->compares_and_swaps); });
+  std::ranges::sort(sites, {}, [](const Site* site) { return std::tie(site->location, site->place); });
   sites.erase(std::ranges::unique(sites, {}, line_of).begin(), sites.end());
   if (sites.size() <= 1) return sites.empty() ? kUnknownPlace : sites.front()->place;
   const auto [entry, is_new] = joint_places_.try_emplace(sites, kUnknownPlace);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/check/code/flow.h"
 #include "tools/check/memory/objects.h"
 #include "tools/check/screen/lessons.h"
 #include "tools/observe/locations.h"
@@ -17,7 +18,15 @@ struct Site {
   observe::Location location;
   const KernelFacts* kernel;
   PlaceId place;
-  bool compares_and_swaps;
+  /// Its function's, and its position there.
+  const Flow* flow;
+  Position position;
+  /// See reads_signal().
+  bool is_signal = false;
+  /// It has read in a loop that waits for other threads.
+  bool waits = false;
+  /// See is_guess(). Empty until that is needed.
+  mutable std::optional<bool> guesses;
 
   /// What its last access went to, if Objects::generation is still that.
   Object* object = nullptr;
@@ -27,6 +36,8 @@ struct Site {
   abi::Origin origin = 0;
   /// For one that stands for any of several instructions, the lines of the others.
   std::vector<observe::Location> alternatives;
+
+  const ptx::Instruction& instruction() const { return flow->at(position); }
 };
 
 /// What the checker works out once for a kernel.
@@ -56,6 +67,13 @@ class KernelFacts {
   /// Null for kUnknownPlace.
   const Site* site_at(PlaceId place) const { return place < places_.size() ? places_[place] : nullptr; }
 
+  observe::Location locate(const ptx::Instruction& instruction) const { return locator_.locate(instruction.line); }
+  /// See Site::waits.
+  bool has_waited(const ptx::Instruction& instruction) const {
+    return instruction.line < sites_by_line_.size() && sites_by_line_[instruction.line] &&
+           sites_by_line_[instruction.line]->waits;
+  }
+
   /// In the order of their offsets. The last is the dynamic one, whose size the launch gives.
   const std::vector<SharedArray>& shared_arrays() const { return shared_arrays_; }
 
@@ -78,8 +96,9 @@ class KernelFacts {
   std::deque<Site> sites_;
   std::vector<Site*> sites_by_line_;
   std::vector<const Site*> places_;
-  std::map<std::pair<observe::Location, bool>, PlaceId> place_ids_;
   std::map<std::vector<const Site*>, PlaceId> joint_places_;
+  std::map<std::pair<observe::Location, abi::EventKind>, PlaceId> place_ids_;
+  std::map<const ptx::Function*, Flow> flows_;
   std::vector<SharedArray> shared_arrays_;
   std::deque<AllocationSite> local_allocation_sites_;
   std::vector<LocalArray> local_arrays_;

@@ -60,7 +60,8 @@ bool LaunchChecker::is_deadlocked() {
 Finding LaunchChecker::describe_deadlock() const {
   const Task& task = state.order.task(actor.task);
   Finding finding = {Kind::Deadlock, "every thread that is left waits for a value that nothing can change any more",
-                     "a lock is not released on some path, or a block waits for one that cannot run at the same time"};
+                     "a lock is not released on some path, a thread waits before a barrier for a write that comes "
+                     "after it, or a block waits for one that cannot run at the same time"};
   std::vector<Note> writers;
   for (const auto& [site, spinner] : spinners_) {
     const Object* const object = state.objects.holding(spinner.address);

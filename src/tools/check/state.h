@@ -6,7 +6,9 @@
 #include <vector>
 
 #include "abi/memory.h"
+#include "tools/check/advice/race_cures.h"
 #include "tools/check/findings.h"
+#include "tools/check/memory/bitmaps.h"
 #include "tools/check/memory/objects.h"
 #include "tools/check/memory/undefined.h"
 #include "tools/check/order/releases.h"
@@ -25,9 +27,13 @@ struct State {
   Releases releases{order};
   Objects objects;
   Origins origins;
+  Bitmaps bitmaps;
   Findings findings;
+  RaceCures race_cures;
   /// The stack of each place in a host task.
   std::vector<StackId> host_places;
+  /// Nothing from before this epoch can race any more.
+  Epoch settled = 0;
   bool reports_same_values = false;
   Screening screening = Screening::Auto;
   /// Where a screen saves the pages that it may have to put back. Keeping it spares each launch the page faults.

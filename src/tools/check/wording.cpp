@@ -55,6 +55,8 @@ std::string name_of(const AllocationSite& allocation_site) {
     case Storage::ManagedVariable: return "a __managed__ variable";
     case Storage::Constant: return fmt::format("constant variable '{}'", allocation_site.name);
     case Storage::Heap: return "a block from a kernel's malloc";
+    case Storage::Array: return "a CUDA array";
+    case Storage::Texture: return "a texture or surface object";
     case Storage::Shared: return fmt::format("shared variable '{}'", allocation_site.name);
     case Storage::DynamicShared: return "dynamic shared memory";
     case Storage::Local: break;
@@ -89,13 +91,14 @@ Note host_note(State& state, StackId stack, std::string label) {
 Note task_note(State& state, const Task& task) {
   switch (task.kind) {
     case Task::Kind::Kernel:
-      return host_note(state, task.stack,
+      return host_note(state, task.from.stack,
                        fmt::format("{} launched with a grid of {} and blocks of {}", task.kernel->name(),
                                    shape_of(task.grid), shape_of(task.block)));
-    case Task::Kind::Library: return host_note(state, task.stack, fmt::format("{} called here", task.function));
-    case Task::Kind::Copy: return host_note(state, task.stack, "copied here");
-    case Task::Kind::Fill: return host_note(state, task.stack, "set here");
-    default: return host_note(state, task.stack, "freed here");
+    case Task::Kind::Library: return host_note(state, task.from.stack, fmt::format("{} called here", task.function));
+    case Task::Kind::Copy: return host_note(state, task.from.stack, "copied here");
+    case Task::Kind::Fill: return host_note(state, task.from.stack, "set here");
+    case Task::Kind::Allocate: return host_note(state, task.from.stack, "allocated here, in this stream's order");
+    default: return host_note(state, task.from.stack, "freed here");
   }
 }
 
@@ -110,10 +113,12 @@ Note record_note(State& state, Record record) {
     case Task::Kind::Host:
       if (record.place == kUnknownPlace) return {{"<host>"}, deed + " by the host"};
       return host_note(state, state.host_places[record.place], deed + " by the host");
-    case Task::Kind::Library: return host_note(state, task.stack, fmt::format("{} by {}", deed, task.function));
+    case Task::Kind::Library: return host_note(state, task.from.stack, fmt::format("{} by {}", deed, task.function));
+    case Task::Kind::Allocate:
     case Task::Kind::Free: return task_note(state, task);
     default:
-      return host_note(state, task.stack, deed + (task.kind == Task::Kind::Copy ? " by this copy" : " by this fill"));
+      return host_note(state, task.from.stack,
+                       deed + (task.kind == Task::Kind::Copy ? " by this copy" : " by this fill"));
   }
 }
 
@@ -142,7 +147,7 @@ Finding describe_invalid_free(State& state, uintptr_t address, Note call) {
     finding.cause = "the pointer has been moved; free the one that the allocation returned";
   } else if (object->freer) {
     finding.message = name + " is freed twice";
-    finding.cause = "two pointers hold the same allocation, or one is not cleared once it is freed";
+    finding.cause = "two pointers hold the same allocation, or one is not cleared once it is freed; free it only once";
     add_freer_note(state, finding, *object);
   } else {
     finding.message = name + " is freed by the wrong function";
@@ -164,7 +169,7 @@ Finding describe_undefined(State& state, const UndefinedSource& source, std::str
                "the source lane is outside the mask or has exited; use the result only where that lane takes part"};
     add_site("shuffled here");
   } else if (source.kind == Variable) {
-    finding.cause = "a variable is declared without a value, and not set on every path";
+    finding.cause = "a variable is declared without a value, and not set on every path; give it one, in each element";
     add_site("declared here");
   } else if (source.kind == NeverWritten) {
     finding.message += fmt::format(": {} was never written", position_in(*source.allocation_site, source.size,

@@ -8,6 +8,8 @@
 
 namespace lockstep::check {
 
+inline constexpr const char* kFreedTooEarly = "it is freed too early; move the free after its last use";
+
 /// "1 byte", "4 bytes"
 std::string counted(uint64_t count, std::string_view noun);
 

@@ -8,7 +8,7 @@ __global__ void wait(int* out) {
 }
 int main() {
   int *out, host[64];
-  cudaMalloc(&out, sizeof host); // ALSO leak
+  cudaMalloc(&out, sizeof host);
   cudaMemset(out, 0, sizeof host);
   wait<<<1, 64>>>(out);
   cudaMemcpy(host, out, sizeof host, cudaMemcpyDeviceToHost);

@@ -7,5 +7,5 @@ int main() {
   cudaMalloc(&out, sizeof host);
   fill<<<1, 64>>>(out, 64); // BUG
   cudaMemcpy(host, out, sizeof host, cudaMemcpyDeviceToHost);
-  return cudaFree(out);
+  return cudaFree(out) || host[63] != 1;
 }

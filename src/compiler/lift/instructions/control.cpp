@@ -85,6 +85,8 @@ constexpr auto kMarks = std::to_array<Mark>({
     {abi::kAlignedMark, abi::Note::Aligned, 2},
     {abi::kLocalArrayMark, abi::Note::LocalArray, 2},
     {abi::kDeclareMark, abi::Note::Declare, 1},
+    {abi::kExpireMark, abi::Note::Expire, 1},
+    {abi::kSubscriptMark, abi::Note::Subscript, 2},
     {abi::kUndefinedMark, abi::Note::Undefined, 0},
     {abi::kVariableMark, std::nullopt, 2},
     {abi::kCountMark, std::nullopt, 2},

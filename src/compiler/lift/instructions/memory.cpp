@@ -121,7 +121,8 @@ constexpr auto kForms = std::to_array<Form>({
 
 abi::Semantics semantics_of(const Step& step) {
   if (step.which({"relaxed", "acquire", "release"})) return scoped_semantics_of(step);
-  return {step.which({"volatile", "cg", "cv"}) ? Strength::Volatile : Strength::Weak};
+  return {.strength = step.which({"volatile", "cg", "cv"}) ? Strength::Volatile : Strength::Weak,
+          .read_only = step.has("nc") || step.is("ldu")};
 }
 
 abi::Semantics scoped_semantics_of(const Step& step) {

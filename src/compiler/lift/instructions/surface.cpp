@@ -30,14 +30,14 @@ Values access_surface(Step& step, size_t operand, size_t results, const std::fun
 
 void lift_surface_load(Step& step) {
   const unsigned count = step.vector_size();
-  const auto read = [&](Address address) { return load_internal(address, step.type(), count); };
+  const auto read = [&](Address address) { return load(address, step.type(), count, {.of_surface = 1}); };
   step.write_all(access_surface(step, 1, count, read), step.type(), Fit::Wider);
 }
 
 void lift_surface_store(Step& step) {
   const Values values = step.read_all(1, step.type(), step.vector_size(), Fit::Wider);
   access_surface(step, 0, 0, [&](Address address) {
-    store_internal(address, values);
+    store(address, values, {.of_surface = 1});
     return Values();
   });
 }

@@ -173,7 +173,9 @@ class Sampler {
   }
 
   /// Each channel's bits, extended to 32. LLVM drops those that the kernel does not use.
-  Values texel(const Tap& tap) const {
+  Values texel(const Tap& tap) const { return texel(tap, step_.truth(true)); }
+  Values texel(const Tap& tap, Value has_weight) const {
+    const Values zeros = texture_.note_fetch(tap.offset, tap.inside & has_weight, kChannels);
     const Value spare = (subtract_from(4, channel_bytes()) << 3) & 31;
     Values channels;
     for (unsigned channel = 0; channel < kChannels; ++channel) {
@@ -181,7 +183,7 @@ class Sampler {
       const Address place = texture_.at(tap.offset + select(exists, channel_bytes() * channel, 0));
       const Value high = load_internal(place, Type::U32, 1).front() << spare;
       const Value bits = select(is_signed(), (high.as_signed() >> spare).as_unsigned(), high >> spare);
-      const Value chosen = select(tap.inside, bits, texture_.word(offsetof(Texture, border), channel));
+      const Value chosen = select(tap.inside, bits ^ zeros[channel], texture_.word(offsetof(Texture, border), channel));
       channels.push_back(channel == 0 ? chosen : select(exists, chosen, 0));
     }
     return channels;
@@ -252,7 +254,7 @@ class Sampler {
     const Values weights = weights_for(positions);
     std::array<Values, kChannels> terms;
     for (const Tap& tap : surround(positions, /*clamps_position=*/true)) {
-      const Values channels = texel(tap);
+      const Values channels = texel(tap, weights[terms.front().size()] != 0);
       for (unsigned channel = 0; channel < kChannels; ++channel) terms[channel].push_back(channels[channel]);
     }
     const auto mix = [&](bool integers) {

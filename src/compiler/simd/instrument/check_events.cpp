@@ -164,6 +164,12 @@ class CheckEvents {
       case Note::Aligned: return builder_.tell({EventKind::Aligned}, first, second);
       case Note::LocalArray: return builder_.tell({EventKind::LocalArray}, first, second);
       case Note::Declare: return builder_.tell({EventKind::Declare}, first);
+      case Note::Expire: return builder_.tell({EventKind::Expire}, first);
+      case Note::Subscript: return builder_.tell({EventKind::Subscript}, first, second);
+      case Note::Fetch: {
+        Value* zero = builder_.answer(builder_.tell({EventKind::Fetch}, first, second), builder_.getInt32Ty());
+        return builder_.CreateXor(first, builder_.CreateZExt(zero, first->getType()));
+      }
       case Note::Undefined: return builder_.answer(builder_.tell({EventKind::Undefined}, first), first->getType());
     }
     return first;

@@ -94,7 +94,8 @@ abi::EventType Request::event_type(abi::Semantics how, unsigned size) const {
           .acquires = how.acquires,
           .releases = how.releases,
           .space = static_cast<uint32_t>(space),
-          .asynchronous = how.asynchronous};
+          .asynchronous = how.asynchronous,
+          .read_only = how.read_only};
 }
 
 std::optional<Request> request_of(EventBuilder& builder, Instruction& operation) {

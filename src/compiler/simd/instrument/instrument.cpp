@@ -26,7 +26,7 @@ void add_profile_events(Instruction& operation, ir::Annotation annotation, bool 
   const abi::Semantics how = annotation.semantics;
   if (const auto request = request_of(builder, operation)) {
     // A vector of atomics is one request.
-    if (request->space == abi::Space::Local || how.element != 0) return;
+    if (request->space == abi::Space::Local || how.element != 0 || how.of_surface) return;
     tell(request->event_type(how, request->bytes * (how.last_element + 1)), request->address);
   } else if (operation.isTerminator()) {
     tell({EventKind::Branch}, operation.getOperand(0));

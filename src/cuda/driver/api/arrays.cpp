@@ -57,6 +57,7 @@ CUresult cuArray3DCreate(CUarray* handle, const CUDA_ARRAY3D_DESCRIPTOR* descrip
                         std::max<size_t>(depth, 1)};
     Block block = device().memory.allocate(extent.bytes(), AddressSpace::Use::Array);
     require(block != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
+    block = observe_opaque(std::move(block), extent.bytes(), /*is_array=*/true);
     *handle = device().arrays.add(std::make_shared<Array>(*descriptor, extent, std::move(block)), &context);
   });
 }
@@ -75,6 +76,8 @@ CUresult cuArrayDestroy(CUarray array) {
   return in_context([&](Context& context) {
     forbid_unsafe_call();
     context.synchronize();
-    device().arrays.remove(array);
+    const std::shared_ptr<Array> removed = device().arrays.remove(array);
+    // A texture object may still hold the memory, but must not use it.
+    if (observer()) observer()->freed(reinterpret_cast<uintptr_t>(removed->block.get()), removed->extent.bytes());
   });
 }

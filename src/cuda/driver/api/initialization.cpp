@@ -48,6 +48,10 @@ void report_host_access(const void* address, size_t size, unsigned how, const vo
   }
 }
 
+void report_host_sync(abi::HostSync what, const void* object) {
+  if (observer()) observer()->host_sync(what, reinterpret_cast<uintptr_t>(object));
+}
+
 CUresult submit_library_call(CUstream handle, abi::LibraryCall* call, const abi::Region* spoiled) {
   return on_stream(handle, [&](Stream& stream) {
     if (spoiled) watch_spoiled_input(*call, *spoiled);
@@ -83,6 +87,7 @@ CUresult cuGetExportTable(const void** table, const CUuuid* id) {
                                           .move_managed_variable = move_managed_variable,
                                           .refused = report_refusal,
                                           .host_access = report_host_access,
+                                          .host_sync = report_host_sync,
                                           .explain = [](const char* reason) { explain_refusal(reason); },
                                           .dropped = note_dropped,
                                           .seen = note_seen,

@@ -49,6 +49,7 @@ CUresult cuMemAllocFromPoolAsync(CUdeviceptr* address, size_t bytes, CUmemoryPoo
     const auto share = std::make_shared<Pool::Share>(pool, handle, bytes);
     *address = reinterpret_cast<CUdeviceptr>(block.get());
     device().allocations.add({.start = *address, .size = bytes, .context = &context, .share = share}, std::move(block));
+    if (observer()) stream.submit(Marker{.lends = *address});
   });
 }
 
@@ -64,7 +65,7 @@ CUresult cuMemFreeAsync(CUdeviceptr address, CUstream handle) {
       require_memory(address == memory->start(), address, 0);
       if (stream.try_capture(FreeMemory{memory})) return;
       memory->free();
-      stream.submit(Marker{.held = memory});
+      stream.submit(Marker{.held = memory, .takes_back = address});
       return;
     }
     require_because(!captured, "a graph can free only what a graph has allocated");

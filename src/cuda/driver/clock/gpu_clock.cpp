@@ -126,7 +126,9 @@ void GpuClock::run_graph(Booking& booking, const Sequence& graph, const std::fun
   std::vector<Moment> ends;
   for (const Work& step : graph.steps) {
     booking.time = start;
-    for (const size_t earlier : graph.dependencies[ends.size()]) booking.time = later(booking.time, ends[earlier]);
+    for (const size_t earlier : (*graph.graph)[graph.first_node + ends.size()].after) {
+      if (earlier >= graph.first_node) booking.time = later(booking.time, ends[earlier - graph.first_node]);
+    }
     perform(step);
     end = later(end, ends.emplace_back(booking.time));
   }

@@ -39,6 +39,7 @@ std::string describe_stray(uintptr_t address) {
 
 void explain_host_fault(uintptr_t address, uintptr_t instruction) {
   static std::atomic<bool> has_spoken = false;
+  if (the_device && observer()) observer()->host_faulted(address, instruction);
   if (!the_device || !(is_copying || is_kernel_memory(abi::visible(address))) || has_spoken.exchange(true)) return;
   callers::HostStacks stacks;
   const callers::HostStacks::Id stack = stacks.capture_interrupted(instruction);

@@ -131,6 +131,7 @@ Texture::Texture(const CUDA_RESOURCE_DESC& resource, const CUDA_TEXTURE_DESC* sa
 
   block = device().memory.allocate(sizeof texture, AddressSpace::Use::Descriptor);
   require(block != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
+  block = observe_opaque(std::move(block), sizeof texture, /*is_array=*/false);
   std::memcpy(abi::backing(block.get()), &texture, sizeof texture);
 }
 

@@ -103,47 +103,55 @@ class Pairing {
 
 }  // namespace
 
-ExecutableGraph::Plan::Plan(const Graph& graph) : steps{std::make_shared<Sequence>()} { append(graph, {}); }
+ExecutableGraph::Plan::Plan(const Graph& graph) {
+  start_sequence();
+  append(graph, {});
+}
 
-NodeIndices ExecutableGraph::Plan::append(Work work, const NodeIndices& after) {
+void ExecutableGraph::Plan::start_sequence() {
+  steps.emplace_back(std::make_shared<Sequence>(Sequence{{}, nodes, nodes->size()}));
+}
+
+NodeIndices ExecutableGraph::Plan::append(Work work, observe::GraphNode node) {
   const bool needs_host = std::holds_alternative<Copy>(work) && std::get<Copy>(work).needs_host;
-  Sequence& sequence = *std::get<std::shared_ptr<Sequence>>(steps.back());
-  const size_t first = works - sequence.steps.size();
-  sequence.steps.push_back(std::move(work));
-  NodeIndices& dependencies = sequence.dependencies.emplace_back();
-  for (const size_t earlier : after) {
-    if (earlier >= first) dependencies.push_back(earlier - first);
+  std::get<std::shared_ptr<Sequence>>(steps.back())->steps.push_back(std::move(work));
+  nodes->push_back(std::move(node));
+  if (needs_host) {
+    steps.emplace_back(HostWaits{});
+    start_sequence();
   }
-  if (needs_host) steps.insert(steps.end(), {HostWaits{}, std::make_shared<Sequence>()});
-  return {works++};
+  return {nodes->size() - 1};
 }
 
 NodeIndices ExecutableGraph::Plan::append(const Graph& graph, const NodeIndices& after) {
   std::vector<NodeIndices> ends(graph.nodes().size());
-  const auto ends_of = [&](const NodeIndices& nodes) {
-    NodeIndices all = nodes.empty() ? after : NodeIndices();
-    for (const size_t node : nodes) all.insert(all.end(), ends[node].begin(), ends[node].end());
-    return all;
+  const auto ends_of = [&](const NodeIndices& indices) {
+    std::set<size_t> all;
+    for (const size_t index : indices) all.insert(ends[index].begin(), ends[index].end());
+    return indices.empty() ? after : NodeIndices(all.begin(), all.end());
   };
   for (const size_t index : graph.order()) {
-    const NodeIndices before = ends_of(graph.nodes()[index].dependencies);
-    ends[index] = std::visit(Overloaded{
-                                 [&](const Work& work) { return append(work, before); },
-                                 [&](const ChildGraph& child) { return append(*child.graph, before); },
-                                 [&](const AllocateMemory& node) {
-                                   allocated.insert(node.memory);
-                                   return append(Marker{.held = node.memory}, before);
-                                 },
-                                 [&](const FreeMemory& node) {
-                                   if (allocated.erase(node.memory) == 0) freed.insert(node.memory);
-                                   return append(Marker{.held = node.memory}, before);
-                                 },
-                                 [&](const auto& event) {
-                                   steps.insert(steps.end(), {event, std::make_shared<Sequence>()});
-                                   return NodeIndices();
-                                 },
-                             },
-                             graph.nodes()[index].action);
+    const Node& node = graph.nodes()[index];
+    const observe::GraphNode observed = {ends_of(node.dependencies), node.caller};
+    ends[index] =
+        std::visit(Overloaded{
+                       [&](const Work& work) { return append(work, observed); },
+                       [&](const ChildGraph& child) { return append(*child.graph, observed.after); },
+                       [&](const AllocateMemory& action) {
+                         allocated.insert(action.memory);
+                         return append(Marker{.held = action.memory, .lends = action.memory->start()}, observed);
+                       },
+                       [&](const FreeMemory& action) {
+                         if (allocated.erase(action.memory) == 0) freed.insert(action.memory);
+                         return append(Marker{.held = action.memory, .takes_back = action.memory->start()}, observed);
+                       },
+                       [&](const auto& event) {
+                         steps.emplace_back(event);
+                         start_sequence();
+                         return observed.after;
+                       },
+                   },
+                   node.action);
   }
   return ends_of(graph.leaves());
 }

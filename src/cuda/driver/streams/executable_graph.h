@@ -32,17 +32,18 @@ class ExecutableGraph {
   /// What a launch does.
   struct Plan {
     explicit Plan(const Graph& graph);
-    /// Pieces of work are numbered as they come. Each of these follows some, and returns those that end it.
+    /// These take the nodes of `nodes` that the addition comes after, and give those that it ends with.
     NodeIndices append(const Graph& graph, const NodeIndices& after);
-    NodeIndices append(Work work, const NodeIndices& after);
+    NodeIndices append(Work work, observe::GraphNode node);
+    void start_sequence();
 
     struct HostWaits {};
 
     /// The host deals with events and with some copies as it submits the steps, so they cut the work into sequences.
     std::vector<std::variant<std::shared_ptr<Sequence>, RecordEvent, WaitForEvent, HostWaits>> steps;
-    size_t works = 0;
     /// Without the memory that the graph both allocates and frees.
     std::set<std::shared_ptr<GraphMemory>> allocated, freed;
+    std::shared_ptr<std::vector<observe::GraphNode>> nodes = std::make_shared<std::vector<observe::GraphNode>>();
   };
 
   std::mutex mutex_;

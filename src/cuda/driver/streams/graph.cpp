@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/refusal.h"
+#include "cuda/driver/observation.h"
 
 namespace lockstep::driver {
 
@@ -23,12 +24,13 @@ CUgraphNodeType Node::type() const {
 }
 
 Graph::Graph(const Graph& other) {
-  for (const Node& node : other.nodes_) add(node.action, node.dependencies);
+  for (const Node& node : other.nodes_) add(node.action, node.dependencies).caller = node.caller;
 }
 
 Node& Graph::add(Action action, NodeIndices dependencies) {
   if (const auto* const node = std::get_if<FreeMemory>(&action)) require(freed_.insert(node->memory.get()).second);
-  return nodes_.emplace_back(Node{this, nodes_.size(), std::move(action), std::move(dependencies)});
+  return nodes_.emplace_back(Node{this, nodes_.size(), std::move(action), std::move(dependencies),
+                                  observer() ? observer()->note_caller() : 0});
 }
 
 size_t Graph::index_of(CUgraphNode handle) const {

@@ -48,6 +48,8 @@ struct Node {
   size_t index;
   Action action;
   NodeIndices dependencies;
+  /// See observe::GraphNode.
+  uint32_t caller = 0;
 
   static Node& from(CUgraphNode handle);
   CUgraphNode handle() { return reinterpret_cast<CUgraphNode>(this); }

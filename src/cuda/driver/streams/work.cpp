@@ -66,6 +66,12 @@ void call_host(const HostCall& call, CUresult error, const observe::Submission* 
   observer()->call_host(*submission, [&] { gpu_clock() ? gpu_clock()->call_back(*submission, function) : function(); });
 }
 
+void tell_of(const Marker& marker, const observe::Submission& submission) {
+  if (marker.frees) observer()->free_in_order(submission, reinterpret_cast<uintptr_t>(marker.held.get()));
+  if (marker.lends != 0) observer()->lend_in_order(submission, marker.lends, /*begins=*/true);
+  if (marker.takes_back != 0) observer()->lend_in_order(submission, marker.takes_back, /*begins=*/false);
+}
+
 CUresult report_overrun(const launch::Kernel& kernel) {
   const std::optional<abi::Range> block = device().memory.take_overrun();
   if (!block) return CUDA_SUCCESS;
@@ -163,8 +169,7 @@ void perform(const Work& work, StickyError& error, const observe::Submission* su
   };
   std::visit(Overloaded{
                  [&](const Marker& marker) {
-                   if (!submission || !marker.frees) return;
-                   observer()->free_in_order(*submission, reinterpret_cast<uintptr_t>(marker.held.get()));
+                   if (submission) tell_of(marker, *submission);
                  },
                  [&](const Failure& failure) { keep(failure.error); },
                  [&](const KernelRun& kernel) {
@@ -186,7 +191,11 @@ void perform(const Work& work, StickyError& error, const observe::Submission* su
                  [&](const HostCall& call) { call_host(call, error, submission); },
                  [](const Timestamp&) {},
                  [&](const std::shared_ptr<const Sequence>& sequence) {
-                   for (const Work& step : sequence->steps) perform(step, error, submission);
+                   for (size_t index = sequence->first_node; const Work& step : sequence->steps) {
+                     const auto node =
+                         submission ? observer()->enter_node(*submission, *sequence->graph, index++) : nullptr;
+                     perform(step, error, node ? node.get() : submission);
+                   }
                  },
              },
              work);

@@ -72,6 +72,8 @@ struct Marker {
   std::shared_ptr<const void> held;
   /// What it holds is an allocation, which is freed there.
   bool frees = false;
+  /// For an observer, memory that is allocated there, or that a graph frees there.
+  uintptr_t lends = 0, takes_back = 0;
 };
 
 /// The fault of work that was done ahead of its time.
@@ -85,8 +87,9 @@ using Work = std::variant<Marker, Failure, KernelRun, Copy, Fill, HostCall, Time
 
 struct Sequence {
   std::vector<Work> steps;
-  /// For each step, the earlier ones that a GPU would make it wait for.
-  std::vector<std::vector<size_t>> dependencies;
+  /// The graph in which they are the nodes from that one on.
+  std::shared_ptr<const std::vector<observe::GraphNode>> graph;
+  size_t first_node = 0;
 };
 
 template <class... Cases>

@@ -19,7 +19,7 @@ Finding describe_bad_region(State& state, const Task& task, const abi::Region& r
   if (!object) return finding;
   if (object->freer) {
     finding = {Kind::UseAfterFree, fmt::format("{} {} that has been freed", deed, name_of(*object->allocation_site)),
-               "it is freed too early", finding.notes};
+               kFreedTooEarly, finding.notes};
     add_freer_note(state, finding, *object);
   } else {
     finding = {
@@ -39,7 +39,7 @@ bool check_library_use(State& state, const Actor& actor, const abi::Region& regi
   const Task& task = state.order.task(actor.task);
   Object* const object = state.objects.nearest(start);
   if (!object || object->freer || !object->contains(start, region.span())) {
-    state.findings.add({Kind::OutOfBounds, task.stack, writes, 1},
+    state.findings.add({Kind::OutOfBounds, task.from.stack, writes, 1},
                        [&] { return describe_bad_region(state, task, region, object, writes); });
     return false;
   }
@@ -52,7 +52,7 @@ bool check_library_use(State& state, const Actor& actor, const abi::Region& regi
     for (uint64_t row = 0; row < area.rows; ++row) define(*object, area.start + row * area.pitch, area.width);
   } else if (const std::optional<Gap> gap = find_missing_result(*object, area)) {
     state.findings.add(
-        {Kind::Uninitialized, task.stack, gap->origin, reinterpret_cast<uintptr_t>(object->allocation_site)}, [&] {
+        {Kind::Uninitialized, task.from.stack, gap->origin, reinterpret_cast<uintptr_t>(object->allocation_site)}, [&] {
           const UndefinedSource source = gap->origin != 0
                                              ? state.origins.source(gap->origin)
                                              : UndefinedSource::never_written(*object, gap->offset, 1, nullptr);

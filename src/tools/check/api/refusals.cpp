@@ -13,9 +13,8 @@ namespace {
 bool is_no_mistake(int code) {
   constexpr int kOutOfMemory = 2, kNotInitialized = 3, kUnloading = 4, kNotFound = 500, kNotReady = 600,
                 kNotSupported = 801;
-  constexpr std::array kKernelFaults = {700, 701, 702, 710, 714, 715, 716, 717, 718, 719};
   return code == kOutOfMemory || code == kNotInitialized || code == kUnloading || code == kNotFound ||
-         code == kNotReady || code == kNotSupported || std::ranges::count(kKernelFaults, code) != 0;
+         code == kNotReady || code == kNotSupported || is_kernel_fault(code);
 }
 
 bool is_question(const std::string& function) {
@@ -34,7 +33,7 @@ void explain_memory(State& state, Finding& finding, const std::string& function,
   if (object->freer) {
     finding.kind = Kind::UseAfterFree;
     finding.message = fmt::format("{} is given {} that has been freed", function, name_of(*object->allocation_site));
-    finding.cause = "it is freed too early";
+    finding.cause = kFreedTooEarly;
     add_freer_note(state, finding, *object);
   } else {
     finding.cause =
@@ -45,6 +44,11 @@ void explain_memory(State& state, Finding& finding, const std::string& function,
 }
 
 }  // namespace
+
+bool is_kernel_fault(int code) {
+  constexpr std::array kKernelFaults = {700, 701, 702, 710, 714, 715, 716, 717, 718, 719};
+  return std::ranges::count(kKernelFaults, code) != 0;
+}
 
 void check_refusal(State& state, int code, const char* name, const RefusalReason& refusal_reason) {
   if (is_no_mistake(code)) return;

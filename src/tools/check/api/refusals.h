@@ -14,6 +14,9 @@ struct RefusalReason {
   uint64_t size = 0;
 };
 
+/// The error that a kernel's fault leaves behind.
+bool is_kernel_fault(int code);
+
 /// Reports the calling thread's failed call, unless it is a failure that correct programs meet.
 void check_refusal(State& state, int code, const char* name, const RefusalReason& refusal_reason);
 

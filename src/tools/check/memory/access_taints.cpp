@@ -32,6 +32,23 @@ Taint AccessTaints::in_memory(const Object& object, uint64_t offset, const Site&
   return taint;
 }
 
+bool AccessTaints::follow_bits(Object& object, uint64_t offset, Taint found, const Site& site, unsigned lane,
+                               const LaneBytes& operand) const {
+  if (event_.type.bytes < kWordBytes || offset % kWordBytes != 0) return false;
+  const bool is_atomic = event_.type.kind == abi::EventKind::Atomic;
+  const bool sets = is_atomic && site.instruction().has(".or."), clears = is_atomic && site.instruction().has(".and.");
+  const auto operands = std::bit_cast<std::array<uint32_t, Event::kMaxWords>>(operand);
+  abi::Origin& origin = event_.rows[Event::kOrigin][lane];
+  for_each_word(offset, event_.type.bytes, [&](uint64_t word, unsigned, uint64_t done) {
+    const uint32_t undefined = state_.bitmaps.undefined_bits(object, word, found.bytes >> done & kAllBytes);
+    const uint32_t mask = operands[done / kWordBytes];
+    event_.rows[Event::kUndefined + done / kWordBytes][lane] = undefined;
+    origin = std::max(origin, state_.bitmaps.origin_at(object.start + word * kWordBytes));
+    if (sets || clears) state_.bitmaps.leave(object, word, undefined & (sets ? ~mask : mask), origin, clears);
+  });
+  return sets || clears;
+}
+
 void AccessTaints::store(Object& object, uint64_t offset, Taint taint, const Site& site, unsigned lane) const {
   if (taint.bytes != 0 && object.is_for_host() && (taint.origin & abi::kComputed) != 0) {
     state_.findings.add({Kind::Uninitialized, reinterpret_cast<uintptr_t>(&site), taint.origin, 0}, [&] {
@@ -41,10 +58,12 @@ void AccessTaints::store(Object& object, uint64_t offset, Taint taint, const Sit
     return;
   }
   for_each_word(offset, event_.type.bytes, [&](uint64_t word, unsigned bytes, uint64_t done) {
+    if (!state_.bitmaps.empty()) state_.bitmaps.forget(object.start + word * kWordBytes);
     const unsigned undefined = (taint.bytes >> done << std::countr_zero(bytes)) & bytes;
     if (object.states.get()) set_state(object.states[word], bytes, undefined, taint.origin);
-    if (undefined == kAllBytes && object.is_filled() && event_.type.kind == abi::EventKind::Store)
-      fill_as_undefined(object, word, 1);
+    if (!object.is_filled() || event_.type.kind != abi::EventKind::Store) return;
+    if (undefined == kAllBytes) return fill_as_undefined(object, word);
+    if (holds_fill(object, word)) object.written[word] = true;
   });
 }
 

@@ -19,6 +19,11 @@ class AccessTaints : BlockPart {
   Taint in_event(unsigned lane) const { return event_.type.tainted ? in_rows(lane) : Taint{}; }
   Taint in_memory(const Object& object, uint64_t offset, const Site& site) const;
 
+  /// Refines the undefined bits in the lane's rows, which are those of `found`, by what Bitmaps knows. If the event
+  /// sets or clears bits, it takes the place of store(), and returns true.
+  bool follow_bits(Object& object, uint64_t offset, Taint found, const Site& site, unsigned lane,
+                   const LaneBytes& operand) const;
+
   /// Reports the value instead, if it is a result that the host can read unseen.
   void store(Object& object, uint64_t offset, Taint taint, const Site& site, unsigned lane) const;
 

@@ -15,7 +15,9 @@ const char* deed_of(abi::EventKind kind) {
   switch (kind) {
     case abi::EventKind::Load: return "read";
     case abi::EventKind::Store: return "write";
-    case abi::EventKind::Aligned: return "access";
+    case abi::EventKind::Aligned:
+    case abi::EventKind::Subscript: return "access";
+    case abi::EventKind::Fetch: return "use";
     default: return "atomic access";
   }
 }
@@ -41,16 +43,17 @@ std::string BadAccess::cause_of_overrun(const AllocationSite& allocation_site, i
       !is_shared && allocation_site.storage != Storage::Local && allocation_site.storage != Storage::Constant;
   const uint64_t threads = task().block.volume() * (is_shared ? 1 : task().grid.volume());
   if (is_shared && threads > elements)
-    return fmt::format("a block has {} for {}", counted(threads, "thread"), counted(elements, "element"));
+    return fmt::format("a block has {} for {}; size the array for the block, or guard the index",
+                       counted(threads, "thread"), counted(elements, "element"));
   if (is_for_grid && threads == size && type.bytes > 1)
     return "the allocation's size is in bytes, so a sizeof may be missing";
   if (is_for_grid && threads > elements) {
     return fmt::format("the launch has {} for {}; a bounds guard such as if (i < n) is missing or too loose",
                        counted(threads, "thread"), counted(elements, "element"));
   }
-  return static_cast<uint64_t>(offset) == size
-             ? "the index goes one too far, as with <= for <, or i + 1 in the last thread"
-             : "the index or the object's size is wrong";
+  return static_cast<uint64_t>(offset) == size ? "the index goes one too far, as with <= for <, or i + 1 in the last "
+                                                 "thread, or else the array is one too short"
+                                               : "the index or the object's size is wrong";
 }
 
 void BadAccess::report_out_of_bounds(const AllocationSite& allocation_site, uintptr_t start, uint64_t size) const {
@@ -68,10 +71,37 @@ void BadAccess::report_out_of_bounds(const AllocationSite& allocation_site, uint
 void BadAccess::report_use_after_free(const Object& object) const {
   state.findings.add({Kind::UseAfterFree, key(&site), key(object.allocation_site), 0}, [&] {
     Finding finding = start_finding(Kind::UseAfterFree, name_of(*object.allocation_site) + " that has been freed",
-                                    "it is freed too early, or the kernel is given an old pointer");
+                                    std::string(kFreedTooEarly) + ", unless the kernel is given an old pointer");
     finding.notes.push_back(task_note(state, task()));
     add_freer_note(state, finding, object);
     add_allocation_site_note(state, finding, *object.allocation_site, object.size);
+    return finding;
+  });
+}
+
+void BadAccess::report_subscript(uint64_t length) const {
+  state.findings.add({Kind::OutOfBounds, key(&site), 0, 1}, [&] {
+    return start_finding(
+        Kind::OutOfBounds, fmt::format("element {} of {} in an array inside a struct", int64_t(address), length),
+        fmt::format("the index must be from 0 to {}; correct it, or make the array longer", length - 1));
+  });
+}
+
+void BadAccess::report_expired(const AllocationSite& allocation_site, uint64_t size, const Site& end) const {
+  state.findings.add({Kind::UseAfterFree, key(&site), key(&allocation_site), 0}, [&] {
+    Finding finding = start_finding(Kind::UseAfterFree, "a local variable whose scope has ended",
+                                    "a pointer outlives its variable; declare that where it is used, and pass it in");
+    finding.notes.push_back({end.location, "its scope ends here"});
+    add_allocation_site_note(state, finding, allocation_site, size);
+    return finding;
+  });
+}
+
+void BadAccess::report_bad_texture() const {
+  state.findings.add({Kind::InvalidPointer, key(&site), 2, 0}, [&] {
+    Finding finding = start_finding(Kind::InvalidPointer, fmt::format("{:#x} as a texture or surface object", address),
+                                    "the object was never created, or the call that creates it failed");
+    finding.notes.push_back(task_note(state, task()));
     return finding;
   });
 }
@@ -107,7 +137,8 @@ void BadAccess::report_misaligned(unsigned alignment) const {
     return start_finding(
         Kind::Misaligned,
         fmt::format("an address {} past a multiple of {}", counted(address % alignment, "byte"), alignment),
-        "a pointer is cast to a wider type, at an offset that is not a multiple of that type's alignment");
+        "a pointer is cast to a wider type, at an offset that is not a multiple of that type's alignment; use the "
+        "narrower type, or pad to align the offset");
   });
 }
 

@@ -17,6 +17,10 @@ struct BadAccess {
 
   void report_out_of_bounds(const AllocationSite& allocation_site, uintptr_t start, uint64_t size) const;
   void report_use_after_free(const Object& object) const;
+  /// The address is the index.
+  void report_subscript(uint64_t length) const;
+  void report_expired(const AllocationSite& allocation_site, uint64_t size, const Site& end) const;
+  void report_bad_texture() const;
   void report_invalid_pointer() const;
   void report_foreign_device(const Object& object) const;
   void report_misaligned(unsigned alignment) const;

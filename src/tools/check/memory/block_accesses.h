@@ -24,16 +24,21 @@ class BlockAccesses : BlockPart {
   /// The event is a load, a store or an atomic. Only `lanes` have an address worth checking.
   void access(Site& site, uint32_t lanes);
 
+  /// The event is a Fetch.
+  void fetch(Site& site, uint32_t lanes);
+
+  void report_subscripts(const Site& site, uint32_t lanes);
   void check_alignment(const Site& site, uint32_t lanes);
   void order_copies() { copies_.order(); }
   void number_local_array(Site& site) { objects_.number_local_array(site); }
   void declare_local_array(Site& site) { objects_.declare_local_array(site); }
+  void expire_local_array(const Site& site) { objects_.expire_local_array(site); }
 
  private:
   /// The general case.
   void access_lane(Site& site, unsigned lane);
   void skip_lane(unsigned lane);
-  void synchronize(uintptr_t address, Record record);
+  void synchronize(const Object& object, uintptr_t address, Record record);
 
   BlockObjects objects_;
   SharedRaces races_{*this};

@@ -42,9 +42,14 @@ BlockObjects::BlockObjects(const BlockPart& block, KernelFacts& kernel, const ab
 Object* BlockObjects::resolve(Site& site, unsigned lane) {
   uintptr_t& address = event_.address[lane];
   const unsigned bytes = event_.type.bytes;
-  const KernelFacts::LocalArray* const local = kernel_.local_array(address >> abi::kAddressBits);
+  const uint64_t number = address >> abi::kAddressBits;
+  const KernelFacts::LocalArray* const local = kernel_.local_array(number);
   if (local) address &= abi::kAddressMask;
   const BadAccess bad = {state_, order_, site, thread_of(lane), event_.type, address};
+  if (const auto end = local ? expired_.find({number, bad.thread}) : expired_.end(); end != expired_.end()) {
+    bad.report_expired(*local->allocation_site, local->size, *end->second);
+    return nullptr;
+  }
   if (local || locals_.contains(address, 1)) {
     const uintptr_t start = frame_of(bad.thread) + (local ? local->offset : 0);
     const uint64_t size = local ? local->size : frame_bytes_;
@@ -76,6 +81,26 @@ Object* BlockObjects::resolve(Site& site, unsigned lane) {
   return nullptr;
 }
 
+void BlockObjects::check_texture(const Site& site, unsigned lane, uintptr_t handle) {
+  if (good_texture_ == std::pair(handle, state_.objects.generation())) return;
+  const Object* const object = state_.objects.nearest(handle);
+  const bool is_object = object && object->start == handle && object->allocation_site->storage == Storage::Texture;
+  // A texture reference is a variable of the module.
+  const bool is_reference = object && object->allocation_site->storage != Storage::Texture &&
+                            !object->allocation_site->stack && state_.addresses.contains(handle);
+  if ((is_object && !object->freer) || is_reference) {
+    good_texture_ = {handle, state_.objects.generation()};
+    return;
+  }
+  const BadAccess bad = {state_, order_, site, thread_of(lane), {abi::EventKind::Fetch}, handle};
+  is_object ? bad.report_use_after_free(*object) : bad.report_bad_texture();
+}
+
+void BlockObjects::expire_local_array(const Site& site) {
+  for (const unsigned lane : Lanes{event_.lanes})
+    expired_[{event_.address[lane] >> abi::kAddressBits, thread_of(lane)}] = &site;
+}
+
 void BlockObjects::number_local_array(Site& site) {
   uint64_t offset = UINT64_MAX, number = 0;
   for (const unsigned lane : Lanes{event_.lanes}) {
@@ -92,6 +117,7 @@ void BlockObjects::declare_local_array(Site& site) {
   for (const unsigned lane : Lanes{event_.lanes}) {
     const KernelFacts::LocalArray* const array = kernel_.local_array(event_.address[lane] >> abi::kAddressBits);
     if (!array) continue;
+    expired_.erase({event_.address[lane] >> abi::kAddressBits, thread_of(lane)});
     for_each_word(
         frame_of(thread_of(lane)) - locals_.start + array->offset, array->size,
         [&](uint64_t word, unsigned bytes, uint64_t) { set_state(locals_.states[word], bytes, bytes, site.origin); });

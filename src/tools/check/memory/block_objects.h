@@ -27,8 +27,13 @@ class BlockObjects : BlockPart {
   /// The object that the lane's address is in, or null after reporting why it is in none.
   Object* resolve(Site& site, unsigned lane);
 
+  /// Reports a handle that is not that of a live texture or surface object.
+  void check_texture(const Site& site, unsigned lane, uintptr_t handle);
+
+  void start_block() { expired_.clear(); }
   void number_local_array(Site& site);
   void declare_local_array(Site& site);
+  void expire_local_array(const Site& site);
 
  private:
   uintptr_t frame_of(uint32_t thread) const { return locals_.start + uint64_t{thread} * frame_bytes_; }
@@ -39,6 +44,10 @@ class BlockObjects : BlockPart {
   std::vector<SharedArray> shared_;
   /// All threads' local memory, and the kernel's arguments.
   Object locals_, arguments_;
+  /// Where the scope has ended of a local array, by its number and its thread.
+  std::map<std::pair<uint64_t, uint32_t>, const Site*> expired_;
+  /// The last handle that was good, and Objects::generation then.
+  std::pair<uintptr_t, uint64_t> good_texture_;
 };
 
 }  // namespace lockstep::check

@@ -37,10 +37,12 @@ class BlockPart {
   /// Of the event's access, for any thread.
   Record record_for(const Site& site, const Object& object) const {
     Strength strength = event_.type.strength;
-    // CUDA's memory model makes a volatile access atomic. But in shared memory it nearly always stands in for a
-    // barrier, unless it polls.
-    if (strength == Strength::Volatile && !object.is_shared()) strength = Strength::Device;
-    if (strength == Strength::Volatile && event_.type.waiting && loads()) strength = Strength::Block;
+    // CUDA's memory model makes a volatile access atomic. But it nearly always stands in for a barrier or an atomic
+    // update, unless it polls or looks at a flag.
+    if (strength == Strength::Volatile && loads()) {
+      if (object.is_shared() && event_.type.waiting) strength = Strength::Block;
+      if (!object.is_shared() && (event_.type.waiting || site.is_signal)) strength = Strength::Device;
+    }
     return {.bytes = kAllBytes,
             .writes = !loads(),
             .strength = static_cast<uint64_t>(strength),

@@ -29,7 +29,8 @@ Object& Objects::add(const AllocationSite& allocation_site, uintptr_t start, uin
   Object& object = objects_[start] = {.allocation_site = &allocation_site, .start = start, .size = size};
   object.histories = ZeroedArray<History>(object.words());
   if (object.is_filled()) {
-    fill_as_undefined(object, 0, object.words());
+    object.written = ZeroedArray<uint8_t>(object.words());
+    std::fill_n(reinterpret_cast<uint32_t*>(start), object.words(), kUndefinedFill);
   } else if (!object.is_for_host()) {
     object.states = ZeroedArray<WordState>(object.words());
     const bool starts_defined =

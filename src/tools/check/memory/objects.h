@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/check/memory/transfer_index.h"
 #include "tools/check/order/history.h"
 #include "tools/check/screen/marks.h"
 #include "tools/observe/locations.h"
@@ -26,6 +27,8 @@ enum class Storage {
   ManagedVariable,
   Constant,
   Heap,
+  Array,
+  Texture,
   Shared,
   DynamicShared,
   Local
@@ -61,22 +64,6 @@ class ZeroedArray {
   std::unique_ptr<T, decltype([](T* items) { std::free(items); })> items_;
 };
 
-/// Equal rows of bytes, by their offsets in an object.
-struct Rectangle {
-  uint64_t start, width, pitch, rows;
-
-  uint64_t end() const { return start + (rows - 1) * pitch + width; }
-  bool overlaps(uint64_t from, uint64_t to) const;
-  bool operator==(const Rectangle&) const = default;
-};
-
-/// A copy or a fill, which is remembered whole and not in each word.
-struct Transfer {
-  Rectangle area;
-  bool writes;
-  Epoch epoch;
-};
-
 struct Object {
   const AllocationSite* allocation_site = nullptr;
   uintptr_t start = 0;
@@ -85,11 +72,17 @@ struct Object {
   /// Null where no race is possible.
   ZeroedArray<History> histories;
   Epoch last_access = 0;
+  /// The latest few, and all before those that may still race.
   std::vector<Transfer> transfers;
+  TransferIndex older_transfers;
+  /// Threads poll it or use atomics on it, so their `volatile` stores to it are signals.
+  bool carries_signals = false;
   Marks marks;
 
   /// Null if all is defined, or if the host can write it unseen.
   ZeroedArray<WordState> states;
+  /// For a filled one, whether each word is known to have been written, whatever it holds.
+  ZeroedArray<uint8_t> written;
   std::optional<TaskId> last_writer;
   /// How many bytes that wrote, if it was a transfer.
   uint64_t last_transfer_bytes = 0;

@@ -66,8 +66,9 @@ const UndefinedSource& Origins::source(abi::Origin origin) const {
   return origin >> kIndexShift < sources_.size() ? sources_[origin >> kIndexShift] : sources_.front();
 }
 
-void fill_as_undefined(const Object& object, uint64_t first_word, uint64_t words) {
-  std::fill_n(words_of(object) + first_word, words, kUndefinedFill);
+void fill_as_undefined(const Object& object, uint64_t word) {
+  words_of(object)[word] = kUndefinedFill;
+  object.written[word] = false;
 }
 
 bool holds_fill(const Object& object, uint64_t word) {
@@ -76,10 +77,13 @@ bool holds_fill(const Object& object, uint64_t word) {
   const auto matches = [&](uint64_t index) {
     return index < object.words() && words_of(object)[index] == kUndefinedFill;
   };
-  return matches(word) && (object.words() < kFewWords || matches(word - 1) || matches(word + 1));
+  return matches(word) && !object.written[word] &&
+         (object.words() < kFewWords || matches(word - 1) || matches(word + 1));
 }
 
 void define(const Object& object, uint64_t offset, uint64_t bytes) {
+  if (object.written.get() && bytes != 0)
+    std::fill(&object.written[offset / kWordBytes], &object.written[(offset + bytes - 1) / kWordBytes + 1], true);
   if (!object.states.get()) return;
   const auto define_part = [&](uint64_t word, unsigned mask, uint64_t) { set_state(object.states[word], mask, 0, 0); };
   const uint64_t head = std::min(bytes, -offset % kWordBytes), words = (bytes - head) / kWordBytes;
@@ -111,6 +115,13 @@ void for_each_undefined_stretch(const Object& object, uint64_t offset, uint64_t 
   }
   for_each_gap(object, {offset, bytes, bytes, 1}, [&](const Gap& gap) {
     visit(gap.offset, gap.bytes);
+    return true;
+  });
+}
+
+void for_each_plain_gap(const Object& object, const Rectangle& area, const std::function<void(const Gap&)>& visit) {
+  for_each_gap(object, area, [&](const Gap& gap) {
+    if (!could_end_a_pitched_row(object, gap) && !could_be_padding(gap)) visit(gap);
     return true;
   });
 }

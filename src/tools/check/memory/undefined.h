@@ -8,6 +8,7 @@
 #include <tuple>
 #include <vector>
 
+#include "abi/marks.h"
 #include "tools/check/memory/objects.h"
 
 namespace lockstep::check {
@@ -43,11 +44,11 @@ class Origins {
   std::map<std::tuple<UndefinedSource::Kind, const Site*, const AllocationSite*>, abi::Origin> numbers_;
 };
 
-/// The host can write managed and pinned memory unseen, so there a word is undefined for as long as it holds this. As
-/// a float it is nearly zero, and as an int it ends a loop at once.
-inline constexpr uint32_t kUndefinedFill = 0x8012A5D9;
+/// The host can write managed and pinned memory unseen, so there a word is undefined for as long as it holds this and
+/// no write of it has been seen. As a float it is nearly zero, and as an int it ends a loop at once.
+inline constexpr uint32_t kUndefinedFill = 0x8012A500 | abi::kUnwrittenByte;
 
-void fill_as_undefined(const Object& object, uint64_t first_word, uint64_t words);
+void fill_as_undefined(const Object& object, uint64_t word);
 bool holds_fill(const Object& object, uint64_t word);
 
 /// For either way of keeping it.
@@ -72,6 +73,9 @@ struct Gap {
   uint64_t offset, bytes;
   abi::Origin origin;
 };
+
+/// Visits each run of undefined bytes in the area that does not look like the padding of a struct or of a row.
+void for_each_plain_gap(const Object& object, const Rectangle& area, const std::function<void(const Gap&)>& visit);
 
 /// The first run of undefined bytes in the area, unless all of them look like the padding of structs or of rows.
 std::optional<Gap> find_missing_result(const Object& object, const Rectangle& area);

@@ -100,6 +100,7 @@ inline void WordAccesses::move_word(Object& object, uint64_t word, unsigned lane
   }
   word_at(event_.address[lane]) = event_.rows[Event::kValue][lane];
   if (object.states.get()) object.states[word] = {kAllBytes};
+  if (event_.rows[Event::kValue][lane] == kUndefinedFill) define(object, word * kWordBytes, kWordBytes);
 }
 
 }  // namespace lockstep::check

@@ -9,51 +9,37 @@ namespace {
 
 using observe::StreamRole;
 
-constexpr uint32_t kHost = 0;
 /// A race with an older block than this names its launch, but not its index.
 constexpr size_t kTimeSlicesKept = 1 << 20;
 
 }  // namespace
 
-uint64_t Clock::advance(size_t agent) {
-  counts_.resize(std::max(counts_.size(), agent + 1));
-  return ++counts_[agent];
-}
+Order::Order() : time_slices_to_merge_at_(2 * kTimeSlicesKept) {}
 
-void Clock::join(const Clock& other) {
-  counts_.resize(std::max(counts_.size(), other.counts_.size()));
-  for (size_t agent = 0; agent < other.counts_.size(); ++agent) counts_[agent] = std::max(counts_[agent], other[agent]);
-}
-
-Order::Order() : agents_(1), time_slices_to_merge_at_(2 * kTimeSlicesKept) { agents_[kHost].clock.advance(kHost); }
-
-uint32_t Order::agent_for(uint64_t stream, StreamRole role) {
-  const auto [entry, is_new] = stream_agents_.try_emplace(stream, 0);
+uint32_t Order::agent_for(uint64_t stream, const Clock& submitter) {
+  const auto [entry, is_new] = stream_agents_.try_emplace(stream, Clock::kFirstStream);
   if (!is_new) return entry->second;
   // A new stream continues an old one that it comes after anyway, which keeps clocks short.
-  const auto is_free = [&](size_t id) { return !agents_[id].in_use && agents_[kHost].clock[id] == all_[id]; };
   uint32_t& id = entry->second;
-  while (id < agents_.size() && !is_free(id)) ++id;
-  if (id == agents_.size()) agents_.emplace_back();
-  agents_[id].role = role;
+  while (id < agents_.size() && (agents_[id].in_use || submitter[id] != all_[id])) id += Clock::kStride;
+  agents_.resize(std::max<size_t>(agents_.size(), id + 1));
   agents_[id].in_use = true;
   return id;
 }
 
 std::shared_ptr<Submission> Order::submit(uint64_t stream, StreamRole role, const Submission* after, StackId stack) {
+  const HostThreads::Step submitter = hosts.step(/*published=*/true);
   auto submission = std::make_shared<Submission>();
-  submission->agent = agent_for(stream, role);
-  submission->stack = stack;
+  submission->agent = agent_for(stream, submitter.clock);
+  submission->from = {stack, submitter.agent, ++submissions_, role};
   Clock& clock = agents_[submission->agent].clock;
-  clock.join(agents_[kHost].clock);
+  clock.join(submitter.clock);
   if (after) clock.join(*after->clock);
   if (role != StreamRole::NonBlocking) clock.join(role == StreamRole::Legacy ? all_blocking_ : all_legacy_);
   clock.advance(submission->agent);
   if (role != StreamRole::NonBlocking) (role == StreamRole::Legacy ? all_legacy_ : all_blocking_).join(clock);
   all_.join(clock);
   submission->clock = std::make_shared<const Clock>(clock);
-  agents_[kHost].clock.advance(kHost);
-  host_ = {};
   return submission;
 }
 
@@ -61,42 +47,54 @@ void Order::end_stream(uint64_t stream) {
   if (const auto entry = stream_agents_.extract(stream)) agents_[entry.mapped()].in_use = false;
 }
 
-void Order::host_saw(const Clock& clock) {
-  agents_[kHost].clock.join(clock);
-  host_ = {};
-  if (host_knows_all()) settled_ = tick();
-}
-
-bool Order::host_knows_all() const {
-  for (size_t agent = kHost + 1; agent < agents_.size(); ++agent) {
-    if (agents_[kHost].clock[agent] != all_[agent]) return false;
-  }
-  return true;
+std::unique_ptr<Submission> Order::enter_node(const Submission& whole, std::span<const observe::GraphNode> graph,
+                                              size_t index) {
+  std::shared_ptr<GraphLaunch>& launch = running_graphs_[graph.data()];
+  if (index == 0) launch = std::make_shared<GraphLaunch>(graph);
+  launch->enter(tick());
+  auto node = std::make_unique<Submission>(whole);
+  node->from.graph = node->graph = launch;
+  node->from.stack = graph[index].caller;
+  node->from.node = index;
+  if (index + 1 == graph.size()) running_graphs_.erase(graph.data());
+  return node;
 }
 
 Actor Order::begin(const Submission& submission, Task task) {
   const Clock& clock = *submission.clock;
-  task.stack = submission.stack;
+  task.from = submission.from;
   task.agent = submission.agent;
   task.count = clock[task.agent];
   Actor actor = {static_cast<TaskId>(tasks_.size()), submission.clock, tick()};
   tasks_.push_back(task);
+  agents_.resize(std::max<size_t>(agents_.size(), task.agent + 1));
   agents_[task.agent].starts.emplace_back(task.count, now_);
   for (size_t id = 0; id < agents_.size(); ++id) {
     const auto& starts = agents_[id].starts;
     const auto unknown = std::ranges::upper_bound(starts, clock[id], {}, &std::pair<uint64_t, Epoch>::first);
     if (unknown != starts.end()) actor.horizon = std::min(actor.horizon, unknown->second);
   }
+  if (submission.graph && submission.graph->has_unordered_node())
+    actor.horizon = std::min(actor.horizon, submission.graph->horizon());
   return actor;
 }
 
 const Actor& Order::host() {
-  if (!host_.clock) {
-    Submission submission;
-    submission.clock = std::make_shared<const Clock>(agents_[kHost].clock);
-    host_ = begin(submission, {Task::Kind::Host});
-  }
-  return host_;
+  struct Latest {
+    uint64_t version = 0;
+    uint32_t agent = 0;
+  };
+  static thread_local Latest latest;
+  if (latest.version == hosts.version()) return agents_[latest.agent].as_host;
+  HostThreads::Step step = hosts.step(/*published=*/false);
+  latest = {step.version, step.agent};
+  agents_.resize(std::max<size_t>(agents_.size(), step.agent + 1));
+  const Actor& before = agents_[step.agent].as_host;
+  if (before.clock && *before.clock == step.clock) return before;
+  Submission submission;
+  submission.agent = submission.from.submitter = step.agent;
+  submission.clock = std::make_shared<const Clock>(std::move(step.clock));
+  return agents_[step.agent].as_host = begin(submission, {Task::Kind::Host});
 }
 
 Epoch Order::tick() {

@@ -1,4 +1,4 @@
-// Which work happens before which, as far as streams, events and the host's waits decide it.
+// Which work happens before which, as far as streams, events, graphs and the host's threads decide it.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +10,8 @@
 #include "abi/dim3.h"
 #include "cuda/callers/host_stacks.h"
 #include "cuda/observer/device_observer.h"
+#include "tools/check/order/graph_launch.h"
+#include "tools/check/order/host_threads.h"
 
 namespace lockstep::check {
 
@@ -21,30 +23,38 @@ using StackId = callers::HostStacks::Id;
 using Epoch = uint64_t;
 inline constexpr unsigned kEpochBits = 33;
 
-/// For each agent, how many of its submissions are known to have ended. The agents are the streams and the host. All
-/// host threads are one agent, because how they order themselves cannot be seen.
-class Clock {
- public:
-  uint64_t operator[](size_t agent) const { return agent < counts_.size() ? counts_[agent] : 0; }
-  uint64_t advance(size_t agent);
-  void join(const Clock& other);
+/// Where and when work was given to a stream.
+struct Provenance {
+  StackId stack = 0;
+  /// The host's thread, as an agent.
+  uint32_t submitter = 0;
+  /// It rises in the order of submissions.
+  uint64_t serial = 0;
+  observe::StreamRole role = observe::StreamRole::NonBlocking;
+  /// For a graph's node, whose stack is that of the call that added it, the launch and its index there.
+  std::weak_ptr<const GraphLaunch> graph;
+  uint32_t node = 0;
 
- private:
-  std::vector<uint64_t> counts_;
+  bool is_of_same_graph(const Provenance& other) const {
+    const auto launch = graph.lock();
+    return launch && launch == other.graph.lock();
+  }
 };
 
 struct Submission : observe::Submission {
   uint32_t agent = 0;
   std::shared_ptr<const Clock> clock;
-  StackId stack = 0;
+  Provenance from;
+  /// Keeps `from.graph` while the node runs.
+  std::shared_ptr<const GraphLaunch> graph;
 };
 
 /// Work that has started: a launch, a transfer, a host function, or the host between two calls.
 struct Task {
-  enum class Kind : uint8_t { Kernel, Copy, Fill, Free, Library, Host };
+  enum class Kind : uint8_t { Kernel, Copy, Fill, Allocate, Free, Library, Host };
 
   Kind kind;
-  StackId stack = 0;
+  Provenance from;
   KernelFacts* kernel = nullptr;
   abi::Dim3 grid, block;
   uint32_t reachable_devices = 0;
@@ -81,22 +91,27 @@ class Order {
   std::shared_ptr<Submission> submit(uint64_t stream, observe::StreamRole role, const Submission* after, StackId stack);
   void end_stream(uint64_t stream);
 
-  void host_saw(const Clock& clock);
-  void host_saw_all() { host_saw(all_); }
-  /// Then nothing that the host does can race.
-  bool host_knows_all() const;
+  /// Gives what that node of a graph is known by.
+  std::unique_ptr<Submission> enter_node(const Submission& whole, std::span<const observe::GraphNode> graph,
+                                         size_t index);
 
-  /// Nothing that is yet to be done can race with what was done before this.
-  Epoch settled() const { return settled_; }
+  void host_saw_all() { hosts.learn(all_); }
+  /// Then nothing that the calling thread does can race with the work so far.
+  bool caller_knows_all() { return hosts.caller_knows(all_); }
+  /// Then no work so far can race with anything to come.
+  bool host_knows_all() const { return hosts.all_know(all_); }
 
   Actor begin(const Submission& submission, Task task);
-  /// The host as it is now.
+  /// The calling thread as it is now.
   const Actor& host();
 
   const Task& task(TaskId id) const { return tasks_[id]; }
   /// For a task that has run already.
   bool precedes(TaskId earlier, TaskId later, const Clock& later_clock) const {
-    return earlier != later && later_clock[tasks_[earlier].agent] >= tasks_[earlier].count;
+    const Task& first = tasks_[earlier];
+    if (earlier == later || later_clock[first.agent] < first.count) return false;
+    const Provenance& second = tasks_[later].from;
+    return !first.from.is_of_same_graph(second) || second.graph.lock()->precedes(first.from.node, second.node);
   }
 
   Epoch now() const { return now_; }
@@ -106,27 +121,33 @@ class Order {
   Epoch enter(TaskId task, uint64_t block);
   const TimeSlice& time_slice_at(Epoch epoch) const;
 
+  /// It may be used without State's lock.
+  mutable HostThreads hosts;
+
  private:
   struct Agent {
-    observe::StreamRole role = observe::StreamRole::NonBlocking;
-    bool in_use = true;
+    bool in_use = false;
     Clock clock;
     /// The count and the first epoch of each of its tasks.
     std::vector<std::pair<uint64_t, Epoch>> starts;
+    /// The latest, for a thread of the host.
+    Actor as_host;
   };
 
-  uint32_t agent_for(uint64_t stream, observe::StreamRole role);
+  uint32_t agent_for(uint64_t stream, const Clock& submitter);
   void merge_old_time_slices();
 
   std::vector<Agent> agents_;
   std::map<uint64_t, uint32_t> stream_agents_;
   Clock all_, all_legacy_, all_blocking_;
-  Actor host_;
+  uint64_t submissions_ = 0;
+  /// The launches of graphs that have nodes yet to start, by the graph's address.
+  std::map<const void*, std::shared_ptr<GraphLaunch>> running_graphs_;
   std::deque<Task> tasks_;
   std::vector<TimeSlice> time_slices_;
   size_t time_slices_to_merge_at_;
   mutable size_t last_found_ = 0;
-  Epoch now_ = 1, settled_ = 0;
+  Epoch now_ = 1;
 };
 
 }  // namespace lockstep::check

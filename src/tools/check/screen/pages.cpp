@@ -128,7 +128,7 @@ std::unique_ptr<Page> Pages::prune(std::unique_ptr<Page>& pages) const {
   const Page* const newest = pages.get();
   const auto is_needless = [&](Page& page) {
     const Visit& visit = *page.visit;
-    if (visit.epoch < order.settled()) return true;
+    if (visit.epoch < attempt_.state.settled) return true;
     return &page != newest && visit.shift == newest->visit->shift &&
            order.task(visit.task).agent == order.task(newest->visit->task).agent && !subtract(page, *newest);
   };
