@@ -101,11 +101,31 @@ def measure_engine(folder: Path) -> None:
 
 
 def measure_profile(folder: Path) -> None:
-    ratios = []
+    """Each tool's time over a plain run's: in the best repetition, and in the first with a warm and a cold cache."""
+    tools: dict[str, tuple[list[str], dict[str, str]]] = {
+        "plain": ([], {}),
+        # With the C library loaded first, the program's own timer stays real.
+        "clock": ([], {"LOCKSTEP_CLOCK": "gpu", "LD_PRELOAD": "libc.so.6"}),
+        "profile": (["lockstep", "profile"], {}),
+    }
+    print("| Workload | Clock | First | First, cold | Profile | First | First, cold |")
+    rows = []
     for name, program in build_workloads(folder).items():
-        ratios.append(run("lockstep", "profile", program).best_ms / run(program).best_ms)
-        print(f"profiled / plain, {name}: {ratios[-1]:.0f}", flush=True)
-    print(f"profiled / plain, geometric mean: {geometric_mean(ratios):.0f}")
+        times = {}
+        for tool, (command, variables) in tools.items():
+            cold, warm = (run(*command, program, LOCKSTEP_CACHE_DIR=str(folder / tool), **variables) for _ in range(2))
+            firsts = [each.number(r"^first_ms ([\d.]+)$") for each in (warm, cold)]
+            times[tool] = [min(cold.best_ms, warm.best_ms), *firsts]
+        rows.append(
+            [
+                own / plain
+                for tool in ("clock", "profile")
+                for own, plain in zip(times[tool], times["plain"], strict=True)
+            ]
+        )
+        print(f"| `{name}` | {' | '.join(f'{ratio:.1f}' for ratio in rows[-1])} |", flush=True)
+    means = (geometric_mean(column) for column in zip(*rows, strict=True))
+    print(f"| Geometric mean | {' | '.join(f'{mean:.1f}' for mean in means)} |")
 
 
 def measure_check(folder: Path) -> None:

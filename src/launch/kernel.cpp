@@ -22,6 +22,8 @@ namespace {
 /// A kernel launched with more block shapes than this gets code that suits any.
 constexpr size_t kMaxBlockShapes = 12;
 constexpr uint32_t kWideGridBlocks = 8;
+/// In blocks.
+constexpr uint64_t kTypicalSample = 16;
 
 std::string describe(const abi::Dim3& block) {
   return block.volume() ? fmt::format("{}x{}x{} blocks", block.x, block.y, block.z) : "blocks of any size";
@@ -137,8 +139,10 @@ const jit::Code& Kernel::code_for(const Request& request) {
   const HeldDeviceOutput held;
   with_ample_stack([&] {
     const DefaultFloatingPoint mode;
+    const bool is_sampled = versions.settings.observation == abi::Observation::Trace;
+    const uint64_t blocks = is_sampled ? std::min(request.grid.volume(), kTypicalSample) : request.grid.volume();
     jit::Compiled compiled = jit::compile_cached(*versions.program, versions.interface, variant, versions.settings,
-                                                 request.grid.volume() * request.block.volume());
+                                                 blocks * request.block.volume());
     if (versions.settings.explain) {
       fmt::print(stderr, "lockstep: {}, {}: {}\n", readable_name(), describe(variant.block), compiled.explain());
     }

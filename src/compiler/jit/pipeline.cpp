@@ -25,6 +25,11 @@ using abi::Schedule;
 /// Passes that take less of the time are not named.
 constexpr double kNotableShare = 0.02;
 
+/// A trace runs only a few blocks, so it is seldom worth optimising a large kernel for one.
+bool may_start_threaded(Observation observation) {
+  return observation == Observation::None || observation == Observation::Trace;
+}
+
 void verify(const Compilation& job, std::string_view pass) {
   std::string problems;
   llvm::raw_string_ostream stream(problems);
@@ -45,7 +50,7 @@ Pipeline::Pipeline(const ptx::Program& program, const ptx::KernelInterface& kern
   // That takes away the lines of the PTX, which an edit to another kernel would move.
   run(take_through("instrument"));
   // The tools, and a reader of dumps, need the places in the module.
-  if (settings.observation == Observation::None && (settings.dumps.empty() || settings.tier != Tier::Optimized)) {
+  if (may_start_threaded(settings.observation) && (settings.dumps.empty() || settings.tier != Tier::Optimized)) {
     timed("lift", [&] { lines_ = SourceLines::take_from(job_->module); });
     job_->program = nullptr;
   }
@@ -122,7 +127,7 @@ bool Pipeline::try_threading(Compiled& compiled, uint64_t threads) {
   Compilation& job = *job_;
   const Settings& settings = job.settings;
   if (settings.tier == Tier::Optimized || settings.schedule == Schedule::Single ||
-      settings.observation != Observation::None) {
+      !may_start_threaded(settings.observation)) {
     return false;
   }
   const llvm::Function& entry = *job.module.getFunction(abi::kEntrySymbol);

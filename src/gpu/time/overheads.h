@@ -31,6 +31,8 @@ struct Overheads {
   double event = 1.29e-6, graph = 1.28e-6, host_function = 13.9e-6;
   /// From the end of work until that of another stream, which waits for it, can start.
   double stream_switch = 0.9e-6;
+  /// How much longer two copies take when they go both ways at once. It was 1.09 on one machine and 1.34 on another.
+  double both_ways = 1.2;
   /// What work in a graph takes less than in a stream.
   double graph_saving = 0.73e-6;
 };

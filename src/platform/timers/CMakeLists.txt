@@ -9,5 +9,7 @@ set_target_properties(cuda-timers PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${LOCKSTEP
 # the one that names it, and the linker does not see it. So programs still refer to the C library's own versions,
 # without which they would get an obsolete pthread_cond_timedwait wherever the C library comes first.
 add_library(lockstep_timers INTERFACE)
-target_link_options(lockstep_timers INTERFACE LINKER:--auxiliary,libcuda-timers.so [[LINKER:-rpath,$ORIGIN]])
+# In a file, since CMake would escape the dollar sign twice.
+file(CONFIGURE OUTPUT auxiliary.txt CONTENT [[--auxiliary=$ORIGIN/libcuda-timers.so]] @ONLY)
+target_link_options(lockstep_timers INTERFACE LINKER:@${CMAKE_CURRENT_BINARY_DIR}/auxiliary.txt)
 add_dependencies(lockstep_timers cuda-timers)

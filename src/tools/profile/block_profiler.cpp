@@ -31,6 +31,7 @@ class BlockProfiler : public abi::BlockObserver {
         local_bytes_(traits.local_bytes_per_block),
         tally_words_(std::max<size_t>(traits.tally_bytes, sizeof(abi::TallyHeader)) / sizeof(uint64_t)) {
     tallies = reinterpret_cast<std::byte*>(tally_words_.data());
+    if (launch.meter->trace) watcher_.emplace(*launch.meter->trace, context, traits);
   }
 
   ~BlockProfiler() override {
@@ -57,8 +58,9 @@ class BlockProfiler : public abi::BlockObserver {
 
   void start() override {
     end_block();
-    const auto& [x, y, z] = context_.block_index;
-    block_ = (uint64_t{z} * context_.grid_size[1] + y) * context_.grid_size[0] + x;
+    block_ = block_number(context_);
+    is_traced_ = std::ranges::binary_search(launch_.meter->blocks(), block_);
+    if (watcher_) watcher_->start(block_);
     is_counted_ = launch_.profiles(block_);
     if (launch_.draws(block_)) touches_.resize(launch_.record.block.volume());
     if (!tallies_repeats()) stop_tallies();
@@ -66,7 +68,7 @@ class BlockProfiler : public abi::BlockObserver {
   }
 
   void observe() override {
-    if (event.type.kind == EventKind::ReadClock) return event.address.fill(0);
+    if (is_traced_) watcher_->observe(event);
     if (!is_counted_ && touches_.empty()) return;
     Site& site = is_counted_ ? site_of(event.site) : uncounted_;
     const std::optional<Charge> charge = charge_for(site);
@@ -102,7 +104,7 @@ class BlockProfiler : public abi::BlockObserver {
   };
 
   /// Otherwise it needs every event of this block.
-  bool tallies_repeats() const { return is_counted_ && touches_.empty(); }
+  bool tallies_repeats() const { return is_counted_ && !is_traced_ && touches_.empty(); }
 
   void start_tally(const Charge& charge) {
     abi::Tally& tally = *event.tally;
@@ -238,13 +240,14 @@ class BlockProfiler : public abi::BlockObserver {
   std::unordered_map<uint32_t, Site> sites_;
   std::array<std::pair<uint32_t, Site*>, 1024> recent_sites_{};
   Site uncounted_;
+  std::optional<LaunchTrace::Watcher> watcher_;
   std::vector<uint64_t> tally_words_;
   std::deque<Tallied> tallied_;
   uint64_t blocks_ = 0, idle_threads_ = 0;
 
   // Of the block that runs.
   uint64_t block_ = 0;
-  bool is_counted_ = false;
+  bool is_counted_ = false, is_traced_ = false;
   /// Empty unless it is drawn.
   std::vector<std::vector<Touch>> touches_;
 };

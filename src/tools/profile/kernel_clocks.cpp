@@ -71,12 +71,10 @@ class BlockClock final : public abi::BlockObserver {
     /// Of its cycles, those that it waited for others.
     uint64_t by_real_time;
     std::optional<RealClock::time_point> last_poll;
-    /// Since its last reading, it has looked at what others may write.
-    bool has_polled;
     bool has_met_barrier;
   };
 
-  /// A clock may also be read as a part of a vector.
+  /// A clock may also be read as a part of a vector, which starts none.
   ClockedCode::Piece piece_at(const std::unordered_map<uint32_t, ClockedCode::Piece>& pieces) const {
     const auto found = pieces.find(event.site);
     return found == pieces.end() ? ClockedCode::Piece{1} : found->second;
@@ -100,7 +98,6 @@ class BlockClock final : public abi::BlockObserver {
     const uint64_t latency = std::max(
         warp.latency, space == abi::Space::Shared || space == abi::Space::Constant ? kSharedLoad : kGlobalLoad);
     warp.cycles += latency - std::exchange(warp.latency, latency);
-    warp.has_polled |= event.type.kind != EventKind::Load || event.type.strength != abi::Strength::Weak;
   }
 
   uint64_t reading(Warp& warp) {
@@ -108,7 +105,7 @@ class BlockClock final : public abi::BlockObserver {
     if (!event.type.waiting) {
       warp.waits_since = warp.cycles;
       warp.last_poll.reset();
-    } else if (warp.has_polled) {
+    } else if (event.type.strength == abi::Strength::Volatile) {
       // It waits for others, with a time limit. They run in real time, and so must the limit.
       const RealClock::time_point real = RealClock::now();
       warp.cycles =
@@ -118,7 +115,6 @@ class BlockClock final : public abi::BlockObserver {
       warp.cycles += (warp.cycles - warp.waits_since) / steps_;
       raise_to(clocks_.longest_wait, warp.cycles - warp.by_real_time);
     }
-    warp.has_polled = false;
     warp.last_reading = warp.cycles;
     raise_to(clocks_.latest, warp.cycles);
     const uint64_t rate = event.address[std::countr_zero(event.lanes)];

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstring>
 
-#include "base/config.h"
 #include "tools/profile/block_profiler.h"
 
 namespace lockstep::profile {
@@ -41,11 +40,11 @@ bool wants_picture(const Records& records, const LaunchRecord& launch) {
 }  // namespace
 
 LaunchProfiler::LaunchProfiler(Records& records, const observe::KernelLaunch& launch, uint64_t max_blocks,
-                               std::function<void()> on_end)
+                               std::unique_ptr<LaunchMeter> meter)
     : records(records),
       record(records.launches.back()),
+      meter(std::move(meter)),
       launch_(launch),
-      on_end_(std::move(on_end)),
       number_(records.launches.size() - 1),
       stride_((launch.grid.volume() - 1) / max_blocks + 1) {
   if (wants_picture(records, record)) {
@@ -68,7 +67,6 @@ LaunchProfiler::~LaunchProfiler() {
     record.counters += counters;
     record.kernel->totals[line] += counters;
   }
-  on_end_();
   if (number_ >= kLaunchesWithLines) record.lines.clear();
 }
 
@@ -94,6 +92,7 @@ bool LaunchProfiler::profiles(uint64_t block) const {
 
 void LaunchProfiler::choose_sample() {
   std::set<uint64_t> blocks = drawn_blocks_;
+  blocks.insert(meter->blocks().begin(), meter->blocks().end());
   for (uint64_t first = 0; first < record.grid.volume(); first += stride_) {
     if (const uint64_t block = first + scramble(first / stride_) % stride_; block < record.grid.volume())
       blocks.insert(block);
@@ -109,7 +108,6 @@ std::optional<std::span<const uint64_t>> LaunchProfiler::sample() const {
 void LaunchProfiler::note_started_block() {
   using Clock = std::chrono::steady_clock;
   static std::atomic<Clock::time_point> last_report = Clock::now();
-  if (config::text("LOCKSTEP_OBSERVE").empty()) return;
   const uint64_t started = started_blocks_++;
   if (started % 16 != 0) return;
   Clock::time_point last = last_report;

@@ -5,16 +5,16 @@
 #include <set>
 
 #include "cuda/observer/device_observer.h"
-#include "tools/profile/records.h"
+#include "tools/profile/launch_meter.h"
 
 namespace lockstep::profile {
 
 /// Counts one launch, into the last of Records::launches.
 class LaunchProfiler : public abi::LaunchObserver {
  public:
-  /// Needs the lock. It profiles about `max_blocks` blocks, and calls `on_end` with the lock once the record is whole.
+  /// Needs the lock. It profiles about `max_blocks` blocks.
   LaunchProfiler(Records& records, const observe::KernelLaunch& launch, uint64_t max_blocks,
-                 std::function<void()> on_end);
+                 std::unique_ptr<LaunchMeter> meter);
   ~LaunchProfiler() override;
 
   std::unique_ptr<abi::BlockObserver> watch(const abi::BlockContext& context, const abi::KernelTraits& traits) override;
@@ -30,13 +30,13 @@ class LaunchProfiler : public abi::LaunchObserver {
 
   Records& records;
   LaunchRecord& record;
+  const std::unique_ptr<LaunchMeter> meter;
 
  private:
   void choose_blocks_to_draw();
   void choose_sample();
 
   const observe::KernelLaunch launch_;
-  const std::function<void()> on_end_;
   const size_t number_;
   const uint64_t stride_;
   Picture* picture_ = nullptr;

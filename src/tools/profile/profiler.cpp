@@ -37,7 +37,8 @@ class Profiler : public observe::DeviceObserver {
     if (kind == MemoryKind::ModuleData) return;
     const std::scoped_lock lock(records_.mutex);
     records_.buffers[start] = {start, size, kind == MemoryKind::Pinned || kind == MemoryKind::Registered, "",
-                               records_.stacks.capture()};
+                               std::nullopt};
+    if (reports_) records_.buffers[start].stack = records_.stacks.capture();
   }
 
   void loaded(const ptx::Program& program, const std::byte* data) override {
@@ -68,21 +69,10 @@ class Profiler : public observe::DeviceObserver {
     const std::scoped_lock lock(records_.mutex);
     KernelRecord*& kernel = kernels_[&launch.kernel];
     if (!kernel) kernel = &records_.kernels.emplace_back(launch.program, launch.kernel);
-    const gpu::LaunchShape shape = {launch.grid, launch.block, launch.dynamic_shared_bytes};
-    records_.launches.push_back({{shape}, kernel, stack_of(submission), {}});
-    LaunchRecord& record = records_.launches.back();
-    record.work = {.grid = launch.grid,
-                   .block = launch.block,
-                   .registers_per_thread = kernel->estimated_registers,
-                   .shared_bytes = uint64_t{kernel->static_shared_bytes} + launch.dynamic_shared_bytes};
-    std::shared_ptr<KernelClocks> clocks;
-    if (kernel->clocked) clocks = timekeeper_.start_clocks(submission.booking, *kernel->clocked);
-    const uint64_t blocks = reports_ ? max_blocks_ : std::clamp<uint64_t>(launch.grid.volume() / 64, 4, 128);
-    auto observer =
-        std::make_unique<LaunchProfiler>(records_, launch, blocks, [&, clocks, number = records_.launches.size() - 1] {
-          note({.kind = SpanKind::Kernel, .name = record.kernel->name, .launch = number}, submission,
-               timekeeper_.launch(submission.booking, record.work, record.estimate, clocks.get()));
-        });
+    const std::shared_ptr<KernelClocks> clocks =
+        kernel->clocked ? timekeeper_.start_clocks(submission.booking, *kernel->clocked) : nullptr;
+    std::unique_ptr<abi::LaunchObserver> observer =
+        reports_ ? profile(submission, *kernel, launch, clocks) : time(submission, *kernel, launch, clocks);
     return clocks ? with_clocks(std::move(observer), *clocks) : std::move(observer);
   }
 
@@ -141,6 +131,30 @@ class Profiler : public observe::DeviceObserver {
 
  private:
   // These need the lock.
+  std::unique_ptr<abi::LaunchObserver> time(const observe::Submission& submission, KernelRecord& kernel,
+                                            const observe::KernelLaunch& launch,
+                                            const std::shared_ptr<KernelClocks>& clocks) {
+    return std::make_unique<LaunchMeter>(records_, kernel, launch, [&, clocks](gpu::LaunchWork work) {
+      gpu::Estimate estimate;
+      timekeeper_.launch(submission.booking, work, estimate, clocks.get());
+    });
+  }
+
+  std::unique_ptr<abi::LaunchObserver> profile(const observe::Submission& submission, KernelRecord& kernel,
+                                               const observe::KernelLaunch& launch,
+                                               const std::shared_ptr<KernelClocks>& clocks) {
+    const gpu::LaunchShape shape = {launch.grid, launch.block, launch.dynamic_shared_bytes};
+    const size_t number = records_.launches.size();
+    records_.launches.push_back({{shape}, &kernel, stack_of(submission), {}});
+    auto meter = std::make_unique<LaunchMeter>(records_, kernel, launch, [&, clocks, number](gpu::LaunchWork work) {
+      LaunchRecord& record = records_.launches[number];
+      record.work = std::move(work);
+      note({.kind = SpanKind::Kernel, .name = kernel.name, .launch = number}, submission,
+           timekeeper_.launch(submission.booking, record.work, record.estimate, clocks.get()));
+    });
+    return std::make_unique<LaunchProfiler>(records_, launch, max_blocks_, std::move(meter));
+  }
+
   Timekeeper::Bytes bytes_at(const abi::PitchedPointer& rows, uint64_t count) const {
     using enum gpu::Memory;
     const auto start = reinterpret_cast<uintptr_t>(rows.start);

@@ -4,6 +4,7 @@
 
 #include "abi/lanes.h"
 #include "compiler/ptx/register_estimate.h"
+#include "tools/profile/steering.h"
 
 namespace lockstep::profile {
 namespace {
@@ -66,6 +67,8 @@ KernelRecord::KernelRecord(const std::shared_ptr<const ptx::Program>& program, c
       static_shared_bytes(interface.static_shared_bytes),
       estimated_registers(ptx::estimate_registers(*program, interface)),
       clocked(ClockedCode::of(*program, interface)),
+      code(*program, interface),
+      steering(steering_parameters(*program, interface)),
       lines(program) {}
 
 const Buffer* Records::buffer_at(uintptr_t address) const {

@@ -14,6 +14,7 @@
 #include "gpu/time/estimate.h"
 #include "tools/profile/kernel_clocks.h"
 #include "tools/profile/kernel_lines.h"
+#include "tools/profile/machine/machine_code.h"
 #include "tools/records/profile.h"
 
 namespace lockstep::profile {
@@ -58,12 +59,23 @@ struct Picture {
   std::map<uint64_t, std::vector<std::vector<Touch>>> touches;
 };
 
+/// What a launch asked of a GPU, and the buffers into which its steering parameters pointed.
+struct KnownLaunch {
+  gpu::LaunchWork work;
+  std::vector<uint64_t> buffers;
+};
+
 struct KernelRecord {
   KernelRecord(const std::shared_ptr<const ptx::Program>& program, const ptx::KernelInterface& interface);
 
   const std::string name;
   const uint32_t static_shared_bytes, estimated_registers;
   const std::unique_ptr<const ClockedCode> clocked;
+  const MachineCode code;
+  /// See steering.h.
+  const std::optional<std::vector<ptx::Parameter>> steering;
+  /// By their shapes and those parameters.
+  std::map<std::string, KnownLaunch> known_launches;
   KernelLines lines;
   /// Over all its launches.
   std::map<uint32_t, Counters> totals;

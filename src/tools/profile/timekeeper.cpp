@@ -71,7 +71,15 @@ Timekeeper::Interval Timekeeper::copy(observe::Booking& booking, const Bytes& to
   const double seconds =
       gpu::copy_seconds(model, to.memory, booking.is_staged ? Memory::Pinned : from.memory, to.count);
   if (to.memory == Memory::Device && from.memory == Memory::Device) return book_everything(booking, seconds);
-  return book(to.memory == Memory::Device ? device.copies_in : device.copies_out, booking, seconds);
+  gpu::Engine& engine = to.memory == Memory::Device ? device.copies_in : device.copies_out;
+  Interval interval = book(engine, booking, seconds);
+  // With this share of the bus, the later of two equal copies ends that much later.
+  const auto end = booking.time.repeatable, length = interval.end - interval.start;
+  const auto delay = device.bus.book(end - length, length, 1 / (3 - gpu::kOverheads.both_ways)).end - end;
+  engine.book(end, delay);
+  booking.time = booking.time + delay;
+  interval.end += delay;
+  return interval;
 }
 
 Timekeeper::Interval Timekeeper::fill(observe::Booking& booking, const Bytes& to) {

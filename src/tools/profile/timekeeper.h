@@ -46,7 +46,7 @@ class Timekeeper {
  private:
   struct Device {
     gpu::L2Contents l2;
-    gpu::Engine multiprocessors{}, copies_in{}, copies_out{};
+    gpu::Engine multiprocessors{}, copies_in{}, copies_out{}, bus{};
     /// Kernels' clocks are rough, and may pass a launch's end. They are then ahead by so much, so as never to go back.
     std::chrono::nanoseconds clocks_lead{};
   };

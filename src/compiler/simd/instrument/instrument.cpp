@@ -17,10 +17,10 @@ using abi::EventKind;
 using abi::Observation;
 
 /// A profiler is only told, so the operation stays as it is.
-void add_profile_events(Instruction& operation, ir::Annotation annotation, bool tallied) {
+void add_profile_events(Instruction& operation, ir::Annotation annotation, Observation observation) {
   EventBuilder builder(operation, annotation.line);
   const auto tell = [&](abi::EventType type, Value* address) {
-    type.tallied = tallied;
+    type.tallied = observation == Observation::Profile;
     builder.tell(type, address);
   };
   const abi::Semantics how = annotation.semantics;
@@ -29,7 +29,7 @@ void add_profile_events(Instruction& operation, ir::Annotation annotation, bool 
     if (request->space == abi::Space::Local || how.element != 0 || how.of_surface) return;
     tell(request->event_type(how, request->bytes * (how.last_element + 1)), request->address);
   } else if (operation.isTerminator()) {
-    tell({EventKind::Branch}, operation.getOperand(0));
+    if (observation == Observation::Profile) tell({EventKind::Branch}, operation.getOperand(0));
   } else if (note_of(operation) == abi::Note::Stretch) {
     tell({EventKind::Stretch}, builder.getInt64(0));
   } else if (reads_clock(operation)) {
@@ -68,7 +68,7 @@ class Instrumenter {
     if (service_of(operation) == abi::Service::Copy) {
       expand_copy(operation, annotation);
     } else if (is_for_profile()) {
-      add_profile_events(operation, annotation, /*tallied=*/observation_ == Observation::Profile);
+      add_profile_events(operation, annotation, observation_);
     } else if (add_check_events(operation, annotation) == Fate::Replaced) {
       erase(operation);
     }

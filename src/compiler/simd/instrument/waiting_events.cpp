@@ -42,9 +42,12 @@ void mark_spinning_events(Function& kernel) {
     const bool only_spins = loop->isInnermost() && none_of(events, [](const Instruction* event) {
                               return event_of(*event)->kind == abi::EventKind::Store;
                             });
+    const bool waits_for_others = patience_of(*loop, dominators) != Patience::None;
     for (Instruction* event : events) {
       abi::EventType type = *event_of(*event);
       type.waiting |= only_spins || type.kind == abi::EventKind::ReadClock;
+      if (type.kind == abi::EventKind::ReadClock)
+        type.strength = waits_for_others ? abi::Strength::Volatile : abi::Strength::Weak;
       set_event_type(*event, type);
     }
   }
