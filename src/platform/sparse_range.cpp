@@ -12,7 +12,7 @@
 namespace lockstep {
 namespace {
 
-constexpr uint64_t kPage = 4096, kAlignment = 512;
+constexpr uint64_t kPage = 4096, kAlignment = 512, kHugePage = 2 << 20;
 
 /// Each distant piece costs page tables, so a program with very many gets narrower gaps.
 uint64_t gap_after(uint64_t pieces) {
@@ -41,6 +41,8 @@ std::optional<uintptr_t> SparseRange::take(uint64_t size) {
   ++pieces_;
   const uintptr_t start = round_up(next_ + gap, size < kPage ? kAlignment : kPage);
   next_ = start + size + gap;
+  // Each such piece costs two of the mappings that Linux allows a process.
+  if (size >= 2 * kHugePage) madvise(reinterpret_cast<void*>(start), round_up(size, kPage), MADV_HUGEPAGE);
   return start;
 }
 

@@ -34,6 +34,10 @@ bool Attempt::doubt(const char* reason, const observe::Location& location) {
   return false;
 }
 
+bool Attempt::doubt(const char* reason, const Site* site) {
+  return site ? doubt(reason, site->location) : doubt(reason);
+}
+
 bool Attempt::learn(const std::function<void(Lessons&)>& change) {
   const std::scoped_lock lock(mutex);
   change(kernel.lessons);
@@ -68,13 +72,24 @@ Visit& Attempt::visit(Object& object, unsigned shift) {
   visit->task = actor.task;
   visit->epoch = epoch;
   visit->has_rivals = object.last_access >= actor.horizon;
+  visit->last_change = std::max(object.last_access, object.transfers.empty() ? 0 : object.transfers.back().epoch);
   return *visit;
 }
 
-void Attempt::adopt(std::vector<Page*> hazardous, std::vector<Page*> all) {
+void Attempt::clash_in(const Cell& cell, const Visit& visit, bool has_reads, bool has_updates) {
+  if (is_stopped()) return;
+  if (const std::scoped_lock lock(mutex); has_reads) {
+    for (const Visit::User& user : visit.users) {
+      const bool is_suspect = user.is_anonymous && (source_bit(*user.site) & cell.sources) != 0;
+      if (is_suspect && kernel.lessons.named_readers.insert(user.site).second) start_over();
+    }
+  }
+  if (!is_stopped()) clash(has_reads || has_updates ? Clash::Race : Clash::Writes, /*is_shared=*/false, nullptr);
+}
+
+void Attempt::adopt(PageLists pages) {
   const std::scoped_lock lock(mutex);
-  hazardous_pages_.push_back(std::move(hazardous));
-  pages_.push_back(std::move(all));
+  pages_.push_back(std::move(pages));
 }
 
 std::span<std::byte> Attempt::take_room() {
@@ -85,6 +100,19 @@ std::span<std::byte> Attempt::take_room() {
   return {state.undo_rooms[rooms_taken_++].get(), kRoomBytes};
 }
 
+void Attempt::merge_guest_cells() {
+  for (const PageLists& pages : pages_) {
+    for (Page* const page : pages.visited) {
+      const Cell* guest = page->guest_cells;
+      for (Cell& cell : page->cells) {
+        add(cell, /*is_contended=*/false, *page->visit,
+            {guest->read(), guest->written(), guest->updated, guest->written()}, guest->sources);
+        ++guest;
+      }
+    }
+  }
+}
+
 void Attempt::commit() {
   for (const auto& [key, visit] : visits_) {
     visit->object->marks.epoch = epoch;
@@ -92,8 +120,8 @@ void Attempt::commit() {
     visit->object->last_writer = actor.task;
     visit->object->widest_store = std::max(visit->object->widest_store, visit->widest_store);
   }
-  for (const std::vector<Page*>& pages : hazardous_pages_) {
-    for (Page* const page : pages) {
+  for (const PageLists& pages : pages_) {
+    for (Page* const page : pages.hazardous) {
       const Object& object = *page->visit->object;
       for (size_t cell = 0; cell < page->hazards.size(); ++cell) {
         page->for_each_stretch(
@@ -106,8 +134,8 @@ void Attempt::commit() {
 }
 
 void Attempt::undo() {
-  for (const std::vector<Page*>& pages : pages_) {
-    for (Page* const page : pages) {
+  for (const PageLists& pages : pages_) {
+    for (Page* const page : pages.opened) {
       // The rest of the page may be in use by the host, or by a copy.
       for (size_t cell = 0; cell < page->cells.size(); ++cell) {
         page->for_each_stretch(

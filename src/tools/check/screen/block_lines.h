@@ -17,17 +17,15 @@ class BlockLines {
     uint32_t sources = 0;
     /// Where the table points to it.
     uint32_t position = 0;
+    bool is_contended = false;
     Line line;
   };
 
-  Entry& at(Cell& cell, Visit& visit) {
+  [[gnu::always_inline]] Entry& at(Cell& cell, bool is_contended, Visit& visit) {
+    if (used_ == entries_.size()) grow();
     uint32_t position = home_of(&cell);
     for (; is_taken(position); position = (position + 1) & (table_.size() - 1)) {
       if (Entry& entry = entries_[table_[position]]; entry.cell == &cell) return entry;
-    }
-    if (used_ == entries_.size()) {
-      grow();
-      return at(cell, visit);
     }
     table_[position] = used_;
     Entry& entry = entries_[used_++];
@@ -35,6 +33,7 @@ class BlockLines {
     entry.visit = &visit;
     entry.sources = 0;
     entry.position = position;
+    entry.is_contended = is_contended;
     return entry;
   }
 

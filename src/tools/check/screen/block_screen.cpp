@@ -80,10 +80,10 @@ class BlockScreen final : public abi::BlockScreen {
                               .is_anonymous = deed == Deed::Read && !lessons.named_readers.contains(site)};
   }
 
-  bool access(ScreenEvent what, uint32_t lanes, uint32_t bends) {
+  [[gnu::noinline]] bool access(ScreenEvent what, uint32_t lanes, uint32_t bends) {
     if (what.number >= accesses_.size() || !accesses_[what.number].site) introduce(what);
     ScreenedAccess& access = accesses_[what.number];
-    return for_each_run(event, lanes, bends, what.bytes, [&](const Run& run) {
+    return for_each_run(event, lanes, bends, what.bytes, [&](const Run& run) __attribute__((always_inline)) {
       if (!run.is_aligned()) return attempt_.doubt("an address may be bad", access.site);
       return shared_.contains(run.address) ? shared_.add(access, run) : global_.add(access, what, run);
     });
@@ -104,7 +104,7 @@ class BlockScreen final : public abi::BlockScreen {
     return what.site == barrier_site_ || doubt("threads may wait at different barriers", what);
   }
 
-  bool meet(ScreenEvent what, uint32_t lanes, uint32_t bends) {
+  [[gnu::noinline]] bool meet(ScreenEvent what, uint32_t lanes, uint32_t bends) {
     Warp& warp = warps_[warp_];
     if ((warp.absent & lanes) != 0) return doubt(kBadMask, what);
     const bool is_uniform = bends >> 2 == 0 && lanes == UINT32_MAX && event.address[0] == event.address[1];

@@ -8,31 +8,31 @@ using abi::ScreenKind;
 constexpr const char* kBadAddress = "an address may be bad";
 constexpr const char* kRival = "other work may race with an access";
 
-Marks::Slot& slot_at(const Visit& visit, uintptr_t address) {
-  return visit.object->marks.slots[(address >> Page::kShift) - (visit.object->start >> Page::kShift)];
+Marks::Slot& slot_at(const ScreenedAccess& access, uintptr_t address) {
+  return access.slots[(address >> Page::kShift) - (access.bytes.start >> Page::kShift)];
 }
 
 size_t cell_of(uint64_t line, unsigned shift) { return line & ((Page::kBytes >> (shift + kLineShift)) - 1); }
 
-/// It comes before the units, so that whoever clashes with those knows whose they may be.
-void add_sources(Cell& cell, uint32_t sources) {
-  if ((sources & ~cell.sources) != 0) cell.sources |= sources;
-}
-
 }  // namespace
 
-bool GlobalScreen::add(ScreenedAccess& access, abi::ScreenEvent what, const Run& run) {
-  if (!run.is_within(access.bytes)) [[unlikely]] {
-    if (access.deed == Deed::Read && run.is_within(attempt_.arguments)) {
-      if (access.window) *access.window = window_over(attempt_.arguments, run.bytes);
-      return true;
-    }
-    if (!find_object(access, what, run)) return false;
+bool GlobalScreen::add_elsewhere(ScreenedAccess& access, abi::ScreenEvent what, const Run& run) {
+  if (access.deed == Deed::Read && run.is_within(attempt_.arguments)) {
+    if (access.window) *access.window = window_over(attempt_.arguments, run.bytes);
+    return true;
   }
-  if (access.is_anonymous) return read_anonymously(access, run);
-  if (access.deed == Deed::Write && attempt_.modes.compares_global && run.bytes <= abi::kMaxToldBytes)
-    return store_each(event_, run, [&](Deed deed, const Run& own) { return add_to_lines(access, deed, own); });
-  return add_to_lines(access, access.deed, run);
+  if (!find_object(access, what, run)) return false;
+  if (run.is_within(access.bytes)) return add(access, what, run);
+  if (run.count == 1) return attempt_.doubt(kBadAddress, access.site);
+  // Each lane may have an object of its own.
+  for (uint32_t index = 0; index < run.count; ++index) {
+    if (!add(access, what, run.part(index))) return false;
+  }
+  return true;
+}
+
+bool GlobalScreen::compare_and_store(const ScreenedAccess& access, const Run& run) {
+  return store_each(event_, run, [&](Deed deed, const Run& own) { return add_to_lines(access, deed, own); });
 }
 
 bool GlobalScreen::find_object(ScreenedAccess& access, abi::ScreenEvent what, const Run& run) {
@@ -44,7 +44,8 @@ bool GlobalScreen::find_object(ScreenedAccess& access, abi::ScreenEvent what, co
   }
   access.bytes = {access.visit->object->start, access.visit->object->size};
   known_.try_emplace({uint32_t{what.number}, access.bytes.end()}, access.visit);
-  return run.is_within(access.bytes) || attempt_.doubt(kBadAddress, access.site);
+  access.slots = access.visit->object->marks.slots.data();
+  return true;
 }
 
 /// Makes the tests that are the same for all of the object.
@@ -78,34 +79,33 @@ bool GlobalScreen::meet_object(ScreenedAccess& access, abi::ScreenEvent what, co
   return true;
 }
 
-inline Page& GlobalScreen::page_at(Visit& visit, uintptr_t address) {
-  Marks::Slot& slot = slot_at(visit, address);
+[[gnu::always_inline]] inline Page& GlobalScreen::page_at(const ScreenedAccess& access, uintptr_t address) {
+  Marks::Slot& slot = slot_at(access, address);
   Page* const page = pages_.find(slot);
-  return page ? *page : pages_.open(visit, slot, address);
+  return page ? *page : pages_.open(*access.visit, slot, address);
 }
 
-inline bool GlobalScreen::read_anonymously(ScreenedAccess& access, const Run& run) {
-  Visit& visit = *access.visit;
-  const unsigned shift = visit.shift;
-  const bool goes_on = for_each_piece(run, shift, [&](const Piece& piece) {
-    Page& page = page_at(visit, piece.line << (shift + kLineShift));
+[[gnu::noinline]] bool GlobalScreen::name_reader(const ScreenedAccess& access) {
+  return attempt_.learn([&](Lessons& lessons) { lessons.named_readers.insert(access.site); });
+}
+
+bool GlobalScreen::read_anonymously(ScreenedAccess& access, const Run& run) {
+  const unsigned shift = access.visit->shift;
+  const bool goes_on = for_each_piece(run, shift, [&](const Piece& piece) __attribute__((always_inline)) {
+    Page& page = page_at(access, piece.line << (shift + kLineShift));
     const size_t index = cell_of(piece.line, shift);
-    Cell& cell = page.cells[index];
     if (!page.hazards.empty()) {
       if ((page.hazards[index].written & piece.units) != 0) return attempt_.doubt(kRival, access.site);
       // Its own block may have written them.
-      if ((page.hazards[index].undefined & piece.units) != 0)
-        return attempt_.learn([&](Lessons& lessons) { lessons.named_readers.insert(access.site); });
+      if ((page.hazards[index].undefined & piece.units) != 0) return name_reader(access);
     }
-    add_sources(cell, access.source_bit);
-    uint64_t plain = cell.plain;
-    if ((piece.units & ~plain) == 0) {
-      ++access.idle;
-    } else {
-      plain = cell.plain.fetch_or(piece.units);
-    }
-    if (((plain >> kLineUnits | cell.updated) & piece.units) == 0) return true;
-    return attempt_.learn([&](Lessons& lessons) { lessons.named_readers.insert(access.site); });
+    Cell& cell = pages_.cells_of(page)[index];
+    const bool is_contended = pages_.is_guest_of(page);
+    // These come first, so that whoever clashes with the units knows whose they may be.
+    set_bits(cell.sources, access.source_bit, is_contended);
+    const uint64_t plain = set_bits<uint64_t>(cell.plain, piece.units, is_contended);
+    access.idle += (piece.units & ~plain) == 0;
+    return ((plain >> kLineUnits | cell.updated) & piece.units) == 0 || name_reader(access);
   });
   if (goes_on && access.idle >= access.patience && access.window) seek_window(access, run);
   return goes_on;
@@ -115,16 +115,15 @@ inline bool GlobalScreen::read_anonymously(ScreenedAccess& access, const Run& ru
 void GlobalScreen::seek_window(ScreenedAccess& access, const Run& run) {
   constexpr uint64_t kUnitsPerPiece = 2 * kLineUnits;
   constexpr uint32_t kMaxPatience = 1 << 24;
-  const Visit& visit = *access.visit;
-  const unsigned shift = visit.shift;
+  const unsigned shift = access.visit->shift;
   const uint64_t unit = run.address >> shift, reach = access.patience * kUnitsPerPiece;
   const uint64_t first = unit - std::min(reach, unit - (access.bytes.start >> shift));
   const abi::Range limits = {first, std::min(unit + reach, access.bytes.end() >> shift) - first};
   const abi::Range marked = stretch_around(unit, limits, [&](uint64_t line) -> Units {
-    const Page* const page = pages_.find(slot_at(visit, line << (shift + kLineShift)));
+    Page* const page = pages_.find(slot_at(access, line << (shift + kLineShift)));
     if (!page) return 0;
     const size_t index = cell_of(line, shift);
-    const Cell& cell = page->cells[index];
+    const Cell& cell = pages_.cells_of(*page)[index];
     const uint64_t plain = cell.plain;
     const Units undefined = page->hazards.empty() ? 0 : page->hazards[index].undefined;
     return (cell.sources & access.source_bit) != 0 ? plain & ~(plain >> kLineUnits | cell.updated | undefined) : 0;
@@ -134,13 +133,13 @@ void GlobalScreen::seek_window(ScreenedAccess& access, const Run& run) {
   if (marked.size >= reach) access.patience = std::min(2 * access.patience, kMaxPatience);
 }
 
-inline bool GlobalScreen::add_to_lines(const ScreenedAccess& access, Deed deed, const Run& run) {
+bool GlobalScreen::add_to_lines(const ScreenedAccess& access, Deed deed, const Run& run) {
   Visit& visit = *access.visit;
   const unsigned shift = visit.shift;
-  return for_each_piece(run, shift, [&](const Piece& piece) {
-    Page& page = page_at(visit, piece.line << (shift + kLineShift));
+  return for_each_piece(run, shift, [&](const Piece& piece) __attribute__((always_inline)) {
+    Page& page = page_at(access, piece.line << (shift + kLineShift));
     const size_t index = cell_of(piece.line, shift);
-    BlockLines::Entry& entry = lines_.at(page.cells[index], visit);
+    BlockLines::Entry& entry = lines_.at(pages_.cells_of(page)[index], pages_.is_guest_of(page), visit);
     entry.line.advance_to(now_);
     if (!page.hazards.empty()) {
       const Hazards& hazards = page.hazards[index];
@@ -156,40 +155,9 @@ inline bool GlobalScreen::add_to_lines(const ScreenedAccess& access, Deed deed, 
   });
 }
 
-/// Returns whether any of them was anonymous. Then the attempt starts over.
-bool GlobalScreen::name_readers(const Visit& visit, uint32_t sources) {
-  const std::scoped_lock lock(attempt_.mutex);
-  bool has_learnt = false;
-  for (const Visit::User& user : visit.users) {
-    if (user.is_anonymous && (source_bit(*user.site) & sources) != 0)
-      has_learnt |= attempt_.kernel.lessons.named_readers.insert(user.site).second;
-  }
-  if (has_learnt) attempt_.start_over();
-  return has_learnt;
-}
-
 void GlobalScreen::end_block() {
-  for (const BlockLines::Entry& entry : lines_.take_all()) {
-    Cell& cell = *entry.cell;
-    Line::Totals own = entry.line.totals();
-    // What it has used in both ways clashes with all that another block can do, as a write does.
-    own.changed |= own.updated & (own.read | own.written);
-    own.written |= own.changed;
-    own.updated &= ~own.written;
-    add_sources(cell, entry.sources);
-    // Of two blocks that clash, at least one adds its own before it looks at the other's.
-    const uint64_t added = own.read | uint64_t{own.written} << kLineUnits;
-    uint64_t plain = added != 0 ? cell.plain.fetch_or(added) : 0;
-    if ((own.updated & ~cell.updated) != 0) cell.updated |= own.updated;
-    plain |= cell.plain & (own.updated | uint64_t{own.updated} << kLineUnits);
-    const Units read = plain, written = plain >> kLineUnits;
-
-    const Units against_reads = (own.written | own.updated) & read;
-    const Units others = ((own.read | own.updated) & written) | ((own.read | own.written) & cell.updated);
-    if ((against_reads | others | (own.changed & written)) == 0 || attempt_.is_stopped()) continue;
-    if (against_reads != 0 && name_readers(*entry.visit, cell.sources)) continue;
-    attempt_.clash((against_reads | others) != 0 ? Clash::Race : Clash::Writes, /*is_shared=*/false, nullptr);
-  }
+  for (const BlockLines::Entry& entry : lines_.take_all())
+    attempt_.add(*entry.cell, entry.is_contended, *entry.visit, entry.line.totals(), entry.sources);
 }
 
 }  // namespace lockstep::check

@@ -20,18 +20,26 @@ class GlobalScreen {
   ~GlobalScreen() { end_block(); }
 
   /// For an aligned run. False gives up.
-  bool add(ScreenedAccess& access, abi::ScreenEvent what, const Run& run);
+  bool add(ScreenedAccess& access, abi::ScreenEvent what, const Run& run) {
+    if (!run.is_within(access.bytes)) return add_elsewhere(access, what, run);
+    if (access.is_anonymous) return read_anonymously(access, run);
+    const bool compares =
+        attempt_.modes.compares_global && access.deed == Deed::Write && run.bytes <= abi::kMaxToldBytes;
+    return compares ? compare_and_store(access, run) : add_to_lines(access, access.deed, run);
+  }
 
   void end_block();
 
  private:
+  bool add_elsewhere(ScreenedAccess& access, abi::ScreenEvent what, const Run& run);
   bool find_object(ScreenedAccess& access, abi::ScreenEvent what, const Run& run);
   bool meet_object(ScreenedAccess& access, abi::ScreenEvent what, const Run& run);
-  Page& page_at(Visit& visit, uintptr_t address);
+  Page& page_at(const ScreenedAccess& access, uintptr_t address);
   bool read_anonymously(ScreenedAccess& access, const Run& run);
   void seek_window(ScreenedAccess& access, const Run& run);
   bool add_to_lines(const ScreenedAccess& access, Deed deed, const Run& run);
-  bool name_readers(const Visit& visit, uint32_t sources);
+  bool compare_and_store(const ScreenedAccess& access, const Run& run);
+  bool name_reader(const ScreenedAccess& access);
 
   Attempt& attempt_;
   const abi::Event& event_;

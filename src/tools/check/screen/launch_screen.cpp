@@ -24,6 +24,7 @@ class LaunchScreen final : public abi::LaunchScreen {
   bool is_parallel() const override { return !attempt_->modes.is_serial; }
 
   Verdict end(bool has_finished) override {
+    attempt_->merge_guest_cells();
     if (!has_finished) attempt_->doubt("the kernel faults");
     const Verdict verdict = !attempt_->is_stopped()  ? Verdict::Clean
                             : attempt_->has_learnt() ? Verdict::Again

@@ -48,7 +48,7 @@ class Line {
   };
 
   /// Forgets what no longer matters. It must come before any other use.
-  void advance_to(const Moment& now) {
+  [[gnu::always_inline]] void advance_to(const Moment& now) {
     if (step_ == now.step) return;
     if (step_ < now.interval) {
       if (step_ < now.block) totals_ = {};
@@ -65,10 +65,10 @@ class Line {
 
   const Totals& totals() const { return totals_; }
 
-  /// Those that the block has given a value, and on which every thread may now do that.
+  /// Those on which every thread may now do that.
   Units open_to(Deed deed) const {
     const Units written = others_.written | warp_.written | lanes_.written;
-    return totals_.written & ~written & ~(deed == Deed::Read ? updated_ : others_.read | warp_.read | lanes_.read);
+    return ~written & ~(deed == Deed::Read ? updated_ : others_.read | warp_.read | lanes_.read);
   }
 
   [[gnu::always_inline]] Clash add(Deed deed, const Piece& piece) {

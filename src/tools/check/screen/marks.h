@@ -33,6 +33,8 @@ struct Visit : std::enable_shared_from_this<Visit> {
   unsigned widest_store = 0;
   /// The object's histories may hold accesses that the launch does not follow.
   bool has_rivals = false;
+  /// Of the latest transfer, or access by the checker. Nothing else makes memory undefined.
+  Epoch last_change = 0;
 };
 
 /// What a launch's blocks have done to one line. A block adds its own at once as it ends, so what it finds there is
@@ -47,6 +49,18 @@ struct Cell {
   Units read() const { return plain; }
   Units written() const { return plain >> kLineUnits; }
 };
+
+/// Sets bits in a field of a cell, and returns those that it had.
+template <class T>
+T set_bits(std::atomic<T>& field, T bits, bool is_contended) {
+  const T old = field;
+  if (!is_contended) {
+    field.store(old | bits, std::memory_order_relaxed);
+  } else if ((bits & ~old) != 0) {
+    return field.fetch_or(bits);
+  }
+  return old;
+}
 
 /// Stands for the site's line in the source.
 uint32_t source_bit(const Site& site);
@@ -68,6 +82,9 @@ struct Page {
   std::unique_ptr<Page> older;
 
   // Only while the launch runs.
+  /// The core that opened it has `cells` to itself, which spares it atomic instructions. The others share these.
+  const void* owner = nullptr;
+  std::atomic<Cell*> guest_cells = nullptr;
   /// For each cell, unless there are none.
   std::vector<Hazards> hazards;
   /// What the page held, once it has been written.
@@ -106,6 +123,8 @@ struct Marks {
     /// That of the attempt that opened `newest`.
     std::atomic<Epoch> epoch;
     std::unique_ptr<Page> newest;
+    /// The last at which all of the page was seen to be defined.
+    Epoch defined_at = 0;
   };
 
   /// For each page that the object touches, once it has been visited.

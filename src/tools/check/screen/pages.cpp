@@ -49,24 +49,41 @@ Page& Pages::open(Visit& visit, Marks::Slot& slot, uintptr_t address) {
   std::ranges::uninitialized_value_construct(page->cells);
   page->visit = visit.shared_from_this();
   page->start = address >> Page::kShift << Page::kShift;
+  page->owner = this;
+  page->guest_cells.store(nullptr, std::memory_order_relaxed);
   page->saved.store(nullptr, std::memory_order_relaxed);
 
   const abi::Range bytes = object_bytes_in(*page);
-  find_undefined(*page, bytes);
+  find_undefined(*page, slot, bytes);
   find_rivals(*page, bytes, slot.newest.get());
   page->older = std::move(slot.newest);
   limit_depth(*page);
-  opened_.push_back(page.get());
-  if (!page->hazards.empty()) hazardous_.push_back(page.get());
+  lists_.opened.push_back(page.get());
+  if (!page->hazards.empty()) lists_.hazardous.push_back(page.get());
   slot.newest = std::move(page);
   slot.epoch.store(attempt_.epoch, std::memory_order_release);
   return *slot.newest;
 }
 
+std::byte* Pages::room_for(size_t bytes) {
+  if (room_.size() < bytes) room_ = attempt_.take_room();
+  return room_.data();
+}
+
+Cell* Pages::add_guest_cells(Page& page) {
+  const size_t bytes = page.cells.size() * sizeof(Cell);
+  Cell *const cells = reinterpret_cast<Cell*>(room_for(bytes)), *others = nullptr;
+  std::uninitialized_value_construct_n(cells, page.cells.size());
+  if (!page.guest_cells.compare_exchange_strong(others, cells)) return others;
+  room_ = room_.subspan(bytes);
+  lists_.visited.push_back(&page);
+  return cells;
+}
+
 void Pages::save(Page& page) {
-  if (room_.empty()) room_ = attempt_.take_room();
   const abi::Range bytes = object_bytes_in(page);
-  std::memcpy(&room_[bytes.start - page.start], reinterpret_cast<const void*>(bytes.start), bytes.size);
+  std::memcpy(room_for(Page::kBytes) + (bytes.start - page.start), reinterpret_cast<const void*>(bytes.start),
+              bytes.size);
   // No core writes before one has won, so the winner's copy is whole.
   const std::byte* none = nullptr;
   if (page.saved.compare_exchange_strong(none, room_.data())) room_ = room_.subspan(Page::kBytes);
@@ -77,11 +94,13 @@ bool Pages::follows(const Visit& earlier) const {
   return earlier.epoch < actor.horizon || attempt_.state.order.precedes(earlier.task, actor.task, *actor.clock);
 }
 
-void Pages::find_undefined(Page& page, abi::Range bytes) const {
+void Pages::find_undefined(Page& page, Marks::Slot& slot, abi::Range bytes) const {
   const Object& object = *page.visit->object;
+  if (slot.defined_at > page.visit->last_change) return;
   for_each_undefined_stretch(object, bytes.start - object.start, bytes.size, [&](uint64_t offset, uint64_t size) {
     add_hazard(page, object.start + offset, object.start + offset + size, &Hazards::undefined);
   });
+  if (page.hazards.empty()) slot.defined_at = attempt_.epoch;
 }
 
 void Pages::find_rivals(Page& page, abi::Range bytes, const Page* older) const {

@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "abi/events.h"
+#include "abi/memory.h"
 
 namespace lockstep::check {
 
@@ -28,6 +29,8 @@ struct Run {
   bool is_aligned() const { return ((address | stride) & (bytes - 1)) == 0; }
   uint64_t span() const { return uint64_t{stride} * (count - 1) + bytes; }
   bool is_within(abi::Range range) const { return range.contains(address) && span() <= range.end() - address; }
+  /// That of one of its lanes.
+  Run part(uint32_t index) const { return {address + uint64_t{index} * stride, bytes, bytes, lane + index, 1}; }
   unsigned unit_shift() const { return std::min<unsigned>(std::countr_zero(bytes), kWidestUnitShift); }
 };
 
@@ -44,8 +47,8 @@ struct Piece {
 template <class Visit>
 [[gnu::always_inline]] inline bool for_each_run(const abi::Event& event, uint32_t lanes, uint32_t bends, uint32_t bytes,
                                                 const Visit& visit) {
-  // Objects lie further apart than this, so no good run leads from one into another.
-  constexpr uint64_t kMaxStride = 128;
+  // Shared arrays lie further apart than this, so no good run leads from one into another.
+  constexpr uint64_t kMaxStride = abi::kSharedSpacing / 4;
   for (uint64_t left = lanes; left != 0;) {
     const unsigned lane = std::countr_zero(left);
     Run run = {event.address[lane], bytes, bytes, lane, 1};

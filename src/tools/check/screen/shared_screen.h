@@ -9,8 +9,8 @@ namespace lockstep::check {
 /// Screens the accesses to a block's shared memory.
 ///
 /// Between two barriers most of it is only read, or only updated by atomics. So an access may take a lease on a stretch
-/// that is defined and has seen nothing else since the barrier. That becomes its window, and counts as used by all
-/// threads. If something clashes with a lease, its taker learns to take less, and in the end nothing.
+/// that has seen nothing else since the barrier. That counts as used by all threads, and what is defined of it becomes
+/// the access's window. If something clashes with a lease, its taker learns to take less, and in the end nothing.
 class SharedScreen {
  public:
   SharedScreen(Attempt& attempt, const abi::BlockContext& context, const abi::Event& event, const Moment& now);
@@ -29,6 +29,8 @@ class SharedScreen {
  private:
   struct Lease {
     abi::Range bytes;
+    /// The stretch of those that was last found to be.
+    abi::Range defined;
     Deed deed;
     const Site* site;
     unsigned halvings;
@@ -49,7 +51,13 @@ class SharedScreen {
 
   bool prepare(Array& array, const Run& run);
   Line& line_at(Array& array, uint64_t line) const;
-  const Lease* lease_for(Array& array, const ScreenedAccess& access, const Run& run) const;
+  template <class UnitsOf>
+  abi::Range bytes_around(Array& array, const Run& run, abi::Range limits, const UnitsOf& units_of) const;
+  bool take_lease(Array& array, const ScreenedAccess& access, const Run& run) const;
+  bool break_lease(const Lease& lease);
+  bool use_lease(Array& array, Lease& lease, ScreenedAccess& access, const Run& run);
+  static bool is_defined(const Array& array, const Run& run);
+  bool compare_and_store(Array& array, const ScreenedAccess& access, const Run& run);
   bool add_to_lines(Array& array, const ScreenedAccess& access, Deed deed, const Run& run);
 
   Attempt& attempt_;
