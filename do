@@ -21,6 +21,8 @@ Usage: ./do COMMAND
   run [FLAGS] FILE.cu [-- ARGS]  build, then compile and run a CUDA program
   test [CTEST FLAGS]             build and run the tests
   find COMMAND [FLAGS]           hold Lockstep to a GPU on generated programs; see docs/testing.md
+  cures [FLAGS]                  follow check's advice for each bug program, and see that it works
+  mutate [FLAGS]                 break correct programs, and count what check catches
   package                        make build/lockstep_*.deb
   lint                           check the format, and run the linters
   bench [FLAGS]                  run the benchmarks; see bench/README.md
@@ -87,6 +89,14 @@ case $command in
     # The machine that records needs nvcc and a GPU, but not Lockstep.
     [[ ${1:-} != check && ${1:-} != reduce ]] || make_target product
     exec python3 -B "$root/tests/finder/find.py" "$@"
+    ;;
+  cures)
+    make_target product
+    exec python3 -B "$root/tests/check/cures.py" "$@"
+    ;;
+  mutate)
+    make_target product
+    exec python3 -B "$root/tests/mutation/mutate.py" "$@"
     ;;
   package)
     need "${build_packages[@]}" dpkg-dev file

@@ -92,6 +92,20 @@ class Check(CommandTest):
         self.assertIn("main.cu:2: write", report)
         self.assertIn("not built for checking", report)
 
+    def test_an_ordinary_build_may_not_use_a_device_pointer_on_the_host(self):
+        self.write(
+            "main.cu",
+            "__global__ void set(int* data) { *data = 1; }\n"
+            "int main() {\n"
+            "  int* data; cudaMalloc(&data, 4);\n"
+            "  set<<<1, 1>>>(data); cudaDeviceSynchronize();\n"
+            "  return *data;\n"
+            "}\n",
+        )
+        self.lockstep("nvcc", "main.cu", "-o", "app")
+        (finding,) = self.findings("app")
+        self.assertEqual((finding["kind"], [at["line"] for at in finding["locations"]]), ("invalid-pointer", [5, 3]))
+
     def test_findings_survive_a_crash(self):
         self.write("main.cu", OVERRUN.replace("return cudaFree(data);", "cudaDeviceSynchronize(); abort();"))
         self.assertEqual([each["kind"] for each in self.findings("main.cu")], ["out-of-bounds"])
