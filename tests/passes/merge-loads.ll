@@ -1,7 +1,9 @@
 ; RUN: simplify survey bind-coordinates canonical merge-loads widen
 
+; The volatile load asks whether the tile is filled.
 ; CHECK-LABEL: kernel own_row:
 ; CHECK-COUNT-16: load <16 x i32>
+; CHECK: load volatile
 define void @own_row(ptr addrspace(1) %data, ptr addrspace(1) %sums, i32 %n) {
 entry:
   %t = call i32 @lockstep.thread_index(i32 0)
@@ -48,7 +50,7 @@ done:
 }
 
 ; CHECK-LABEL: kernel store_anywhere:
-; CHECK-NOT: load <16 x i32>
+; CHECK-NOT: load volatile
 define void @store_anywhere(ptr addrspace(1) %data, ptr addrspace(1) %sums, i32 %n) {
 entry:
   %t = call i32 @lockstep.thread_index(i32 0)
@@ -72,7 +74,7 @@ done:
 }
 
 ; CHECK-LABEL: kernel fenced:
-; CHECK-NOT: load <16 x i32>
+; CHECK-NOT: load volatile
 define void @fenced(ptr addrspace(1) %data, ptr addrspace(1) %sums, i32 %n) {
 entry:
   %t = call i32 @lockstep.thread_index(i32 0)
@@ -95,7 +97,7 @@ done:
 }
 
 ; CHECK-LABEL: kernel few_trips:
-; CHECK-NOT: load <16 x i32>
+; CHECK-NOT: load volatile
 define void @few_trips(ptr addrspace(1) %data, ptr addrspace(1) %sums, i32 %n) {
 entry:
   %t = call i32 @lockstep.thread_index(i32 0)

@@ -1,8 +1,8 @@
-; RUN: simplify survey bind-coordinates canonical widen
+; RUN: --block=64 simplify survey bind-coordinates canonical widen
 
-; A frame has the resume points, then 128 bytes for each vector of floats, then the counter.
+; A frame has the resume points, then 128 bytes for each vector of floats, for each of two gangs.
 ; CHECK-LABEL: kernel one_at_a_time:
-; CHECK-NEXT: frames: 256 bytes
+; CHECK-NEXT: frames: 320 bytes
 define void @one_at_a_time(ptr addrspace(1) %data, i32 %n) {
 entry:
   %t = call i32 @lockstep.thread_index(i32 0)
@@ -24,7 +24,7 @@ done:
 }
 
 ; CHECK-LABEL: kernel both_needed:
-; CHECK-NEXT: frames: 384 bytes
+; CHECK-NEXT: frames: 576 bytes
 define void @both_needed(ptr addrspace(1) %data, i32 %n) {
 entry:
   %t = call i32 @lockstep.thread_index(i32 0)

@@ -17,6 +17,7 @@
 #include "compiler/simd/instrument/undefined_bits.h"
 #include "compiler/simd/instrument/waiting_events.h"
 #include "compiler/simd/optimize/axes.h"
+#include "compiler/simd/optimize/choices.h"
 #include "compiler/simd/optimize/indices.h"
 #include "compiler/simd/optimize/inductions.h"
 #include "compiler/simd/optimize/locality.h"
@@ -29,6 +30,7 @@
 #include "compiler/simd/prepare/canonical.h"
 #include "compiler/simd/prepare/gang_choice.h"
 #include "compiler/simd/prepare/local_memory.h"
+#include "compiler/simd/prepare/offsets.h"
 #include "compiler/simd/prepare/static_safety.h"
 #include "compiler/simd/prepare/waits.h"
 #include "compiler/simd/schedule/schedules.h"
@@ -59,6 +61,12 @@ void lift_kernel(Compilation& job) {
   job.codegen.adopt(job.module);
 }
 
+void remove_calls(Compilation& job) {
+  simd::remove_calls(*job.kernel, job.settings.observation == Observation::None &&
+                                      job.traits.schedule == Schedule::Static &&
+                                      job.options.enabled(simd::Optimization::PeelCalls));
+}
+
 void track_undefined_bits(Compilation& job) {
   if (is_checked_in_debugger(job)) return simd::prepare_checks_for_debugger(job.module);
   if (job.settings.observation == Observation::Check) simd::track_undefined_bits(*job.kernel);
@@ -75,6 +83,11 @@ void size_locals(Compilation& job) {
 void complete_screen(Compilation& job) {
   uint32_t& bytes = job.traits.local_bytes_per_thread;
   if (job.settings.observation == Observation::Screen) bytes = simd::complete_screen(*job.kernel, bytes, job.has_stack);
+}
+
+void survey(Compilation& job) {
+  job.survey = simd::survey(*job.kernel);
+  job.survey.has_stack = job.has_stack;
 }
 
 bool is_guarded(const Compilation& job) { return job.variant.translation != abi::Translation::None; }
@@ -130,6 +143,10 @@ void run_exits_first(Compilation& job) {
 void split_inductions(Compilation& job) {
   if (simd::split_inductions(job.divergence(), job.options)) job.restore_canonical_form();
   if (simd::split_indices(job.divergence(), job.options)) job.forget_divergence();
+}
+
+void split_choices(Compilation& job) {
+  if (simd::split_choices(job.divergence(), job.options)) job.restore_canonical_form();
 }
 
 void skip_rare(Compilation& job) {
@@ -199,13 +216,14 @@ constexpr unsigned kAll = kGangs | Pass::bit(Schedule::Single);
 constexpr auto kPasses = std::to_array<Pass>({
     {"lift", kAll, lift_kernel},
     {"instrument", kAll, [](Compilation& job) { simd::instrument(job.module, job.settings.observation); }},
-    {"inline", kGangs, [](Compilation& job) { simd::remove_calls(*job.kernel); }},
+    {"inline", kGangs, remove_calls},
     {"simplify", kGangs, [](Compilation& job) { simd::simplify(*job.kernel); }},
     {"undefined-bits", kAll, track_undefined_bits},
     {"size-locals", kAll, size_locals},
     {"screen", kGangs, complete_screen},
-    {"survey", kGangs, [](Compilation& job) { job.survey = simd::survey(*job.kernel); }},
+    {"survey", kGangs, survey},
     {"guard-alignment", kGangs, guard_alignment},
+    {"narrow-offsets", kGangs, [](Compilation& job) { simd::narrow_offsets(*job.kernel, job.options); }},
     {"guard-locals", kGangs, guard_locals},
     {"unroll-tiles", kStatic, unroll_tiles},
     {"swap-axes", kStatic, swap_axes},
@@ -219,6 +237,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"static-safety", kStatic,
      [](Compilation& job) { job.obstacle = simd::static_obstacle(*job.kernel, job.divergence()); }},
     {"split-inductions", kStatic, split_inductions},
+    {"split-choices", kStatic, split_choices},
     {"skip-rare", kStatic, skip_rare},
     {"keep-sums", kStatic, keep_sums},
     {"interleave-loops", kStatic, interleave_loops},

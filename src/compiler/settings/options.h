@@ -15,6 +15,11 @@ enum class Optimization {
   RunTimeTests,
   ScalarCompares,
   Transposes,
+  NearGathers,
+  NarrowOffsets,
+  SplitChoices,
+  PeelCalls,
+  UniformBarriers,
   GangWidth,
   MergeBlocks,
   InterleaveLocals,
@@ -37,10 +42,11 @@ enum class Optimization {
 
 /// As LOCKSTEP_DISABLE spells them, in the order of the enumeration.
 inline constexpr auto kOptimizationNames = std::to_array<std::string_view>(
-    {"patterns",     "layouts",           "run-time-tests",   "scalar-compares", "transposes",  "gang-width",
-     "merge-blocks", "interleave-locals", "interleave-loops", "combine-atomics", "share-slots", "split-regions",
-     "prefetch",     "skip-rare",         "register-tiles",   "defer-atomics",   "swap-axes",   "cpu-flush",
-     "merge-loads",  "keep-sums",         "lone-lanes",       "stream-stores",   "butterflies"});
+    {"patterns",          "layouts",          "run-time-tests",  "scalar-compares",  "transposes",    "near-gathers",
+     "narrow-offsets",    "split-choices",    "peel-calls",      "uniform-barriers", "gang-width",    "merge-blocks",
+     "interleave-locals", "interleave-loops", "combine-atomics", "share-slots",      "split-regions", "prefetch",
+     "skip-rare",         "register-tiles",   "defer-atomics",   "swap-axes",        "cpu-flush",     "merge-loads",
+     "keep-sums",         "lone-lanes",       "stream-stores",   "butterflies"});
 
 struct Options {
   VectorUnit unit;

@@ -210,7 +210,128 @@ void test_skewed_counts() {
   }
 }
 
+// Indices from memory, among which the idle lanes' are wild.
+template <class T>
+__host__ __device__ void look_up(int i, const int* indices, const T* table, T* out) {
+  if (indices[i] >= 0) out[i] = table[static_cast<unsigned>(indices[i])];
+}
+
+template <class T>
+__global__ void look_up_kernel(const int* indices, const T* table, T* out) {
+  look_up(rank(), indices, table, out);
+}
+
+template <class T>
+__global__ void look_up_shared(const int* offsets, const T* table, T* out) {
+  __shared__ T copy[1024];
+  for (int i = threadIdx.x; i < 1024; i += blockDim.x) copy[i] = table[i];
+  __syncthreads();
+  const int offset = offsets[rank()];
+  if (offset % sizeof(T) == 0) out[rank()] = *reinterpret_cast<T*>(reinterpret_cast<char*>(copy) + offset);
+}
+
+template <class T>
+void test_near_lanes() {
+  // Each 64 lanes spread a little further, up or down, until they pass the reach of any register.
+  std::vector<int> spread(64 * 160);
+  for (int i = 0; i < 64 * 160; ++i) {
+    const int lane = i / 64 % 2 ? i % 64 : 63 - i % 64, step = i / 128;
+    spread[i] = lane * step / 8 + (step % 3 == 0 && lane % 7 == 1);
+  }
+  for (int idle : {0, -1, INT_MIN}) {
+    std::vector<int> some = spread, bytes = spread;
+    for (int i = 0; i < 64 * 160; ++i) {
+      const bool is_idle = idle && (i % 16 == 0 || i % 16 == 15 || i % 192 < 32);
+      if (is_idle) some[i] = idle;
+      bytes[i] = spread[i] * sizeof(T) + is_idle;
+    }
+    Buffer indices(some), offsets(bytes);
+    Buffer table(noise<T>(1024, 120)), out(noise<T>(some.size(), 9));
+    look_up_kernel<<<40, 256>>>(indices.device, table.device, out.device);
+    for (size_t i = 0; i < some.size(); ++i) look_up(i, some.data(), table.host.data(), out.host.data());
+    EXPECT(out.agrees());
+    look_up_shared<<<40, 256>>>(offsets.device, table.device, out.device);
+    for (size_t i = 0; i < some.size(); ++i) {
+      if (bytes[i] % sizeof(T) == 0) out.host[i] = table.host[bytes[i] / sizeof(T)];
+    }
+    EXPECT(out.agrees());
+  }
+}
+
+// The rim comes from other arrays, and the clamps depend on the block.
+__host__ __device__ int around(int x, int y, int block, const int (*tile)[16], const int* rim) {
+  const int *west = &tile[y][x - 1], *south = &tile[y + 1][x];
+  int weight = 1;
+  if (x == 0) {
+    west = &rim[y], weight = rim[y + 32] / (y + 1);
+  } else if (y == 15) {
+    west = &rim[x + 7], weight = 100 / x;
+  }
+  if (y == 15) south = &rim[16 + x];
+  const int east = x + 1 < 15 - block ? x + 1 : 15 - block, north = y - 1 > block ? y - 1 : block;
+  return *west * weight + *south + 5 * tile[y][east] + 7 * tile[north][x];
+}
+
+__global__ void around_kernel(const int* in, int* out) {
+  __shared__ int tile[16][16], rim[256];
+  const int x = threadIdx.x, y = threadIdx.y;
+  tile[y][x] = in[y * 16 + x];
+  rim[y * 16 + x] = in[256 + y * 16 + x];
+  __syncthreads();
+  out[blockIdx.x * 256 + y * 16 + x] = around(x, y, blockIdx.x, tile, rim);
+}
+
+void test_rims() {
+  Buffer in(noise<int>(512, 1000)), out(noise<int>(16 * 256, 9));
+  around_kernel<<<16, dim3(16, 16)>>>(in.device, out.device);
+  for (int i = 0; i < 16 * 256; ++i)
+    out.host[i] = around(i % 16, i / 16 % 16, i / 256, reinterpret_cast<int (*)[16]>(in.host.data()), &in.host[256]);
+  EXPECT(out.agrees());
+}
+
+// Calls through pointers that end at every depth, from more than one place.
+struct Term {
+  __host__ __device__ virtual int of(int x, int& calls) const = 0;
+};
+
+struct Leaf : Term {
+  __host__ __device__ int of(int x, int& calls) const override { return x * ++calls; }
+};
+
+struct Fork : Term {
+  const Term* sides[2];
+  __host__ __device__ int of(int x, int& calls) const override {
+    const int first = sides[x & 1]->of(x >> 1, calls);
+    return x % 3 ? first + x : first - sides[0]->of(x, calls);
+  }
+};
+
+__host__ __device__ int evaluate(int x, int depth) {
+  Leaf leaf;
+  Fork forks[6];
+  for (int i = 0; i < depth; ++i) forks[i].sides[0] = &leaf, forks[i].sides[1] = i ? &forks[i - 1] : forks[i].sides[0];
+  const Term* root = x % 5 ? static_cast<const Term*>(&forks[depth - 1]) : &leaf;
+  int calls = 0;
+  return root->of(x, calls) + calls;
+}
+
+__global__ void evaluate_kernel(int* out, int depth) { out[rank()] = evaluate(rank(), depth); }
+
+void test_terms() {
+  for (int depth : {1, 6}) {
+    Buffer out(noise<int>(256, 9));
+    evaluate_kernel<<<2, 128>>>(out.device, depth);
+    for (int x = 0; x < 256; ++x) out.host[x] = evaluate(x, depth);
+    EXPECT(out.agrees());
+  }
+}
+
 int main() {
+  test_near_lanes<char>();
+  test_near_lanes<int>();
+  test_near_lanes<double>();
+  test_rims();
+  test_terms();
   test_skewed_counts();
   test_transposes();
   test_division<int>();

@@ -87,6 +87,9 @@ class Differentiator {
       case Instruction::AShr:
         if (constant) return shifted_right(operand(0), constant->getLimitedValue(63));
         break;
+      case Instruction::Xor:
+        if (constant && constant->isMinusOne()) return times(operand(0), ~uint64_t{0});
+        break;
       case Instruction::And:
         if (constant && constant->getValue().getActiveBits() >= kIndexBits) return operand(0);
         break;

@@ -21,6 +21,8 @@ struct Survey {
   bool has_local_atomics = false;
   bool local_address_escapes = false;
   bool calls_services = false;
+  /// Calls were made into jumps. The pass that sizes local memory knows this.
+  bool has_stack = false;
   uint32_t instructions = 0;
 };
 

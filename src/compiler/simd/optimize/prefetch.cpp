@@ -16,10 +16,12 @@ constexpr int64_t kLineBytes = 64;
 constexpr int64_t kAheadBytes = 2048;
 /// Gangs take turns at up to this many trips of a grid-stride loop.
 constexpr int64_t kAheadTrips = 8;
+/// Blocks whose data do not adjoin form no stream, and each has much to ask for.
+constexpr int64_t kAheadTiles = 2;
 /// What a block may read from one array and still leave the next block's data in the cache.
 constexpr int64_t kNearBytes = 128 * 1024;
 constexpr unsigned kLanesPerLine = 2;
-constexpr size_t kMaxAccesses = 24;
+constexpr size_t kMaxAccesses = 40;
 
 /// A lane of each cache line that the gang touches, if its groups start at lines.
 SmallVector<unsigned> lanes_by_line(const Layout& layout) {
@@ -116,6 +118,8 @@ std::optional<Prefetcher::Plan> Prefetcher::plan_for(Instruction& instruction, c
     } else {
       plan.only_near = !trip.is_run_time();
     }
+  } else if (plan.stride.is_run_time() && !merged) {
+    plan.steps = std::min(plan.steps, kAheadTiles);
   }
   return is_known_at(plan.stride, instruction) ? std::optional(plan) : std::nullopt;
 }

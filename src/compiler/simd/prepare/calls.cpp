@@ -2,16 +2,15 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SCCIterator.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CallGraph.h>
-#include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/ir/passes.h"
-#include "compiler/simd/analysis/instructions.h"
-#include "compiler/simd/analysis/liveness.h"
+#include "compiler/simd/prepare/call_stack.h"
 
 namespace lockstep::simd {
 namespace {
@@ -20,218 +19,112 @@ using namespace llvm;
 
 /// The instructions that the extra copies of one function may add.
 constexpr size_t kInliningBudget = 50'000;
-constexpr unsigned kStackSlotBytes = 8;
-/// Lifted functions rely on this of the stack's top.
-constexpr unsigned kStackAlignment = 16;
+/// Those that peeling may leave of the functions that recurse.
+constexpr size_t kPeelingBudget = 2'000;
+constexpr unsigned kMostPeeledLevels = 2;
 
-Function* device_callee(const Value& value) {
-  const auto* call = dyn_cast<CallInst>(&value);
-  Function* callee = call ? call->getCalledFunction() : nullptr;
-  return callee && !callee->isDeclaration() ? callee : nullptr;
+void inline_call(CallInst& call) {
+  InlineFunctionInfo info;
+  InlineFunction(call, info, /*MergeAttributes=*/false, nullptr, /*InsertLifetime=*/false);
 }
 
-SmallVector<CallInst*> callers_of(Function& function) {
-  SmallVector<CallInst*> calls;
-  for (User* user : function.users()) {
-    if (device_callee(*user) == &function) calls.push_back(cast<CallInst>(user));
+/// Lift makes a call through a pointer into a switch among direct calls, each after a test of the stack.
+Instruction* dispatch_of(CallInst& call, const DominatorTree& dominators) {
+  constexpr unsigned kMostBranches = 3;
+  const DomTreeNode* node = dominators[call.getParent()];
+  for (unsigned step = 0; step < kMostBranches && node && (node = node->getIDom()); ++step) {
+    auto* choice = dyn_cast<SwitchInst>(node->getBlock()->getTerminator());
+    if (choice && choice->getCondition()->getType()->isIntegerTy(64)) return choice;
   }
-  return calls;
+  return nullptr;
 }
 
-/// Merges functions into the kernel. A call pushes what is live and its own number just below the callee's local
-/// memory and jumps; a return reads that number and jumps back.
-class CallFlattener {
- public:
-  explicit CallFlattener(Function& kernel) : kernel_(kernel), builder_(kernel.getContext()) {}
+/// Its callee calls on only through pointers.
+bool is_peeled(const CallInst* call) {
+  Function& callee = *call->getCalledFunction();
+  const DominatorTree dominators(callee);
+  return all_of(calls_in(callee), [&](CallInst* each) { return dispatch_of(*each, dominators); });
+}
 
-  void run() {
-    routines_[&kernel_];
-    for (size_t i = 0; i < routines_.size(); ++i) find_calls(*routines_.begin()[i].first);
-    if (routines_.size() == 1) return;
-    returned_top_ = new_slot(builder_.getInt32Ty());
-    for (auto& [function, routine] : routines_) open_interface(*function, routine);
-    for (auto& [function, routine] : routines_) demote_values(*function);
-    for (auto& [function, routine] : routines_) {
-      if (function != &kernel_) absorb(*function);
-    }
-    for (Site& site : sites_) lower_call(site);
-    for (auto& [function, routine] : routines_) {
-      if (function != &kernel_) function->eraseFromParent();
-    }
-    zero_slots();
-    ir::run_passes(kernel_, "sroa");
+/// Some of the function's calls, with those of one dispatch together.
+SmallVector<Calls, 0> group(Function& function, ArrayRef<CallInst*> calls) {
+  const DominatorTree dominators(function);
+  MapVector<Instruction*, Calls> groups;
+  for (CallInst* call : calls) {
+    Instruction* dispatch = dispatch_of(*call, dominators);
+    groups[dispatch ? dispatch : call].push_back(call);
   }
+  return to_vector<0>(make_second_range(groups));
+}
 
- private:
-  struct Routine {
-    BasicBlock* entry = nullptr;
-    SmallVector<AllocaInst*> arguments;
-    AllocaInst* result = nullptr;
-    SmallVector<SwitchInst*> returns;
+SetVector<Function*> reached_by(ArrayRef<CallInst*> calls) {
+  SetVector<Function*> reached;
+  for (CallInst* call : calls) reached.insert(call->getCalledFunction());
+  for (size_t i = 0; i < reached.size(); ++i) {
+    for (CallInst* call : calls_in(*reached[i])) reached.insert(call->getCalledFunction());
+  }
+  return reached;
+}
+
+/// Takes from the budget what the function's calls come to, if peeled for that many levels.
+bool fits(Function& function, unsigned levels, size_t& budget) {
+  const auto take = [&](const Function* callee) {
+    const size_t size = callee->getInstructionCount();
+    return std::exchange(budget, budget - std::min(size, budget)) >= size;
   };
-
-  struct Site {
-    CallInst* call;
-    BasicBlock* continuation;
-    SmallVector<AllocaInst*> live;
-  };
-
-  AllocaInst* new_slot(Type* type) { return new AllocaInst(type, 0, "", kernel_.getEntryBlock().begin()); }
-
-  Value* stack_pointer(Value* top, int offset) {
-    return builder_.CreateIntToPtr(builder_.CreateAdd(top, builder_.getInt32(offset)),
-                                   builder_.getPtrTy(static_cast<unsigned>(abi::Space::Local)));
+  Calls kept;
+  for (CallInst* call : calls_in(function)) {
+    Function* callee = call->getCalledFunction();
+    if (callee->getInstructionCount() > budget) return false;
+    if (levels == 0 || !is_peeled(call)) {
+      kept.push_back(call);
+    } else if (!take(callee) || !fits(*callee, levels - 1, budget)) {
+      return false;
+    }
   }
+  return all_of(group(function, kept), [&](const Calls& calls) { return all_of(reached_by(calls), take); });
+}
 
-  void find_calls(Function& function) {
-    // Splitting results keeps structs out of the values that are saved.
-    ir::run_passes(function, "sroa,instcombine<no-verify-fixpoint>");
-    removeUnreachableBlocks(function);
-    for (Instruction& instruction : instructions(function)) {
-      if (Function* callee = device_callee(instruction)) {
-        routines_[callee];
-        sites_.push_back({cast<CallInst>(&instruction), nullptr, {}});
+/// Leads the calls to copies of all that they reach.
+void give_own_callees(ArrayRef<CallInst*> calls) {
+  DenseMap<Function*, Function*> copies;
+  Calls redirected(calls);
+  for (Function* function : reached_by(calls)) {
+    ValueToValueMapTy values;
+    copies[function] = CloneFunction(function, values);
+    append_range(redirected, calls_in(*copies[function]));
+  }
+  for (CallInst* call : redirected) call->setCalledFunction(copies.at(call->getCalledFunction()));
+}
+
+/// Returns whether any number of levels fits the budget.
+bool peel_calls(Function& kernel) {
+  for (unsigned levels : reverse(seq_inclusive(0U, kMostPeeledLevels))) {
+    if (size_t budget = kPeelingBudget; !fits(kernel, levels, budget)) continue;
+    for (; levels > 0; --levels) {
+      for (CallInst* call : calls_in(kernel)) {
+        if (is_peeled(call)) inline_call(*call);
       }
     }
+    return true;
   }
+  return false;
+}
 
-  /// Passes the function's arguments and result through slots.
-  void open_interface(Function& function, Routine& routine) {
-    if (&function == &kernel_) return;
-    routine.entry = &function.getEntryBlock();
-    builder_.SetInsertPoint(routine.entry->begin());
-    Value* top = nullptr;
-    for (Argument& argument : function.args()) {
-      routine.arguments.push_back(new_slot(argument.getType()));
-      Value* value = builder_.CreateLoad(argument.getType(), routine.arguments.back());
-      argument.replaceAllUsesWith(value);
-      if (!top) top = value;
-    }
-    if (!function.getReturnType()->isVoidTy()) routine.result = new_slot(function.getReturnType());
+/// Splitting results keeps structs out of the values that are saved.
+void tidy(Function& function) {
+  ir::run_passes(function, "sroa,instcombine<no-verify-fixpoint>");
+  removeUnreachableBlocks(function);
+}
 
-    BasicBlock* nowhere = BasicBlock::Create(function.getContext(), "", &function);
-    new UnreachableInst(function.getContext(), nowhere);
-    for (BasicBlock& block : function) {
-      auto* exit = dyn_cast<ReturnInst>(block.getTerminator());
-      if (!exit) continue;
-      builder_.SetInsertPoint(exit);
-      if (routine.result) builder_.CreateStore(exit->getReturnValue(), routine.result);
-      builder_.CreateStore(top, returned_top_);
-      Value* number = builder_.CreateLoad(builder_.getInt32Ty(), stack_pointer(top, -int{kStackSlotBytes}));
-      routine.returns.push_back(builder_.CreateSwitch(number, nowhere));
-      exit->eraseFromParent();
-    }
-    for (CallInst* call : callers_of(function)) {
-      Site& site = *find_if(sites_, [&](const Site& each) { return each.call == call; });
-      site.continuation = call->getParent()->splitBasicBlock(call->getNextNode());
-      builder_.SetInsertPoint(site.continuation->begin());
-      if (routine.result) call->replaceAllUsesWith(builder_.CreateLoad(call->getType(), routine.result));
-    }
+void erase_callees(Function& kernel) {
+  SmallVector<Function*> callees;
+  for (Function& function : *kernel.getParent()) {
+    if (&function != &kernel && !function.isDeclaration() && !function.hasAddressTaken()) callees.push_back(&function);
   }
-
-  /// Moves each value that is live across a call to a slot, as jumps will no longer respect dominance.
-  void demote_values(Function& function) {
-    std::vector<Instruction*> values;
-    for (Instruction& instruction : instructions(function)) {
-      if (!isa<AllocaInst>(instruction) && instruction.isUsedOutsideOfBlock(instruction.getParent())) {
-        values.push_back(&instruction);
-      }
-    }
-    for (Instruction* value : values) {
-      const BlockSet live = live_in_blocks(*value);
-      AllocaInst* slot = DemoteRegToStack(*value);
-      slot->moveBefore(kernel_.getEntryBlock().begin());
-      if (&function == &kernel_) continue;
-      for (Site& site : sites_) {
-        if (live.contains(site.continuation)) site.live.push_back(slot);
-      }
-    }
-  }
-
-  void absorb(Function& function) {
-    DISubprogram* scope = kernel_.getSubprogram();
-    DenseMap<const MDNode*, MDNode*> cache;
-    for (Instruction& instruction : instructions(function)) {
-      const DebugLoc location = instruction.getDebugLoc();
-      if (!location) continue;
-      DILocation* site = DILocation::get(kernel_.getContext(), 0, 0, scope);
-      instruction.setDebugLoc(DILocation::get(kernel_.getContext(), location.getLine(), location.getCol(),
-                                              location.getScope(),
-                                              DebugLoc::appendInlinedAt(location, site, kernel_.getContext(), cache)));
-    }
-    kernel_.splice(kernel_.end(), &function);
-  }
-
-  /// Calls `visit` with the indices and the type of each scalar in the type.
-  static void for_each_scalar(Type* type, function_ref<void(ArrayRef<unsigned>, Type*)> visit) {
-    if (!type->isStructTy()) return visit({}, type);
-    for (unsigned i = 0; i < type->getStructNumElements(); ++i) visit({i}, type->getStructElementType(i));
-  }
-
-  /// Copies the slots to or from the stack, below the call's number.
-  void transfer(ArrayRef<AllocaInst*> slots, Value* top, bool save) {
-    int offset = -int{kStackSlotBytes};
-    for (AllocaInst* slot : slots) {
-      Value* whole = builder_.CreateLoad(slot->getAllocatedType(), slot);
-      for_each_scalar(whole->getType(), [&](ArrayRef<unsigned> field, Type* type) {
-        Value* pointer = stack_pointer(top, offset -= kStackSlotBytes);
-        Type* stored = type->isIntegerTy(1) ? builder_.getInt32Ty() : type;
-        if (save) {
-          Value* value = field.empty() ? whole : builder_.CreateExtractValue(whole, field);
-          builder_.CreateStore(builder_.CreateZExtOrBitCast(value, stored), pointer);
-        } else {
-          Value* value = builder_.CreateTruncOrBitCast(builder_.CreateLoad(stored, pointer), type);
-          whole = field.empty() ? value : builder_.CreateInsertValue(whole, value, field);
-        }
-      });
-      if (!save) builder_.CreateStore(whole, slot);
-    }
-  }
-
-  void lower_call(Site& site) {
-    Routine& callee = routines_[site.call->getCalledFunction()];
-    ConstantInt* number = builder_.getInt32(&site - sites_.data());
-    unsigned bytes = kStackSlotBytes;
-    for (AllocaInst* slot : site.live) {
-      for_each_scalar(slot->getAllocatedType(), [&](auto, auto) { bytes += kStackSlotBytes; });
-    }
-
-    builder_.SetInsertPoint(site.call);
-    Value* top = builder_.CreateAnd(
-        builder_.CreateAdd(site.call->getArgOperand(0), builder_.getInt32(bytes + kStackAlignment - 1)),
-        builder_.getInt32(-kStackAlignment));
-    ir::call(builder_, Primitive::ReserveLocal, {top});
-    builder_.CreateStore(number, stack_pointer(top, -int{kStackSlotBytes}));
-    transfer(site.live, top, /*save=*/true);
-    for (auto [index, slot] : enumerate(callee.arguments)) {
-      builder_.CreateStore(index == 0 ? top : site.call->getArgOperand(index), slot);
-    }
-    site.call->getParent()->getTerminator()->setSuccessor(0, callee.entry);
-
-    builder_.SetInsertPoint(site.continuation->begin());
-    builder_.SetCurrentDebugLocation(site.call->getDebugLoc());
-    transfer(site.live, builder_.CreateLoad(builder_.getInt32Ty(), returned_top_), /*save=*/false);
-    for (SwitchInst* exit : callee.returns) exit->addCase(number, site.continuation);
-    site.call->eraseFromParent();
-  }
-
-  /// Paths that no thread takes now reach uses without a definition, and must not bring undefined values.
-  void zero_slots() {
-    BasicBlock& entry = kernel_.getEntryBlock();
-    builder_.SetInsertPoint(entry.getFirstNonPHIOrDbgOrAlloca());
-    for (Instruction& instruction : entry) {
-      auto* slot = dyn_cast<AllocaInst>(&instruction);
-      if (slot) builder_.CreateStore(Constant::getNullValue(slot->getAllocatedType()), slot);
-    }
-  }
-
-  Function& kernel_;
-  IRBuilder<> builder_;
-  MapVector<Function*, Routine> routines_;
-  std::vector<Site> sites_;
-  /// The first argument of the function that returned last.
-  AllocaInst* returned_top_ = nullptr;
-};
+  for (Function* callee : callees) callee->dropAllReferences();
+  for (Function* callee : callees) callee->eraseFromParent();
+}
 
 }  // namespace
 
@@ -248,17 +141,25 @@ void inline_callees_first(Module& module) {
     ir::run_passes(*function, "sroa");
     const auto calls = callers_of(*function);
     if (calls.empty() || function->getInstructionCount() * (calls.size() - 1) > kInliningBudget) continue;
-    for (CallInst* call : calls) {
-      InlineFunctionInfo info;
-      InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr, /*InsertLifetime=*/false);
-    }
+    for (CallInst* call : calls) inline_call(*call);
     if (function->use_empty()) function->eraseFromParent();
   }
 }
 
-void remove_calls(Function& kernel) {
+void remove_calls(Function& kernel, bool peel) {
   inline_callees_first(*kernel.getParent());
-  CallFlattener(kernel).run();
+  tidy(kernel);
+  const SetVector<Function*> callees = reached_by(calls_in(kernel));
+  if (callees.empty()) return;
+  for (Function* callee : callees) tidy(*callee);
+  const bool peeled = peel && peel_calls(kernel);
+  if (peeled) tidy(kernel);
+  const Calls all = calls_in(kernel);
+  for (const Calls& calls : peeled ? group(kernel, all) : SmallVector<Calls, 0>{all}) {
+    give_own_callees(calls);
+    flatten_calls(kernel, calls);
+  }
+  erase_callees(kernel);
 }
 
 }  // namespace lockstep::simd

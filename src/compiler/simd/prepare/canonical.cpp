@@ -126,6 +126,22 @@ bool is_irreducible(Function& kernel) {
   return any_of(back_edges, [&](const auto& edge) { return !dominators.dominates(edge.second, edge.first); });
 }
 
+/// What leaves a loop varies if lanes leave at different trips, which is needless for a value that all trips share.
+void hoist_invariant_results(Function& kernel) {
+  const DominatorTree dominators(kernel);
+  const LoopInfo loops(dominators);
+  for (BasicBlock& block : kernel) {
+    for (Instruction& instruction : make_early_inc_range(block)) {
+      const auto leaves = [&](const Loop* loop) {
+        return any_of(instruction.users(), [&](const User* user) { return !loop->contains(cast<Instruction>(user)); });
+      };
+      bool changed = false;
+      const Loop* loop = loops.getLoopFor(&block);
+      while (loop && leaves(loop) && loop->makeLoopInvariant(&instruction, changed)) loop = loop->getParentLoop();
+    }
+  }
+}
+
 }  // namespace
 
 void simplify(Function& kernel) {
@@ -164,6 +180,8 @@ void canonicalize(Function& kernel) {
   for (CallInst* barrier : calls_of(kernel, Primitive::Barrier)) {
     barrier->getParent()->splitBasicBlock(barrier->getNextNode());
   }
+  ir::run_passes(kernel, "loop-simplify");
+  hoist_invariant_results(kernel);
   canonicalize_loops(kernel);
   strip_assumptions(kernel);
 }

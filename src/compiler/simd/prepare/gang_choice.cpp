@@ -75,11 +75,19 @@ unsigned carried_sums(Function& kernel) {
   return most;
 }
 
+/// Then a warp has four vectors already.
+bool computes_in_doubles(Function& kernel) {
+  const auto count = [&](Type::TypeID type) {
+    return count_if(instructions(kernel), [&](Instruction& each) { return each.getType()->getTypeID() == type; });
+  };
+  return count(Type::DoubleTyID) * 2 > count(Type::FloatTyID);
+}
+
 unsigned choose_width(Function& kernel, const abi::Dim3& block, const VectorUnit& unit) {
   const unsigned count = vector_instructions(kernel);
   const bool fills_wide_gangs = block.volume() != 0 && (block.x % kWideGang == 0 || block.x <= abi::kWarpSize);
   if (4 * unit.lanes() == kWideGang && fills_wide_gangs && count <= kWideGangInstructions &&
-      !has_many_narrow_local_stores(kernel)) {
+      !has_many_narrow_local_stores(kernel) && !computes_in_doubles(kernel)) {
     return kWideGang;
   }
   unsigned width = abi::kWarpSize;
@@ -97,7 +105,9 @@ Gangs choose_gangs(Function& kernel, const Survey& survey, const abi::Variant& v
   Gangs gangs = Gangs::warps(variant);
   if (survey.needs_warps) return gangs;
   const bool any_width = options.enabled(Optimization::GangWidth);
-  if (any_width) gangs.width = choose_width(kernel, variant.block, options.unit);
+  // Lanes soon part on a stack, and all that they keep there is gathered.
+  if (any_width)
+    gangs.width = survey.has_stack ? options.unit.lanes() : choose_width(kernel, variant.block, options.unit);
   // Many sums hide each other's latency, and should stay in registers.
   const unsigned sums = any_width ? carried_sums(kernel) : 0;
   while (gangs.width > options.unit.lanes() && sums >= kManySums &&
@@ -121,7 +131,9 @@ Gangs choose_gangs(Function& kernel, const Survey& survey, const abi::Variant& v
   if (!any_width) return gangs;
   // A gang within one row of the block touches one run of memory. Loops gain more from having several rows in flight.
   const uint32_t span = survey.has_loops && std::has_single_bit(block.x) ? block.volume() : block.x;
-  gangs.width = std::min(gangs.width, std::max(std::bit_ceil(span), options.unit.lanes()));
+  // But one vector leaves the CPU waiting for its own results.
+  const bool has_two_rows = std::has_single_bit(block.x) && block.volume() >= 2 * options.unit.lanes();
+  gangs.width = std::min(gangs.width, std::max(std::bit_ceil(span), (has_two_rows ? 2 : 1) * options.unit.lanes()));
   if (!std::has_single_bit(block.x) && block.x % gangs.width != 0 && block.x > gangs.width / 2) {
     gangs.pitch = alignTo(block.x, gangs.width);
   }

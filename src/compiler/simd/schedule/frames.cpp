@@ -16,35 +16,40 @@ using namespace llvm;
 
 /// Recomputing a value may take this many instructions. Keeping it takes a store and a load.
 constexpr int kRecomputeBudget = 6;
+/// Each is a phi wherever regions meet.
+constexpr size_t kMaxCommonValues = 12;
 
 class FrameBuilder {
  public:
   FrameBuilder(GangBuilder& builder, Instruction* frame)
       : builder_(builder), frame_(frame), dominators_(builder.function()) {}
 
-  uint32_t run(ArrayRef<BasicBlock*> resumes) {
+  Frames run(ArrayRef<BasicBlock*> resumes, function_ref<bool(const Instruction&)> is_common) {
     const BlockSet stops(from_range, resumes);
-    SmallVector<Instruction*> cheap;
+    SmallVector<Instruction*> cheap, common;
     for (Instruction& value : instructions(builder_.function())) {
       if (is_outside(&value) || !value.isUsedOutsideOfBlock(value.getParent())) continue;
       BlockSet live = live_in_blocks(value);
       if (none_of(live, [&](const BasicBlock* block) { return stops.contains(block); })) continue;
       if (int budget = kRecomputeBudget; is_cheap(&value, budget)) {
         cheap.push_back(&value);
+      } else if (common.size() < kMaxCommonValues && !value.getType()->isVectorTy() && is_common(value)) {
+        common.push_back(&value);
       } else {
         kept_[&value] = {std::move(live), slots_.size()};
         slots_.push_back({{&value}});
       }
     }
     if (builder_.options().enabled(Optimization::ShareSlots)) share_slots();
-    const uint32_t bytes = place_slots();
+    Frames frames = {place_slots(), {}};
 
     for (Instruction* value : cheap) replace_distant_uses(*value, [&] { return recompute(value); });
+    for (Instruction* value : common) frames.common.push_back(move_to_variable(value));
     for (auto& [value, kept] : kept_) drop_copies(value);
     for (auto& [value, kept] : kept_) move_to_slot(value);
     for (PHINode* phi : in_memory_) store_on_edges(*phi);
     for (PHINode* phi : in_memory_) phi->eraseFromParent();
-    return bytes;
+    return frames;
   }
 
  private:
@@ -201,6 +206,14 @@ class FrameBuilder {
     store(value, value);
   }
 
+  AllocaInst* move_to_variable(Instruction* value) {
+    AllocaInst* variable = builder_.new_variable(value->getType());
+    replace_distant_uses(*value, [&] { return builder_.CreateLoad(value->getType(), variable); });
+    builder_.SetInsertPoint(*value->getInsertionPointAfterDef());
+    builder_.CreateStore(value, variable);
+    return variable;
+  }
+
   void store_on_edges(PHINode& phi) {
     for (BasicBlock* from : SmallVector<BasicBlock*>(phi.blocks())) {
       Value* input = phi.getIncomingValueForBlock(from);
@@ -221,8 +234,9 @@ class FrameBuilder {
 
 }  // namespace
 
-uint32_t keep_in_frame(GangBuilder& builder, ArrayRef<BasicBlock*> resumes, Instruction* frame) {
-  return FrameBuilder(builder, frame).run(resumes);
+Frames keep_in_frame(GangBuilder& builder, ArrayRef<BasicBlock*> resumes, Instruction* frame,
+                     function_ref<bool(const Instruction&)> is_common) {
+  return FrameBuilder(builder, frame).run(resumes, is_common);
 }
 
 }  // namespace lockstep::simd

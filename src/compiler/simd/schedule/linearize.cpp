@@ -16,7 +16,8 @@ class Linearizer {
         builder_(widener.builder),
         values_(widener.values),
         divergence_(divergence),
-        prefetcher_(widener, divergence, gangs) {}
+        prefetcher_(widener, divergence, gangs),
+        is_alone_(gangs.max_gangs() == 1 && builder_.options().enabled(Optimization::UniformBarriers)) {}
 
   std::vector<Suspension> run(BasicBlock* end) {
     const auto& blocks = divergence_.order().blocks();
@@ -112,14 +113,19 @@ class Linearizer {
   }
 
   void emit_barrier(CallInst& barrier) {
+    const auto count_votes = [&] {
+      return builder_.count_lanes(builder_.CreateAnd(values_.mask(barrier.getArgOperand(2)), widener_.mask));
+    };
+    if (is_alone_) return values_.set(&barrier, count_votes());
     if (barrier.use_empty()) return suspend(abi::Stop::Barrier);
     const auto read = [&](size_t field) {
       return builder_.in_state(builder_.CreateLoad(builder_.getInt32Ty(), builder_.context_field(field)));
     };
     constexpr size_t kVotes = offsetof(abi::BlockContext, barrier_votes);
-    Value* votes = builder_.count_lanes(builder_.CreateAnd(values_.mask(barrier.getArgOperand(2)), widener_.mask));
+    Value* votes = count_votes();
     builder_.in_state(builder_.CreateStore(builder_.CreateAdd(read(kVotes), votes), builder_.context_field(kVotes)));
     suspend(abi::Stop::Barrier);
+    suspensions_.back().votes = true;
     values_.set(&barrier, read(offsetof(abi::BlockContext, barrier_result)));
   }
 
@@ -183,6 +189,8 @@ class Linearizer {
   LaneValues& values_;
   const Divergence& divergence_;
   Prefetcher prefetcher_;
+  /// The gang is the whole block, so it need not stop at a barrier.
+  bool is_alone_;
   std::map<const BasicBlock*, Turn> turns_;
   DenseMap<const PHINode*, AllocaInst*> variables_;
   std::vector<Suspension> suspensions_;

@@ -12,6 +12,8 @@ struct Suspension {
   abi::Stop stop;
   llvm::BasicBlock* from;
   llvm::BasicBlock* resume;
+  /// It is a barrier whose count is used.
+  bool votes = false;
 };
 
 /// Emits one gang's run through the kernel, from the builder's position to a branch to `end`.

@@ -9,6 +9,7 @@
 
 #include "compiler/ir/passes.h"
 #include "compiler/simd/schedule/frames.h"
+#include "compiler/simd/schedule/in_step.h"
 
 namespace lockstep::simd {
 namespace {
@@ -26,6 +27,8 @@ constexpr size_t kMaxLoops = 32;
 /// Code that several loops reach is copied for each. A region joins an earlier loop rather than pass these limits.
 constexpr size_t kMaxCopiedInstructions = 2500;
 constexpr size_t kMaxCopiedPerRegion = 800;
+/// Gangs that are in step carry variables from each region to any other.
+constexpr size_t kMaxRegionsInStep = 128;
 
 /// Unlike LLVM's pass, leaves the blocks as they are.
 void remove_dead_code(Function& function) {
@@ -75,6 +78,12 @@ Blocks blocks_between(BasicBlock* first, BasicBlock* beyond) {
 ///       if (!arrived) return 1
 ///       ready = arrived, arrived = {}, flip the phase   // the barrier completes
 ///     }
+///
+/// Gangs that are in step share one resume point, and one copy of the values that they have in common:
+///
+///     for (point = the first; point != kFinished; point = next, common = own)
+///       for (gang in the block)                         // the loop that has that region
+///         own = common, run it until it stops, and set next
 class Rounds {
  public:
   Rounds(GangBuilder& builder, const GangLoop& loop, ArrayRef<Suspension> suspensions, const Gangs& gangs)
@@ -85,30 +94,15 @@ class Rounds {
 
   uint32_t run() {
     const uint32_t bytes = make_frames();
-    for (AllocaInst** variable : {&phase_, &ready_, &arrived_, &todo_, &polled_}) {
-      *variable = builder_.new_variable(builder_.getInt32Ty());
-    }
     for (const Suspension& suspension : suspensions_) {
       reopen(suspension.from);
       builder_.CreateBr(loop_.next);
     }
     deal_regions();
-    record_stops();
-
-    BasicBlock* round = builder_.new_block("round");
-    BasicBlock* pick = builder_.new_block("pick");
     BasicBlock* picked = builder_.new_block("picked");
     reopen(loop_.after);
     builder_.CreateBr(picked);
-    begin(round);
-    builder_.SetInsertPoint(round);
-    set(todo_, get(ready_));
-    set(ready_, constant(0));
-    builder_.CreateBr(pick);
-    pick_loop(pick, picked);
-    builder_.SetInsertPoint(picked);
-    leave_if(builder_.CreateIsNotNull(get(todo_)), [&] { builder_.CreateBr(pick); });
-    end_round(round);
+    in_step_ ? run_in_step(picked) : run_apart(picked);
     EliminateUnreachableBlocks(function_);
     return bytes;
   }
@@ -116,7 +110,7 @@ class Rounds {
  private:
   BasicBlock* turn() const { return loop_.column->getParent(); }
   Value* constant(uint32_t value) { return builder_.getInt32(value); }
-  Value* get(AllocaInst* variable) { return builder_.CreateLoad(builder_.getInt32Ty(), variable); }
+  Value* get(AllocaInst* variable) { return builder_.CreateLoad(variable->getAllocatedType(), variable); }
   void set(AllocaInst* variable, Value* value) { builder_.CreateStore(value, variable); }
   Value* read(Value* pointer) { return builder_.in_state(builder_.CreateLoad(builder_.getInt32Ty(), pointer)); }
   void write(Value* value, Value* pointer) { builder_.in_state(builder_.CreateStore(value, pointer)); }
@@ -145,6 +139,10 @@ class Rounds {
     remove_dead_code(function_);
     // A value that leaves an inner loop is then stored once, after the loop.
     ir::run_passes(function_, "lcssa");
+    std::optional<InstructionSet> differing;
+    if (builder_.options().enabled(Optimization::UniformBarriers) && starts_.size() <= kMaxRegionsInStep)
+      differing = prove_in_step(function_, loop_, suspensions_);
+    in_step_ = differing.has_value();
 
     const uint32_t points_bytes = alignTo((gangs_.max_gangs() + kept().size()) * sizeof(uint32_t), kVectorAlign);
     builder_.SetInsertPoint(function_.getEntryBlock().getTerminator());
@@ -155,9 +153,11 @@ class Rounds {
     point_ = builder_.CreateGEP(builder_.getInt32Ty(), points_, index);
     auto* offset = builder_.Insert(BinaryOperator::CreateMul(index, builder_.getInt64(0)));
     auto* frame = cast<Instruction>(builder_.CreatePtrAdd(builder_.at(points_, points_bytes), offset));
-    const uint32_t frame_bytes = keep_in_frame(builder_, ArrayRef(starts_).drop_front(), frame);
-    offset->setOperand(1, builder_.getInt64(frame_bytes));
-    return points_bytes + gangs_.max_gangs() * frame_bytes;
+    const auto is_common = [&](const Instruction& value) { return differing && !differing->contains(&value); };
+    const Frames frames = keep_in_frame(builder_, ArrayRef(starts_).drop_front(), frame, is_common);
+    own_ = frames.common;
+    offset->setOperand(1, builder_.getInt64(frames.bytes));
+    return points_bytes + gangs_.max_gangs() * frames.bytes;
   }
 
   void deal_regions() {
@@ -221,13 +221,13 @@ class Rounds {
   }
 
   /// Makes the loop run the gangs that are at the start of those regions.
-  void admit(ArrayRef<size_t> regions) {
+  void admit(ArrayRef<size_t> regions, function_ref<Value*()> point) {
     reopen(turn());
-    if (regions.size() == 1 && regions.front() == 0) {
-      builder_.CreateBr(starts_.front());
+    if (regions.size() == 1 && (in_step_ || regions.front() == 0)) {
+      builder_.CreateBr(starts_[regions.front()]);
       return;
     }
-    SwitchInst* choice = builder_.CreateSwitch(builder_.CreateXor(read(point_), get(phase_)), loop_.next);
+    SwitchInst* choice = builder_.CreateSwitch(point(), loop_.next);
     for (size_t region : regions) choice->addCase(builder_.getInt32(region), starts_[region]);
   }
 
@@ -271,12 +271,18 @@ class Rounds {
     }
   }
 
-  void pick_loop(BasicBlock* pick, BasicBlock* picked) {
-    SmallVector<BasicBlock*> loops;
+  /// Returns each loop's first block. `point` reads a gang's region.
+  Blocks make_loops(BasicBlock* picked, function_ref<Value*()> point) {
+    Blocks loops;
     for (const auto& regions : regions_) {
-      admit(regions);
+      admit(regions, point);
       loops.push_back(copy_loop(picked));
     }
+    return loops;
+  }
+
+  void pick_loop(BasicBlock* pick, BasicBlock* picked) {
+    const Blocks loops = make_loops(picked, [&] { return builder_.CreateXor(read(point_), get(phase_)); });
     builder_.SetInsertPoint(pick);
     Value* todo = get(todo_);
     set(todo_, builder_.CreateAnd(todo, builder_.CreateSub(todo, constant(1))));
@@ -295,10 +301,68 @@ class Rounds {
     set(ready_, get(arrived_));
     set(arrived_, constant(0));
     set(phase_, builder_.CreateXor(get(phase_), kPhase));
+    count_votes();
+    builder_.CreateBr(round);
+  }
+
+  void count_votes() {
     Value* votes = builder_.context_field(offsetof(BlockContext, barrier_votes));
     write(read(votes), builder_.context_field(offsetof(BlockContext, barrier_result)));
     write(constant(0), votes);
-    builder_.CreateBr(round);
+  }
+
+  void run_apart(BasicBlock* picked) {
+    for (AllocaInst** variable : {&phase_, &ready_, &arrived_, &todo_, &polled_}) {
+      *variable = builder_.new_variable(builder_.getInt32Ty());
+    }
+    record_stops();
+    BasicBlock* round = builder_.new_block("round");
+    BasicBlock* pick = builder_.new_block("pick");
+    begin(round);
+    builder_.SetInsertPoint(round);
+    set(todo_, get(ready_));
+    set(ready_, constant(0));
+    builder_.CreateBr(pick);
+    pick_loop(pick, picked);
+    builder_.SetInsertPoint(picked);
+    leave_if(builder_.CreateIsNotNull(get(todo_)), [&] { builder_.CreateBr(pick); });
+    end_round(round);
+  }
+
+  void run_in_step(BasicBlock* picked) {
+    AllocaInst* point = builder_.new_variable(builder_.getInt32Ty());
+    AllocaInst* next = builder_.new_variable(builder_.getInt32Ty());
+    for (const auto& [index, suspension] : enumerate(suspensions_)) {
+      builder_.SetInsertPoint(suspension.from->getTerminator());
+      set(next, constant(index + 1));
+    }
+    builder_.SetInsertPoint(loop_.end->getTerminator());
+    set(next, constant(kFinished));
+    SmallVector<AllocaInst*> common;
+    builder_.SetInsertPoint(turn()->getTerminator());
+    for (AllocaInst* own : own_) {
+      common.push_back(builder_.new_variable(own->getAllocatedType()));
+      set(own, get(common.back()));
+    }
+
+    BasicBlock* pick = builder_.new_block("pick");
+    reopen(&function_.getEntryBlock());
+    set(point, constant(0));
+    write(constant(0), builder_.context_field(offsetof(BlockContext, barrier_votes)));
+    builder_.CreateBr(pick);
+    const Blocks loops = make_loops(picked, [&] { return get(point); });
+    BasicBlock* finished = builder_.new_block();
+    builder_.SetInsertPoint(finished);
+    builder_.CreateRet(constant(1));
+    builder_.SetInsertPoint(pick);
+    SwitchInst* choice = builder_.CreateSwitch(get(point), finished);
+    for (const auto& [region, loop] : enumerate(loop_of_)) choice->addCase(builder_.getInt32(region), loops[loop]);
+
+    builder_.SetInsertPoint(picked);
+    set(point, get(next));
+    for (const auto& [own, shared] : zip_equal(own_, common)) set(shared, get(own));
+    if (any_of(suspensions_, [](const Suspension& each) { return each.votes; })) count_votes();
+    builder_.CreateBr(pick);
   }
 
   GangBuilder& builder_;
@@ -311,6 +375,9 @@ class Rounds {
   /// Each loop's regions, and each region's loop.
   SmallVector<SmallVector<size_t, 2>> regions_;
   SmallVector<size_t> loop_of_;
+  bool in_step_ = false;
+  /// The running gang's copies of what gangs that are in step have in common.
+  SmallVector<AllocaInst*> own_;
   Value* points_ = nullptr;
   Value* point_ = nullptr;
   AllocaInst* phase_ = nullptr;

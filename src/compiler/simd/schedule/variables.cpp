@@ -58,11 +58,45 @@ void promote_short_lived(Function& function) {
   }
 }
 
+/// A variable that is cleared on some ways round a loop, and untouched on the others, becomes a cycle of phis that only
+/// ever holds that constant. It would take up a slot in each frame.
+void fold_constant_phis(Function& function) {
+  DenseMap<PHINode*, Constant*> constants;
+  SmallVector<PHINode*> work;
+  // Null stands for more than one value.
+  const auto offer = [&](PHINode* phi, Constant* constant) {
+    const auto [entry, added] = constants.try_emplace(phi, constant);
+    if (added || (entry->second != constant && std::exchange(entry->second, nullptr))) work.push_back(phi);
+  };
+  for (BasicBlock& block : function) {
+    for (PHINode& phi : block.phis()) {
+      for (Value* input : phi.incoming_values()) {
+        if (!isa<PHINode>(input)) offer(&phi, dyn_cast<Constant>(input));
+      }
+    }
+  }
+  while (!work.empty()) {
+    PHINode* phi = work.pop_back_val();
+    for (User* user : phi->users()) {
+      if (auto* next = dyn_cast<PHINode>(user)) offer(next, constants.lookup(phi));
+    }
+  }
+  for (BasicBlock& block : function) {
+    for (PHINode& phi : make_early_inc_range(block.phis())) {
+      Constant* constant = constants.lookup(&phi);
+      if (!constant) continue;
+      phi.replaceAllUsesWith(constant);
+      phi.eraseFromParent();
+    }
+  }
+}
+
 }  // namespace
 
 void promote_variables(Function& function) {
   if (function.size() >= kManyBlocks) promote_short_lived(function);
   ir::run_passes(function, "mem2reg");
+  fold_constant_phis(function);
 }
 
 }  // namespace lockstep::simd

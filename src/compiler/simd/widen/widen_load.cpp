@@ -4,6 +4,7 @@
 
 #include "compiler/simd/widen/address.h"
 #include "compiler/simd/widen/butterfly.h"
+#include "compiler/simd/widen/near_gather.h"
 #include "compiler/simd/widen/widen_row.h"
 
 namespace lockstep::simd {
@@ -32,8 +33,9 @@ class Loader {
           butterfly->holds(), Likely, [&] { return butterfly->load(displacement_); }, [&] { return lane_by_lane(); });
     }
     const Layout& layout = *address_.layout();
-    // A clamp to the edge of a small tile spoils the layout of most gangs.
-    const bool often_fails = address_.is_private() && any_of(layout.assumptions, IsaPred<MinMaxIntrinsic>);
+    // A clamp spoils the layout of each gang at an edge.
+    const bool often_fails =
+        any_of(layout.assumptions, IsaPred<MinMaxIntrinsic>) && (address_.is_private() || may_gather_near(widener_));
     return builder_.choose(
         builder_.CreateAnd(address_.layout_holds(), is_readable(layout)), Likely, [&] { return assemble(layout); },
         [&] { return often_fails ? gather() : lane_by_lane(); });
@@ -47,8 +49,10 @@ class Loader {
     const auto is_wide = [&](const Layout::Group& group) {
       return layout.span(group) + bytes_ > abi::kReadablePadding;
     };
-    if (exact || groups.size() > 4 || any_of(groups, is_wide)) return builder_.is_full(widener_.mask);
     Value* readable = builder_.getTrue();
+    // Lanes that are known to be idle load nothing.
+    if (!exact && isa<ConstantInt>(widener_.mask)) return readable;
+    if (exact || groups.size() > 4 || any_of(groups, is_wide)) return builder_.is_full(widener_.mask);
     if (groups.size() == 1) return readable;
     for (const Layout::Group& group : groups) {
       readable = builder_.CreateAnd(builder_.CreateIsNotNull(builder_.CreateAnd(widener_.mask, group.lanes)), readable);
@@ -75,7 +79,9 @@ class Loader {
   /// Covers the lanes' addresses with as few vector loads as reach them, and shuffles those together.
   Value* fill_register(const Layout& layout, unsigned first, unsigned count) {
     const int64_t reach = std::min<int64_t>(builder_.unit().bits / 8, kWidestVectorBytes);
-    const SmallVector<unsigned> lanes = layout.by_value(first, count);
+    SmallVector<unsigned> lanes = layout.by_value(first, count);
+    erase_if(lanes, [&](unsigned lane) { return widener_.is_known_idle(lane); });
+    if (lanes.empty()) return Constant::getNullValue(FixedVectorType::get(element_, count));
     Value* result = PoisonValue::get(FixedVectorType::get(element_, count));
     for (ArrayRef<unsigned> left = lanes; !left.empty();) {
       const unsigned start = left.front();
@@ -93,7 +99,7 @@ class Loader {
       unsigned loaded = widener_.exact_loads ? needed : bit_ceil(needed);
       // Reading on past the group's end could leave the padding of an active lane at its start.
       if (layout.offsets[start] + loaded * bytes_ - *min_element(layout.offsets) > abi::kReadablePadding &&
-          widener_.mask != builder_.all_lanes()) {
+          !isa<ConstantInt>(widener_.mask)) {
         loaded = needed;
       }
       Value* window = load_run(loaded, address_.lane_pointer(start, displacement_));
@@ -110,7 +116,7 @@ class Loader {
       result =
           builder_.CreateShuffleVector(result, loaded == count ? window : builder_.pick(window, count, place), sources);
     }
-    return result;
+    return lanes.size() == count ? result : builder_.CreateFreeze(result);
   }
 
   Value* lane_by_lane() {
@@ -125,12 +131,17 @@ class Loader {
     address_.note("gather");
     Address::Indexed indexed = address_.indexed();
     indexed.base = builder_.at(indexed.base, displacement_);
-    const auto each = [&] { return gather_each(indexed); };
+    const auto far = [&] { return gather_each(indexed); };
+    const bool may_be_near = can_gather_near(widener_, address_, indexed, element_);
+    const auto each = [&] { return may_be_near ? gather_near(widener_, address_, indexed, element_, far) : far(); };
+    // A clamp has spoilt the layout.
+    if (address_.layout() && may_be_near) return each();
     if (indexed.from_data || widener_.exact_loads || !builder_.options().enabled(Optimization::RunTimeTests))
       return each();
 
     const auto start = [&](int64_t step) { return address_.pointer(indexed, address_.first_index(indexed, step)); };
     const auto same_or_each = [&] {
+      if (address_.space() == abi::Space::Local) return each();
       return builder_.choose(
           address_.steps_by(indexed, 0), Even, [&] { return builder_.splat(address_.load(element_, start(0))); }, each);
     };

@@ -38,10 +38,11 @@ class Storer {
   /// Lanes whose addresses follow one another.
   using Run = SmallVector<unsigned, 8>;
 
-  std::vector<Run> runs_of(const Layout& layout, bool& overlaps) const {
+  std::vector<Run> runs_of(const Layout& layout, bool& overlaps, bool without_idle = false) const {
     const auto place = [&](unsigned lane) { return std::pair(layout.leaders[lane], layout.offsets[lane]); };
     std::vector<Run> runs;
     for (unsigned lane : layout.by_value(0, builder_.width())) {
+      if (without_idle && widener_.is_known_idle(lane)) continue;
       if (!runs.empty()) {
         const auto [leader, offset] = place(runs.back().back());
         if (place(lane) == std::pair(leader, offset)) {
@@ -81,7 +82,7 @@ class Storer {
 
   void store_runs(const Layout& layout) {
     bool overlaps = false;
-    const std::vector<Run> runs = runs_of(layout, overlaps);
+    std::vector<Run> runs = runs_of(layout, overlaps);
     Value* vector = widener_.values.vector(value_);
     const auto whole = [&] {
       for (const Run& run : runs) {
@@ -95,21 +96,25 @@ class Storer {
         store_masked(part(vector, run), address_.lane_pointer(run.front()), part(flags, run), runs.size() == 1);
       }
     };
-    const auto each = [&] { lane_by_lane(); };
+    // Where no two lanes can meet, the order that is cheaper to loop in will do.
+    const bool apart = !overlaps && layout.assumptions.empty() && layout.groups().size() == 1;
+    const auto each = [&] { lane_by_lane(apart ? GangBuilder::Order::Ascending : GangBuilder::Order::Descending); };
 
     Value* holds = address_.layout_holds();
     Value* full = builder_.is_full(widener_.mask);
     const auto is_vector = [](const Run& run) { return run.size() >= 4 && has_single_bit(run.size()); };
     if (overlaps || !all_of(runs, is_vector) || !(can_mask() || (address_.is_private() && runs.size() == 1))) {
-      return builder_.branch(builder_.CreateAnd(holds, full), Likely, whole, each);
+      if (!isa<ConstantInt>(widener_.mask))
+        return builder_.branch(builder_.CreateAnd(holds, full), Likely, whole, each);
+      runs = runs_of(layout, overlaps, /*without_idle=*/true);
+      return builder_.branch(holds, Likely, whole, each);
     }
     builder_.branch(holds, Likely, [&] { builder_.branch(full, Likely, whole, masked); }, each);
   }
 
-  void lane_by_lane() {
+  void lane_by_lane(GangBuilder::Order order = GangBuilder::Order::Descending) {
     const GangBuilder::Scratch values(builder_, widener_.values.scalar_or_vector(value_));
-    address_.for_each([&](Value* lane, Value* pointer) { address_.store(values.get(lane), pointer); },
-                      GangBuilder::Order::Descending);
+    address_.for_each([&](Value* lane, Value* pointer) { address_.store(values.get(lane), pointer); }, order);
   }
 
   void scatter() {

@@ -22,6 +22,11 @@ struct Widener {
   /// Handles all but phis, terminators, barriers and yields.
   void widen(llvm::Instruction& instruction);
 
+  bool is_known_idle(unsigned lane) const {
+    const auto* known = llvm::dyn_cast<llvm::ConstantInt>(mask);
+    return known && !known->getValue()[lane];
+  }
+
   GangBuilder builder;
   LaneValues values;
   Layouts layouts;
@@ -40,6 +45,7 @@ struct Widener {
   llvm::SmallDenseMap<const llvm::Value*, llvm::AllocaInst*, 2> filled_tiles;
   /// How many calls of Primitive::Reach have been widened.
   unsigned reaches = 0;
+  unsigned near_gathers = 0;
   /// How much of abi::BlockContext::tallies has been given out.
   uint32_t tally_bytes = 0;
   std::set<std::string> notes;
