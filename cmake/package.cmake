@@ -25,7 +25,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Compiles unmodified CUDA C++ and runs it o
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${LOCKSTEP_TOOLKIT}/lib64)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libomp-22-dev, lld-22, llvm-22")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libclang-rt-22-dev, libomp-22-dev, lld-22, llvm-22")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gdb, libopenmpi-dev")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/packaging/postinst ${PROJECT_SOURCE_DIR}/packaging/prerm)
 include(CPack)

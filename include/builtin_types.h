@@ -1,6 +1,7 @@
 /* Every type of the runtime API. */
 #pragma once
 
+#include "device_types.h"
 #include "driver_types.h"
 #include "texture_types.h"
 #include "vector_types.h"

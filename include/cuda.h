@@ -6,7 +6,11 @@
 
 #include "lockstep/driver_api_types.h"
 #include "lockstep/driver_textures.h"
+#include "lockstep/driver_virtual_memory.h"
+// Lockstep's own code calls none of these.
+#ifndef LOCKSTEP_API_BUILD
 #include "lockstep/driver_unsupported.h"
+#endif
 
 #define CUDA_VERSION LOCKSTEP_CUDA_VERSION
 
@@ -43,6 +47,7 @@
 #define cuMemcpyDtoHAsync cuMemcpyDtoHAsync_v2
 #define cuMemcpyDtoDAsync cuMemcpyDtoDAsync_v2
 #define cuMemcpy2D cuMemcpy2D_v2
+#define cuMemcpy2DUnaligned cuMemcpy2DUnaligned_v2
 #define cuMemcpy2DAsync cuMemcpy2DAsync_v2
 #define cuMemcpy3D cuMemcpy3D_v2
 #define cuMemcpy3DAsync cuMemcpy3DAsync_v2
@@ -88,6 +93,7 @@ LOCKSTEP_API CUresult cuDeviceGetPCIBusId(char* pciBusId, int length, CUdevice d
 LOCKSTEP_API CUresult cuDeviceTotalMem(size_t* bytes, CUdevice device);
 LOCKSTEP_API CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device);
 LOCKSTEP_API CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice device);
+LOCKSTEP_API CUresult cuDeviceGetProperties(CUdevprop* properties, CUdevice device);
 typedef enum CUdevice_P2PAttribute_enum {
   CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK = 1,
   CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED,
@@ -120,6 +126,7 @@ LOCKSTEP_API CUresult cuCtxDisablePeerAccess(CUcontext peerContext);
 LOCKSTEP_API CUresult cuCtxGetDevice(CUdevice* device);
 LOCKSTEP_API CUresult cuCtxGetDevice_v2(CUdevice* device, CUcontext context);
 LOCKSTEP_API CUresult cuCtxGetFlags(unsigned int* flags);
+LOCKSTEP_API CUresult cuCtxGetApiVersion(CUcontext context, unsigned int* version);
 LOCKSTEP_API CUresult cuCtxGetId(CUcontext context, unsigned long long* id);
 LOCKSTEP_API CUresult cuCtxSynchronize(void);
 LOCKSTEP_API CUresult cuCtxSynchronize_v2(CUcontext context);
@@ -135,6 +142,8 @@ LOCKSTEP_API CUresult cuModuleLoad(CUmodule* module, const char* path);
 LOCKSTEP_API CUresult cuModuleLoadData(CUmodule* module, const void* image);
 LOCKSTEP_API CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned int numOptions,
                                          CUjit_option* options, void** optionValues);
+LOCKSTEP_API CUresult cuModuleLoadFatBinary(CUmodule* module, const void* image);
+LOCKSTEP_API CUresult cuModuleGetFunctionCount(unsigned int* count, CUmodule module);
 LOCKSTEP_API CUresult cuModuleUnload(CUmodule module);
 LOCKSTEP_API CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name);
 LOCKSTEP_API CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* bytes, CUmodule module, const char* name);
@@ -146,6 +155,30 @@ LOCKSTEP_API CUresult cuLinkAddFile(CUlinkState state, CUjitInputType type, cons
                                     CUjit_option* options, void** optionValues);
 LOCKSTEP_API CUresult cuLinkComplete(CUlinkState state, void** image, size_t* size);
 LOCKSTEP_API CUresult cuLinkDestroy(CUlinkState state);
+
+// Libraries
+
+LOCKSTEP_API CUresult cuLibraryLoadData(CUlibrary* library, const void* image, CUjit_option* jitOptions,
+                                        void** jitOptionValues, unsigned int numJitOptions, CUlibraryOption* options,
+                                        void** optionValues, unsigned int numOptions);
+LOCKSTEP_API CUresult cuLibraryLoadFromFile(CUlibrary* library, const char* path, CUjit_option* jitOptions,
+                                            void** jitOptionValues, unsigned int numJitOptions,
+                                            CUlibraryOption* options, void** optionValues, unsigned int numOptions);
+LOCKSTEP_API CUresult cuLibraryUnload(CUlibrary library);
+LOCKSTEP_API CUresult cuLibraryGetKernel(CUkernel* kernel, CUlibrary library, const char* name);
+LOCKSTEP_API CUresult cuLibraryGetKernelCount(unsigned int* count, CUlibrary library);
+LOCKSTEP_API CUresult cuLibraryEnumerateKernels(CUkernel* kernels, unsigned int count, CUlibrary library);
+LOCKSTEP_API CUresult cuLibraryGetModule(CUmodule* module, CUlibrary library);
+LOCKSTEP_API CUresult cuLibraryGetGlobal(CUdeviceptr* address, size_t* bytes, CUlibrary library, const char* name);
+LOCKSTEP_API CUresult cuLibraryGetManaged(CUdeviceptr* address, size_t* bytes, CUlibrary library, const char* name);
+LOCKSTEP_API CUresult cuKernelGetFunction(CUfunction* function, CUkernel kernel);
+LOCKSTEP_API CUresult cuKernelGetLibrary(CUlibrary* library, CUkernel kernel);
+LOCKSTEP_API CUresult cuKernelGetName(const char** name, CUkernel kernel);
+LOCKSTEP_API CUresult cuKernelGetParamInfo(CUkernel kernel, size_t index, size_t* offset, size_t* size);
+LOCKSTEP_API CUresult cuKernelGetAttribute(int* value, CUfunction_attribute attribute, CUkernel kernel,
+                                           CUdevice device);
+LOCKSTEP_API CUresult cuKernelSetAttribute(CUfunction_attribute attribute, int value, CUkernel kernel, CUdevice device);
+LOCKSTEP_API CUresult cuKernelSetCacheConfig(CUkernel kernel, CUfunc_cache config, CUdevice device);
 
 // Allocation
 
@@ -204,6 +237,7 @@ LOCKSTEP_API CUresult cuMemcpyPeer(CUdeviceptr dst, CUcontext dstContext, CUdevi
 LOCKSTEP_API CUresult cuMemcpyPeerAsync(CUdeviceptr dst, CUcontext dstContext, CUdeviceptr src, CUcontext srcContext,
                                         size_t bytes, CUstream stream);
 LOCKSTEP_API CUresult cuMemcpy2D(const CUDA_MEMCPY2D* copy);
+LOCKSTEP_API CUresult cuMemcpy2DUnaligned(const CUDA_MEMCPY2D* copy);
 LOCKSTEP_API CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* copy, CUstream stream);
 LOCKSTEP_API CUresult cuMemcpy3D(const CUDA_MEMCPY3D* copy);
 LOCKSTEP_API CUresult cuMemcpy3DAsync(const CUDA_MEMCPY3D* copy, CUstream stream);
@@ -261,6 +295,8 @@ LOCKSTEP_API CUresult cuLaunchCooperativeKernel(CUfunction f, unsigned int gridD
                                                 void** kernelParams);
 LOCKSTEP_API CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction f, void** kernelParams, void** extra);
 LOCKSTEP_API CUresult cuFuncLoad(CUfunction f);
+LOCKSTEP_API CUresult cuFuncGetName(const char** name, CUfunction f);
+LOCKSTEP_API CUresult cuFuncGetModule(CUmodule* module, CUfunction f);
 LOCKSTEP_API CUresult cuFuncGetParamInfo(CUfunction f, size_t index, size_t* offset, size_t* size);
 LOCKSTEP_API CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction f);
 LOCKSTEP_API CUresult cuFuncSetAttribute(CUfunction f, CUfunction_attribute attribute, int value);
@@ -270,6 +306,24 @@ LOCKSTEP_API CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* numBlocks
 LOCKSTEP_API CUresult cuOccupancyMaxPotentialBlockSize(int* minGridSize, int* blockSize, CUfunction f,
                                                        CUoccupancyB2DSize blockSizeToDynamicSMemSize,
                                                        size_t dynamicSMemSize, int blockSizeLimit);
+LOCKSTEP_API CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlocks, CUfunction f, int blockSize,
+                                                                           size_t dynamicSMemSize, unsigned int flags);
+LOCKSTEP_API CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int* minGridSize, int* blockSize, CUfunction f,
+                                                                CUoccupancyB2DSize blockSizeToDynamicSMemSize,
+                                                                size_t dynamicSMemSize, int blockSizeLimit,
+                                                                unsigned int flags);
+
+// The launches of CUDA 2
+
+LOCKSTEP_API CUresult cuFuncSetBlockShape(CUfunction f, int x, int y, int z);
+LOCKSTEP_API CUresult cuFuncSetSharedSize(CUfunction f, unsigned int bytes);
+LOCKSTEP_API CUresult cuParamSetSize(CUfunction f, unsigned int bytes);
+LOCKSTEP_API CUresult cuParamSeti(CUfunction f, int offset, unsigned int value);
+LOCKSTEP_API CUresult cuParamSetf(CUfunction f, int offset, float value);
+LOCKSTEP_API CUresult cuParamSetv(CUfunction f, int offset, void* value, unsigned int bytes);
+LOCKSTEP_API CUresult cuLaunch(CUfunction f);
+LOCKSTEP_API CUresult cuLaunchGrid(CUfunction f, int gridWidth, int gridHeight);
+LOCKSTEP_API CUresult cuLaunchGridAsync(CUfunction f, int gridWidth, int gridHeight, CUstream stream);
 
 // Graphs
 

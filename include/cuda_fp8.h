@@ -1,9 +1,10 @@
-// The two 8-bit floating-point formats, alone and in vectors. They convert, and have no arithmetic.
+// The two 8-bit floating-point formats and the scale e8m0, alone and in vectors. They convert, and have no arithmetic.
 #ifndef __CUDA_FP8_H__
 #define __CUDA_FP8_H__
 #ifdef __cplusplus
 
 #include "cuda_bf16.h"
+#include "lockstep/tiny_floats.h"
 
 #define __CUDA_FP8_TYPES_EXIST__
 
@@ -121,6 +122,46 @@ typedef __lockstep_fp8x2<__NV_E4M3> __nv_fp8x2_e4m3;
 typedef __lockstep_fp8x2<__NV_E5M2> __nv_fp8x2_e5m2;
 typedef __lockstep_fp8x4<__NV_E4M3> __nv_fp8x4_e4m3;
 typedef __lockstep_fp8x4<__NV_E5M2> __nv_fp8x4_e5m2;
+
+// E8M0 is a power of two from 2^-127 to 2^127, or a NaN. The sign is dropped, and the rounding is up or else down.
+__LOCKSTEP_HOST_DEVICE __nv_fp8_storage_t __nv_cvt_double_to_e8m0(double __a, __nv_saturation_t __saturation,
+                                                                  cudaRoundMode __rounding) {
+  if (__a != __a) return 0xff;
+  const unsigned long long __bits = __lockstep_bits_as<unsigned long long>(__a) << 1;
+  const bool __rounds_up = __rounding == cudaRoundPosInf, __is_finite = __bits >> 53 != 0x7ff;
+  const int __biased = (int)(__bits >> 53) - 1023 + 127 + (__rounds_up && __bits << 11 != 0);
+  if (__biased > 0xfe) return __saturation == __NV_NOSAT && (__rounds_up || !__is_finite) ? 0xff : 0xfe;
+  return __biased < 0 ? 0 : __biased;
+}
+
+__LOCKSTEP_HOST_DEVICE __nv_bfloat16_raw __nv_cvt_e8m0_to_bf16raw(__nv_fp8_storage_t __a) {
+  return {(unsigned short)(__a == 0xff ? 0x7fff : __a == 0 ? 0x40 : __a << 7)};
+}
+
+__LOCKSTEP_HOST_DEVICE __nv_bfloat162_raw __nv_cvt_e8m0x2_to_bf162raw(__nv_fp8x2_storage_t __a) {
+  return {__nv_cvt_e8m0_to_bf16raw(__a & 255).x, __nv_cvt_e8m0_to_bf16raw(__a >> 8).x};
+}
+
+__LOCKSTEP_TINY_CONVERSIONS(e8m0, __nv_fp8x2_storage_t, 8, __nv_saturation_t)
+__LOCKSTEP_TINY_FROM_PAIR(e8m0, __nv_fp8x2_storage_t, 8, bfloat162raw, __nv_bfloat162_raw, __bfloat1622float2,
+                          __nv_saturation_t)
+
+struct __lockstep_e8m0 {
+  typedef __nv_fp8x2_storage_t __pair;
+  typedef __nv_fp8x4_storage_t __quad;
+  static constexpr int __bits = 8;
+
+  static __LOCKSTEP_HOST_DEVICE unsigned char __encode(double __a) {
+    return __nv_cvt_double_to_e8m0(__a, __NV_SATFINITE, cudaRoundPosInf);
+  }
+  static __LOCKSTEP_HOST_DEVICE float __decode(unsigned char __a) {
+    return __bfloat162float(__nv_cvt_e8m0_to_bf16raw(__a));
+  }
+};
+
+typedef __lockstep_tiny<__lockstep_e8m0> __nv_fp8_e8m0;
+typedef __lockstep_tiny2<__lockstep_e8m0> __nv_fp8x2_e8m0;
+typedef __lockstep_tiny4<__lockstep_e8m0> __nv_fp8x4_e8m0;
 
 #endif
 #endif

@@ -16,7 +16,10 @@
 #define LOCKSTEP_PER_THREAD(name)
 #endif
 
+// Lockstep's own code calls none of these.
+#ifndef LOCKSTEP_API_BUILD
 #include "lockstep/unsupported_api.h"
+#endif
 
 // Errors and versions
 
@@ -316,6 +319,24 @@ LOCKSTEP_API unsigned __cudaPushCallConfiguration(dim3 gridDim, dim3 blockDim, s
 LOCKSTEP_API cudaError_t cudaLaunchKernel_ptsz(const void* func, dim3 gridDim, dim3 blockDim, void** args,
                                                size_t sharedMem, cudaStream_t stream);
 #endif
+
+// Libraries
+
+LOCKSTEP_API cudaError_t cudaLibraryLoadData(cudaLibrary_t* library, const void* image, cudaJitOption* jitOptions,
+                                             void** jitOptionValues, unsigned int numJitOptions,
+                                             cudaLibraryOption* options, void** optionValues, unsigned int numOptions);
+LOCKSTEP_API cudaError_t cudaLibraryLoadFromFile(cudaLibrary_t* library, const char* path, cudaJitOption* jitOptions,
+                                                 void** jitOptionValues, unsigned int numJitOptions,
+                                                 cudaLibraryOption* options, void** optionValues,
+                                                 unsigned int numOptions);
+LOCKSTEP_API cudaError_t cudaLibraryUnload(cudaLibrary_t library);
+LOCKSTEP_API cudaError_t cudaLibraryGetKernel(cudaKernel_t* kernel, cudaLibrary_t library, const char* name);
+LOCKSTEP_API cudaError_t cudaLibraryGetKernelCount(unsigned int* count, cudaLibrary_t library);
+LOCKSTEP_API cudaError_t cudaLibraryEnumerateKernels(cudaKernel_t* kernels, unsigned int count, cudaLibrary_t library);
+LOCKSTEP_API cudaError_t cudaLibraryGetGlobal(void** devPtr, size_t* bytes, cudaLibrary_t library, const char* name);
+LOCKSTEP_API cudaError_t cudaLibraryGetManaged(void** devPtr, size_t* bytes, cudaLibrary_t library, const char* name);
+LOCKSTEP_API cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, cudaFuncAttribute attr, int value,
+                                                         int device);
 
 // Stream capture
 

@@ -1,4 +1,4 @@
-/* cuRAND's host API. Plain C; link with -lcurand. Only XORWOW and Philox generators can be created. */
+/* cuRAND's host API. Plain C; link with -lcurand. Only XORWOW, Philox and MRG32k3a generators can be created. */
 #ifndef CURAND_H_
 #define CURAND_H_
 

@@ -1,4 +1,4 @@
-// cuRAND's device API: distributions over the XORWOW and Philox generators. It also works on the host.
+// cuRAND's device API: distributions over the XORWOW, Philox and MRG32k3a generators. It also works on the host.
 #ifndef CURAND_KERNEL_H_
 #define CURAND_KERNEL_H_
 
@@ -6,6 +6,7 @@
 
 #include "curand.h"
 #include "lockstep/random_engines.h"
+#include "lockstep/random_mrg.h"
 
 // In (0, 1].
 __LOCKSTEP_HOST_DEVICE float __lockstep_uniform(unsigned __bits) {
@@ -16,23 +17,29 @@ __LOCKSTEP_HOST_DEVICE double __lockstep_uniform(unsigned __low, unsigned __high
 }
 
 // Box and Muller's transform.
-__LOCKSTEP_HOST_DEVICE float2 __lockstep_normal(unsigned __first, unsigned __second) {
-  const float __radius = sqrtf(-2 * logf(__lockstep_uniform(__first))), __unit = 6.2831855f / 4294967296.f;
-  const float __angle = fmaf((float)__second, __unit, __unit / 2);
+__LOCKSTEP_HOST_DEVICE float2 __lockstep_box_muller(float __uniform, float __angle) {
+  const float __radius = sqrtf(-2 * logf(__uniform));
 #ifdef __CUDA_ARCH__
   return {__radius * __sinf(__angle), __radius * __cosf(__angle)};
 #else
   return {__radius * sinf(__angle), __radius * cosf(__angle)};
 #endif
 }
-__LOCKSTEP_HOST_DEVICE double2 __lockstep_normal(uint4 __bits) {
-  const double __radius = sqrt(-2 * log(__lockstep_uniform(__bits.x, __bits.y)));
-  const double __half_turns = 2 * __lockstep_uniform(__bits.z, __bits.w);
+__LOCKSTEP_HOST_DEVICE double2 __lockstep_box_muller(double __uniform, double __half_turns) {
+  const double __radius = sqrt(-2 * log(__uniform));
 #ifdef __CUDA_ARCH__
   return {__radius * sinpi(__half_turns), __radius * cospi(__half_turns)};
 #else
   return {__radius * sin(3.141592653589793 * __half_turns), __radius * cos(3.141592653589793 * __half_turns)};
 #endif
+}
+
+__LOCKSTEP_HOST_DEVICE float2 __lockstep_normal(unsigned __first, unsigned __second) {
+  const float __unit = 6.2831855f / 4294967296.f;
+  return __lockstep_box_muller(__lockstep_uniform(__first), fmaf((float)__second, __unit, __unit / 2));
+}
+__LOCKSTEP_HOST_DEVICE double2 __lockstep_normal(uint4 __bits) {
+  return __lockstep_box_muller(__lockstep_uniform(__bits.x, __bits.y), 2 * __lockstep_uniform(__bits.z, __bits.w));
 }
 
 #define __LOCKSTEP_FOR_ANY_STATE \
@@ -55,6 +62,22 @@ __LOCKSTEP_FOR_ANY_STATE float2 curand_normal2(__State* __state) {
 }
 __LOCKSTEP_FOR_ANY_STATE double2 curand_normal2_double(__State* __state) {
   return __lockstep_normal(uint4{curand(__state), curand(__state), curand(__state), curand(__state)});
+}
+
+// MRG32k3a's values are not whole words, and one is enough for a double.
+__LOCKSTEP_HOST_DEVICE double curand_uniform_double(curandStateMRG32k3a* __state) {
+  return curand_MRG32k3a(__state) * 2.3283065498378288e-10;
+}
+__LOCKSTEP_HOST_DEVICE float curand_uniform(curandStateMRG32k3a* __state) {
+  return (float)curand_uniform_double(__state);
+}
+__LOCKSTEP_HOST_DEVICE float2 curand_normal2(curandStateMRG32k3a* __state) {
+  const float __first = curand_uniform(__state);
+  return __lockstep_box_muller(__first, curand_uniform(__state) * 6.2831855f);
+}
+__LOCKSTEP_HOST_DEVICE double2 curand_normal2_double(curandStateMRG32k3a* __state) {
+  const double __first = curand_uniform_double(__state);
+  return __lockstep_box_muller(__first, 2 * curand_uniform_double(__state));
 }
 
 // The flag says which kind the spare value is. The other kind drops it, and a log-normal one keeps the parameters that

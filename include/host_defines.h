@@ -36,6 +36,7 @@
 #endif
 
 #define __forceinline__ __inline__ __attribute__((always_inline))
+#define __inline_hint__
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
 #define __device_builtin__

@@ -20,6 +20,16 @@ namespace precision {
 struct tf32;
 }
 
+namespace experimental {
+namespace precision {
+struct u4;
+struct s4;
+struct b1;
+}  // namespace precision
+enum bmmaBitOp { bmmaBitOpXOR = 1, bmmaBitOpAND = 2 };
+enum bmmaAccumulateOp { bmmaAccumulateOpPOPC = 1 };
+}  // namespace experimental
+
 namespace detail {
 
 template <class T>
@@ -146,7 +156,15 @@ struct shape {
   static_assert(__is_same(T, double)            ? M == 8 && N == 8 && K == 4
                 : __is_same(T, precision::tf32) ? M == 16 && N == 16 && K == 8
                                                 : M * N == 256 && M >= 8 && N >= 8 && K == 16,
-                "there is no fragment of this shape and type; Lockstep has none for 4-bit or 1-bit elements");
+                "there is no fragment of this shape and type");
+};
+
+// A or B, of 8 lines of 128 bits. A lane holds one word of them.
+template <class Word, int Bits>
+struct packed_operand {
+  typedef Word element_type, storage_element_type;
+  static constexpr int num_elements = 32 / Bits, num_storage_elements = 1;
+  Word x[1];
 };
 
 }  // namespace detail
@@ -161,6 +179,24 @@ class fragment<matrix_a, M, N, K, T, Layout> : detail::shape<M, N, K, T>,
 template <int M, int N, int K, class T, class Layout>
 class fragment<matrix_b, M, N, K, T, Layout> : detail::shape<M, N, K, T>,
                                                public detail::operand<N, K, T, detail::is_transposed(M, N)> {};
+
+#define __LOCKSTEP_PACKED_FRAGMENT(Use, Layout, K, T, Word, bits)                                                   \
+  template <>                                                                                                       \
+  class fragment<Use, 8, 8, K, experimental::precision::T, Layout> : public detail::packed_operand<Word, bits> {};  \
+  __LOCKSTEP_DEVICE void load_matrix_sync(fragment<Use, 8, 8, K, experimental::precision::T, Layout>& a,            \
+                                          const void* data, unsigned stride) {                                      \
+    __syncwarp();                                                                                                   \
+    a.x[0] = ((const Word*)data)[size_t(detail::lane() / 4) * (stride / a.num_elements) + detail::lane() % 4];      \
+  }                                                                                                                 \
+  __LOCKSTEP_DEVICE void fill_fragment(fragment<Use, 8, 8, K, experimental::precision::T, Layout>& a, Word value) { \
+    a.x[0] = (value & ((1u << bits) - 1)) * (~0u / ((1u << bits) - 1));                                             \
+  }
+#define __LOCKSTEP_PACKED_FRAGMENTS(...)                       \
+  __LOCKSTEP_PACKED_FRAGMENT(matrix_a, row_major, __VA_ARGS__) \
+  __LOCKSTEP_PACKED_FRAGMENT(matrix_b, col_major, __VA_ARGS__)
+__LOCKSTEP_PACKED_FRAGMENTS(32, s4, int, 4)
+__LOCKSTEP_PACKED_FRAGMENTS(32, u4, unsigned, 4)
+__LOCKSTEP_PACKED_FRAGMENTS(128, b1, unsigned, 1)
 
 template <int M, int N, int K, class T>
 class fragment<accumulator, M, N, K, T> {
@@ -219,6 +255,35 @@ __LOCKSTEP_DEVICE void mma_sync(fragment<accumulator, M, N, K, Result>& d,
   }
 #pragma unroll
   for (int index = 0; index < d.num_elements; ++index) detail::assign(d.x[index], sums[index]);
+}
+
+#define __LOCKSTEP_PACKED_OPERANDS(K, T)                                                                             \
+  fragment<accumulator, 8, 8, K, int>&d, const fragment<matrix_a, 8, 8, K, experimental::precision::T, row_major>&a, \
+      const fragment<matrix_b, 8, 8, K, experimental::precision::T, col_major>&b,                                    \
+      const fragment<accumulator, 8, 8, K, int>&c
+#define __LOCKSTEP_PACKED_MMA(form)                                      \
+  asm volatile("mma.sync.aligned." form " {%0,%1}, {%2}, {%3}, {%4,%5};" \
+               : "=r"(d.x[0]), "=r"(d.x[1])                              \
+               : "r"(a.x[0]), "r"(b.x[0]), "r"(c.x[0]), "r"(c.x[1]))
+#define __LOCKSTEP_NIBBLE_PRODUCT(T)                                                           \
+  __LOCKSTEP_DEVICE void mma_sync(__LOCKSTEP_PACKED_OPERANDS(32, T), bool saturates = false) { \
+    if (saturates) {                                                                           \
+      __LOCKSTEP_PACKED_MMA("m8n8k32.row.col.satfinite.s32." #T "." #T ".s32");                \
+    } else {                                                                                   \
+      __LOCKSTEP_PACKED_MMA("m8n8k32.row.col.s32." #T "." #T ".s32");                          \
+    }                                                                                          \
+  }
+__LOCKSTEP_NIBBLE_PRODUCT(s4)
+__LOCKSTEP_NIBBLE_PRODUCT(u4)
+
+__LOCKSTEP_DEVICE void bmma_sync(__LOCKSTEP_PACKED_OPERANDS(128, b1),
+                                 experimental::bmmaBitOp operation = experimental::bmmaBitOpXOR,
+                                 experimental::bmmaAccumulateOp = experimental::bmmaAccumulateOpPOPC) {
+  if (operation == experimental::bmmaBitOpAND) {
+    __LOCKSTEP_PACKED_MMA("m8n8k128.row.col.s32.b1.b1.s32.and.popc");
+  } else {
+    __LOCKSTEP_PACKED_MMA("m8n8k128.row.col.s32.b1.b1.s32.xor.popc");
+  }
 }
 
 __LOCKSTEP_DEVICE float __float_to_tf32(float value) {

@@ -49,21 +49,12 @@ __LOCKSTEP_WIDE_VECTOR_FAMILIES(__LOCKSTEP_ALIGNED_VECTORS)
 #define __LOCKSTEP_CONSTEXPR
 #endif
 
-#ifdef __CUDA__
-template <int>
-struct __lockstep_index;
-#endif
-
 typedef struct dim3 {
   unsigned int x, y, z;
 #ifdef __cplusplus
   __host__ __device__ __LOCKSTEP_CONSTEXPR dim3(unsigned int __x = 1, unsigned int __y = 1, unsigned int __z = 1)
       : x(__x), y(__y), z(__z) {}
   __host__ __device__ __LOCKSTEP_CONSTEXPR dim3(uint3 __v) : x(__v.x), y(__v.y), z(__v.z) {}
-#ifdef __CUDA__
-  template <int __Register>
-  __device__ dim3(const __lockstep_index<__Register>& __v) : x(__v.x), y(__v.y), z(__v.z) {}
-#endif
 #if __cplusplus >= 201103L
   __host__ __device__ constexpr operator uint3() const { return uint3{x, y, z}; }
 #else

@@ -14,6 +14,10 @@
 #define LOCKSTEP_DEFAULT(value)
 #endif
 
+// Headers that bring their own driver types go by this macro.
+#ifndef CU_UUID_HAS_BEEN_DEFINED
+#define CU_UUID_HAS_BEEN_DEFINED
 typedef struct CUuuid_st {
   char bytes[16];
 } CUuuid;
+#endif

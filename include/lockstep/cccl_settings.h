@@ -1,6 +1,11 @@
 // Included first by Thrust, CUB and libcu++: see src/toolchain/install_cccl.sh.
 #pragma once
 
+// `lockstep nvcc` then tries again with that standard.
+#if defined(__CUDA__) && __cplusplus < 201703L
+#error "Thrust, CUB and libcu++ need C++17"
+#endif
+
 // Under clang they read CUDA_VERSION.
 #include "../cuda.h"
 

@@ -19,6 +19,7 @@ static inline __attribute__((device, always_inline)) double pow(double, double);
 #include "indices.h"
 #include "math.h"
 #include "atomics.h"
+#include "ordered_atomics.h"
 #include "integers.h"
 #include "memory.h"
 #include "warp.h"

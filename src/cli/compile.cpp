@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "cli/coverage.h"
 #include "cli/program.h"
+#include "compiler/ptx/register_estimate.h"
+#include "compiler/ptx/stack_use.h"
 #include "cuda/backend/backend.h"
 #include "toolchain/nvcc/build.h"
 #include "toolchain/nvcc/options.h"
@@ -44,6 +46,20 @@ void print_architectures(const char* prefix) {
   for (const int number : {75, 80, 86, 87, 89, 90}) fmt::print("{}_{}\n", prefix, number);
 }
 
+/// In the words of NVIDIA's assembler, which scripts look for.
+void print_resources(const std::string& text, int architecture) {
+  const ptx::Program program(text);
+  for (const ptx::KernelInterface& kernel : program.kernels()) {
+    const uint32_t shared = kernel.static_shared_bytes;
+    fmt::print(stderr,
+               "ptxas info    : Compiling entry function '{0}' for 'sm_{1}'\n"
+               "ptxas info    : Function properties for {0}\n    {2} bytes stack frame\n"
+               "ptxas info    : Used {3} registers{4} (Lockstep's estimate, which cannot tell spills)\n",
+               kernel.name, architecture, ptx::static_stack(program, kernel).bytes,
+               ptx::estimate_registers(program, kernel), shared ? fmt::format(", {} bytes smem", shared) : "");
+  }
+}
+
 }  // namespace
 
 void nvcc(const Arguments& arguments) {
@@ -53,8 +69,11 @@ void nvcc(const Arguments& arguments) {
     case Goal::Version: return print_nvcc_version();
     case Goal::ListArchitectures: return print_architectures("compute");
     case Goal::ListCodes: return print_architectures("sm");
-    default: return toolchain::build(options);
+    default: break;
   }
+  toolchain::build(options, [&](const std::string& ptx) {
+    if (options.shows_resources) print_resources(ptx, options.architecture_or_default());
+  });
 }
 
 void run(const Arguments& arguments) {

@@ -1,3 +1,5 @@
+#include "cli/debug.h"
+
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -46,6 +48,17 @@ void warn_of_missing_flags(const std::string& executable) {
 
 }  // namespace
 
+int run_gdb(const Arguments& arguments, config::Overrides environment) {
+  Arguments gdb = {
+      "gdb", "-ex", "set breakpoint pending on", "-ex", "set print thread-events off", "-ex", "skip -rfunction ^std::"};
+  toolchain::append(gdb, arguments);
+  environment.set("LOCKSTEP_BACKEND", "cpu");
+  environment.set("LOCKSTEP_DEBUGGER", "1");
+  // With one thread, a breakpoint is met by one block at a time, in order.
+  environment.set("LOCKSTEP_THREADS", "1");
+  return toolchain::run_to_end(gdb, environment);
+}
+
 void debug(const Arguments& arguments) {
   Arguments commands;
   bool checks = false;
@@ -73,10 +86,7 @@ void debug(const Arguments& arguments) {
       fail(Blame::User, "cannot run '{}': {}", executable.native(), std::strerror(errno));
     warn_of_missing_flags(executable);
   }
-  Arguments gdb = {"gdb", "--quiet",
-                   "-ex", "set breakpoint pending on",
-                   "-ex", "set print thread-events off",
-                   "-ex", "skip -rfunction ^std::"};
+  Arguments gdb = {"--quiet"};
   if (checks) {
     const std::filesystem::path script = folder.path() / "findings.py";
     write_file(script, kFindingsScript);
@@ -87,11 +97,7 @@ void debug(const Arguments& arguments) {
   gdb.insert(gdb.end(), commands.begin(), commands.end());
   gdb.insert(gdb.end(), {"--args", executable});
   gdb.insert(gdb.end(), program.command.begin() + 1, program.command.end());
-  program.environment.set("LOCKSTEP_BACKEND", "cpu");
-  program.environment.set("LOCKSTEP_DEBUGGER", "1");
-  // With one thread, a breakpoint is met by one block at a time, in order.
-  program.environment.set("LOCKSTEP_THREADS", "1");
-  throw Exit{toolchain::run_to_end(gdb, program.environment)};
+  throw Exit{run_gdb(gdb, program.environment)};
 }
 
 }  // namespace lockstep::cli

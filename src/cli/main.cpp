@@ -12,6 +12,7 @@
 #include "base/config.h"
 #include "base/error.h"
 #include "cli/commands.h"
+#include "cli/stand_ins/stand_ins.h"
 #include "toolchain/nvcc/precompiled.h"
 #include "toolchain/nvcc/process.h"
 
@@ -50,7 +51,8 @@ std::vector<Subcommand> subcommands() {
                         "its blocks.\n\n{}",
                         config::describe_for_help())),
       plain("env", "let a project's own build files find Lockstep", env,
-            "Prints the shell commands that make Lockstep the CUDA toolkit for make and CMake:\n\n"
+            "Prints the shell commands that make Lockstep the CUDA toolkit, for build files and for nvidia-smi and its "
+            "kin:\n\n"
             "  eval \"$(lockstep env)\"\n"),
       plain("precompile", "renew the precompiled CUDA headers", toolchain::precompile_preludes,
             "Precompiles the headers that every CUDA source includes, as building Lockstep does.\n"
@@ -67,7 +69,8 @@ void print_help() {
 }
 
 void dispatch(const Arguments& words) {
-  if (std::filesystem::path(words.at(0)).filename() == "nvcc") return nvcc({words.begin() + 1, words.end()});
+  if (const auto stand_in = stand_in_named(std::filesystem::path(words.at(0)).filename().native()))
+    return stand_in({words.begin() + 1, words.end()});
   if (words.size() < 2) fail(Blame::User, "no command; try `lockstep run FILE.cu` or `lockstep --help`");
   const std::string& name = words[1];
   if (asks_for_help(name) || name == "help") return print_help();

@@ -1,8 +1,8 @@
 # Headers of NVIDIA's toolkit that this one lacks. Each becomes an #error, so that the user is told why, and so that a copy
 # installed in a system folder is never compiled in its place.
 set(absent_headers
-    crt/host_config.h crt/host_defines.h cublas.h cudaEGL.h cudaGL.h cudaProfiler.h cudaTypedefs.h cuda_egl_interop.h
-    cuda_fp4.h cuda_fp6.h cuda_occupancy.h cudla.h cudnn.h cufftw.h cufile.h cupti.h curand_mtgp32_host.h cusolverDn.h
+    crt/host_config.h crt/host_defines.h cublas.h cudaEGL.h cudaGL.h cuda_egl_interop.h
+    cuda_occupancy.h cudla.h cudnn.h cufftw.h cufile.h cupti.h curand_mtgp32_host.h cusolverDn.h
     cusolverRf.h cusolverSp.h cusparse.h cusparse_v2.h nccl.h npp.h nppi.h npps.h nvJitLink.h nvfunctional nvjpeg.h nvml.h
     nvtx3/nvtx3.hpp nvvm.h)
 

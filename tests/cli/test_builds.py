@@ -202,6 +202,54 @@ class Builds(CommandTest):
         )
         self.assertEqual(self.in_toolkit("cmake -B out >&2; make -C out >&2; out/main").stdout, "5")
 
+    def test_mesons_cuda_dependency(self):
+        self.write(
+            "meson.build",
+            """project('example', 'cpp', 'cuda')
+               executable('main', 'main.cpp', 'kernel.cu', dependencies: dependency('cuda', modules: ['cublas']))""",
+        )
+        self.assertEqual(self.in_toolkit("meson setup out >&2; ninja -C out >&2; out/main").stdout, "5")
+
+    def test_the_toolkit_has_a_folder_for_its_target(self):
+        done = self.in_toolkit(
+            """target=$CUDA_HOME/targets/$(uname -m)-linux; unset CPATH LIBRARY_PATH
+               nvcc -I$target/include -c kernel.cu
+               gcc -I$target/include main.c kernel.o -L$target/lib -lcudart -lstdc++; ./a.out"""
+        )
+        self.assertEqual(done.stdout, "5")
+
+    def test_bin2c_embeds_a_file(self):
+        self.write("data", "abcde")
+        self.write("use.c", '#include "data.h"\nint main(void) { return wordsLength != 2 || words[1] != 0x0100ff65; }')
+        self.in_toolkit("bin2c -c -t int --padd 0xff,0,1 data --name words -l >data.h; gcc use.c; ./a.out")
+
+    def test_the_host_compiler_is_asked_about_itself(self):
+        self.assertRegex(self.nvcc("-Xcompiler -dumpfullversion,-dumpversion .c").stdout, r"^22\.\d+\.\d+\n$")
+        self.assertIn("clang", self.nvcc("-Xcompiler --version").stdout)
+
+    def test_only_what_clang_refuses_is_left_out(self):
+        self.write("char.c", "int main(void) { return (char)-1 < 0; }")
+        done = self.nvcc("-Xcompiler -fno-gnu-unique,-funsigned-char,-flto=4,-mno-such-unit char.c")
+        self.assertIn("does not take -fno-gnu-unique -mno-such-unit;", done.stderr)
+        self.assert_prints("")
+
+    def test_host_code_under_a_sanitizer(self):
+        self.write("past.cu", printing("1").replace("return", "cudaDeviceSynchronize(); return (new int[1])[1] +"))
+        self.nvcc("-Xcompiler -fsanitize=address -c past.cu")
+        self.nvcc("past.o -lasan")
+        self.assertIn("heap-buffer-overflow", self.execute("./a.out", status=1).stderr)
+
+    def test_the_resources_of_kernels_are_shown(self):
+        self.write("tile.cu", "__global__ void k(int* p) { __shared__ int s[64]; s[*p] = 1; *p = s[p[1]]; }")
+        for flag in "-Xptxas=-v", "--resource-usage":
+            self.assertRegex(
+                self.nvcc(f"{flag} -ptx tile.cu").stderr, r"(?s)'_Z1kPi'.*Used \d+ registers, 256 bytes smem"
+            )
+
+    def test_thrust_under_an_older_standard(self):
+        self.write("old.cu", "#include <thrust/version.h>\n#include <cuda/std/type_traits>\nvoid f() throw(int) {}")
+        self.assertRegex(self.nvcc("-std=c++11 -c old.cu").stderr, "^old.cu: warning: nvcc would refuse this: Thrust")
+
     def test_nvrtc_reads_the_toolkits_headers_only_when_told_where(self):
         self.write(
             "rtc.cpp",

@@ -29,10 +29,22 @@ class Errors(CommandTest):
     def test_what_only_nvcc_takes_gets_a_hint(self):
         for source, hint in [
             ("__global__ void k() { __shared__ int s = 1; }", "before a barrier"),
-            ("__host__ __device__ void f();\n__device__ void f() {}", "declaration and its definition"),
+            ("__global__ void f();\nvoid f() {}", "declaration and its definition"),
             ("void f(int n) { int a[n] = {1}; }", "no initialiser"),
+            ("#include <helper_cuda.h>", "cuda-samples"),
         ]:
             self.assertRegex(self.compile(source), f"lockstep: hint: .*{hint}")
+
+    def test_a_template_is_parsed_late_only_where_nvcc_does_that(self):
+        for source in [
+            "template <class T> __device__ int f(T) { return later(); }\n__device__ int later();",
+            "template <class T> int f(T) { return missing; }",
+            "template <class T> __device__ int f(T) { return missing; }\ntemplate __device__ int f(int);",
+        ]:
+            self.assertIn("bad.cu:1:", self.compile(source))
+
+    def test_host_code_has_no_thread_index(self):
+        self.assertRegex(self.compile("\nint main() { return threadIdx.x; }"), "bad.cu:2:.*'threadIdx' exists only in")
 
     def test_what_is_forgiven_hides_no_error(self):
         preamble = "struct S { __device__ S(int x = 1) : x(x) {} int x; };\n__global__ void k() {\n"

@@ -13,8 +13,8 @@ foreach(program ${programs})
   add_test(NAME ${name}.build COMMAND lockstep nvcc -arch=sm_90 -std=c++17 ${flags} ${source} -o ${executable})
   set_tests_properties(${name}.build PROPERTIES FIXTURES_SETUP ${name} LABELS conformance TIMEOUT 300)
   set(schedules static dynamic single)
-  # Their kernels take long to compile.
-  if(stem MATCHES "^libraries/")
+  # The first folder's kernels take long to compile, and the second is about building.
+  if(stem MATCHES "^(libraries|projects)/")
     set(schedules static)
   endif()
   set(compare ${CMAKE_COMMAND} -DPROGRAM=${executable} -DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/${stem}.expected

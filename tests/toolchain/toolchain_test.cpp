@@ -43,6 +43,20 @@ TEST(Options, TheLimitOnRegistersMayBeForTheAssembler) {
   EXPECT_EQ(parse("-Xptxas -v,-O3").max_registers, std::nullopt);
 }
 
+TEST(Dialect, OnlyALaunchsOwnBracesAreNamed) {
+  EXPECT_EQ(name_launch_braces("k<<< {1, f({2})}, /**/{3}, {}>>>({4}, {5});"),
+            "k<<< dim3{1, f({2})}, /**/dim3{3}, size_t{}>>>({4}, {5});");
+  for (const char* source : {"k<<<dim3{1, 2}, g(1, {2})>>>();", "operator<<<T>(a, {1}), {2};", "\"<<<{\", {1}"})
+    EXPECT_EQ(name_launch_braces(source), source);
+}
+
+TEST(Dialect, APragmaInAMacroBecomesAnOperator) {
+  EXPECT_EQ(quote_pragmas_in_macros("# define A \\\n #pragma unroll 4 // Why.\r\n#define B #pragma message \"b\"\n"),
+            "# define A \\\n _Pragma(\"unroll 4\") // Why.\r\n#define B _Pragma(\"message \\\"b\\\"\")\n");
+  for (const char* source : {"#define A(pragma) #pragma x", "#define A\n#pragma unroll", "// #define A #pragma unroll"})
+    EXPECT_EQ(quote_pragmas_in_macros(source), source);
+}
+
 TEST(Options, MacroValuesKeepQuotesAndEscapedCommas) {
   EXPECT_THAT(parse_options({"-DA=1,B=\"x,y\"", "-D", "C=f(1\\,2)"}).preprocessor_flags,
               ElementsAre("-DA=1", "-DB=\"x,y\"", "-DC=f(1,2)"));

@@ -9,11 +9,13 @@
 #include "compiler/settings/settings.h"
 #include "cuda/driver/context.h"
 #include "cuda/driver/handles.h"
+#include "cuda/driver/library.h"
 #include "cuda/driver/memory/address_space.h"
 #include "cuda/driver/memory/allocations.h"
 #include "cuda/driver/memory/pool.h"
 #include "cuda/driver/memory/texture.h"
 #include "cuda/driver/memory/transfers.h"
+#include "cuda/driver/memory/virtual_memory.h"
 #include "cuda/driver/module.h"
 #include "cuda/driver/observation.h"
 #include "cuda/driver/streams/executable_graph.h"
@@ -60,11 +62,14 @@ class Device {
   const jit::Settings settings;
   AddressSpace memory;
   Allocations allocations;
+  VirtualMemory virtual_memory;
 
   Handles<CUstream, Stream> streams;
   Handles<CUevent, Event> events;
   Handles<CUmodule, Module> modules;
   Handles<CUfunction, Function> functions;
+  Handles<CUlibrary, Library> libraries;
+  Handles<CUkernel, LibraryKernel> library_kernels;
   Handles<CUlinkState, Link> links;
   Handles<CUarray, Array> arrays;
   Handles<CUtexObject, Texture, CUDA_ERROR_INVALID_VALUE> textures;

@@ -130,6 +130,14 @@ launch::Launch Function::make_launch(LaunchCall call) {
   }
 }
 
+void Function::describe_parameter(size_t index, size_t* offset, size_t* size) const {
+  require(index < interface_.parameters.size());
+  pointee(offset) = interface_.parameters[index].offset;
+  if (size) *size = interface_.parameters[index].size;
+}
+
+CUmodule Function::module() const { return pointee(loaded_->module.lock().get()).handle; }
+
 void Function::load() {
   if (device().settings.observation != abi::Observation::Debug) return;
   try {

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "compiler/ptx/program.h"
 #include "compiler/ptx/stack_use.h"
+#include "cuda/driver/handles.h"
 #include "cuda/driver/memory/address_space.h"
 #include "cuda/driver/register_budget.h"
 #include "cuda/driver/streams/work.h"
@@ -42,6 +43,14 @@ struct LaunchCall {
   bool from_kernel = false;
 };
 
+/// What cuLaunchGrid will use.
+struct StoredLaunch {
+  abi::Dim3 block = {1, 1, 1};
+  uint32_t shared_bytes = 0;
+  std::vector<std::byte> arguments;
+  size_t argument_bytes = 0;
+};
+
 /// A kernel, and the limits that a GPU would put on launching it.
 class Function {
  public:
@@ -62,10 +71,14 @@ class Function {
 
   void check_limits(const LaunchCall& call) const;
   const ptx::KernelInterface& interface() const { return interface_; }
+  void describe_parameter(size_t index, size_t* offset, size_t* size) const;
   const Context& context() const { return context_; }
+  CUmodule module() const;
   /// The largest block to advise.
   uint32_t likely_threads() const { return std::min(max_threads(), registers_.likely_threads()); }
   uint32_t blocks_per_multiprocessor(uint32_t threads, uint64_t dynamic_shared_bytes) const;
+
+  StoredLaunch stored_launch;
 
  private:
   launch::Launch make_launch(LaunchCall call);
@@ -102,12 +115,17 @@ class Module : public std::enable_shared_from_this<Module> {
   ~Module();
 
   Context& context() const { return context_; }
+  const ptx::Program& program() const { return *loaded_->program; }
   CUfunction function(std::string_view name);
   /// The kernel that device code knows by this address, or null.
   std::shared_ptr<Function> function_at(uint64_t address);
   std::span<std::byte> variable(std::string_view name) const;
   /// See Extensions::move_managed_variable.
   void move_managed_variable(std::string_view name, std::byte* home);
+
+  const CUmodule handle = reinterpret_cast<CUmodule>(unique_id());
+  /// Then only the library may unload it.
+  bool is_librarys = false;
 
  private:
   Context& context_;

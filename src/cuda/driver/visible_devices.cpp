@@ -1,6 +1,7 @@
 #include "cuda/driver/visible_devices.h"
 
 #include <algorithm>
+#include <bit>
 #include <boost/algorithm/string.hpp>
 #include <cstdlib>
 #include <numeric>
@@ -10,6 +11,7 @@
 #include "base/config.h"
 #include "base/error.h"
 #include "base/refusal.h"
+#include "gpu/identity.h"
 
 namespace lockstep::driver {
 namespace {
@@ -59,9 +61,6 @@ std::vector<int> visible_devices() {
   return visible;
 }
 
-CUuuid uuid_of(int number) {
-  // The number is in the first group of digits, which is what people abbreviate a UUID to.
-  return {{'C', 'P', 'U', static_cast<char>(number), 'L', 'o', 'c', 'k', 's', 't', 'e', 'p'}};
-}
+CUuuid uuid_of(int number) { return std::bit_cast<CUuuid>(gpu::uuid_of(number)); }
 
 }  // namespace lockstep::driver

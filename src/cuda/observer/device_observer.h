@@ -18,7 +18,8 @@
 
 namespace lockstep::observe {
 
-enum class MemoryKind { Device, Managed, ManagedVariable, ModuleData, Pinned, Registered };
+/// Mapped memory comes from cuMemMap. It may have been written at other addresses, and its own are used again.
+enum class MemoryKind { Device, Managed, ManagedVariable, ModuleData, Pinned, Registered, Mapped };
 enum class StreamRole { Legacy, Blocking, NonBlocking };
 
 /// An observer's own record of something that was given to a stream.

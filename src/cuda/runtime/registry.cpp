@@ -25,6 +25,15 @@ CUresult look_up(const Image::Loaded& loaded, const char* name, const Find& find
   return result == CUDA_ERROR_NOT_FOUND ? find(loaded.module, name) : result;
 }
 
+/// A cudaKernel_t may stand wherever a kernel's address does.
+CUfunction library_kernel(const void* handle) {
+  require(handle != nullptr, cudaErrorInvalidDeviceFunction);
+  CUfunction function;
+  const CUresult result = DRIVER(cuKernelGetFunction)(&function, static_cast<CUkernel>(const_cast<void*>(handle)));
+  require(result == CUDA_SUCCESS, cudaErrorInvalidResourceHandle);
+  return function;
+}
+
 }  // namespace
 
 Registry& registry() { return immortal<Registry>(); }
@@ -136,7 +145,7 @@ CUfunction Registry::kernel(const void* stub) {
   if (last.stub == stub && last.context == context && last.removals == removals_) return last.function;
   const std::scoped_lock lock(mutex_);
   const auto found = kernels_.find(stub);
-  require(found != kernels_.end(), stub ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction);
+  if (found == kernels_.end()) return library_kernel(stub);
   Symbol& symbol = found->second;
   if (symbol.context != context) {
     CUfunction function;
@@ -157,11 +166,12 @@ CUfunction Registry::kernel(const void* stub) {
 
 void Registry::remember_attribute(const void* stub, CUfunction_attribute attribute, int value) {
   const std::scoped_lock lock(mutex_);
-  kernels_.find(stub)->second.attributes[{current_device(), attribute}] = value;
+  if (kernels_.contains(stub)) kernels_.find(stub)->second.attributes[{current_device(), attribute}] = value;
 }
 
 std::optional<int> Registry::architecture_of(const void* stub) {
   const std::scoped_lock lock(mutex_);
+  if (!kernels_.contains(stub)) return std::nullopt;
   const abi::BuildFacts& build = kernels_.find(stub)->second.image->build;
   return build.is_own() ? std::optional<int>(build.architecture) : std::nullopt;
 }

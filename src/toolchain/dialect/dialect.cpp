@@ -1,6 +1,7 @@
 #include "toolchain/dialect/dialect.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <optional>
 #include <set>
@@ -79,25 +80,71 @@ std::string escape_registers(std::string_view literal) {
   return escaped;
 }
 
-std::vector<std::string> quoted_includes(const std::string& source) {
-  std::vector<std::string> names;
-  std::istringstream lines(source);
-  for (std::string line; std::getline(lines, line);) {
-    const size_t open = line.find('"');
-    if (open == kNone || line.find('#') > open || line.find("include") > open) continue;
-    names.push_back(line.substr(open + 1, line.find('"', open + 1) - open - 1));
-  }
-  return names;
+bool is_blank(std::string_view token) {
+  return kSpace.find(token[0]) != kNone || token == "\\" || token.starts_with("//") || token.starts_with("/*");
 }
 
-std::optional<fs::path> find_header(const std::string& name, const fs::path& includer,
+/// The directive that starts at this `#`, up to the end of its last line or a `//`.
+std::string_view directive_at(std::string_view text, size_t start) {
+  size_t end = start;
+  while (end < text.size() && text[end] != '\n' && !text.substr(end).starts_with("//"))
+    end = text[end] == '\\' ? end_of(text, "\n", end) : end_of_token(text, end);
+  return text.substr(start, end - start);
+}
+
+std::vector<std::string_view> tokens_of(std::string_view text) {
+  std::vector<std::string_view> tokens;
+  for (size_t start = 0, end = 0; start < text.size(); start = end) {
+    end = end_of_token(text, start);
+    if (!is_blank(text.substr(start, end - start))) tokens.push_back(text.substr(start, end - start));
+  }
+  return tokens;
+}
+
+/// The same pragma as an operator, on as many lines.
+std::string pragma_operator(std::string_view words) {
+  std::string text = "_Pragma(\"";
+  for (const char c : words) {
+    if (c == '"') text += '\\';
+    text += c;
+  }
+  return text + "\")";
+}
+
+struct Include {
+  std::string name;
+  bool is_quoted;
+};
+
+std::vector<Include> includes_of(const std::string& source) {
+  std::vector<Include> includes;
+  std::istringstream lines(source);
+  for (std::string line; std::getline(lines, line);) {
+    const size_t open = line.find_first_of("\"<");
+    if (open == kNone || line.find('#') > open || line.find("include") > open) continue;
+    includes.push_back({line.substr(open + 1, line.find_first_of("\">", open + 1) - open - 1), line[open] == '"'});
+  }
+  return includes;
+}
+
+std::optional<fs::path> find_header(const Include& include, const fs::path& includer,
                                     const std::vector<std::string>& include_folders) {
   std::error_code unreadable;
-  if (fs::path beside = includer.parent_path() / name; fs::is_regular_file(beside, unreadable)) return beside;
+  if (fs::path beside = includer.parent_path() / include.name;
+      include.is_quoted && fs::is_regular_file(beside, unreadable))
+    return beside;
   for (const fs::path folder : include_folders) {
-    if (fs::is_regular_file(folder / name, unreadable)) return folder / name;
+    if (fs::is_regular_file(folder / include.name, unreadable)) return folder / include.name;
   }
   return std::nullopt;
+}
+
+/// Each step reads every token, which a large library's headers should be spared.
+std::string rewrite(std::string text) {
+  const auto has = [&](std::string_view word) { return text.find(word) != kNone; };
+  if (has("<<") || has("< < <")) text = name_launch_braces(close_launch_brackets(text));
+  if (has("asm")) text = escape_asm_registers(text);
+  return has("define") ? quote_pragmas_in_macros(text) : text;
 }
 
 }  // namespace
@@ -127,6 +174,46 @@ std::string close_launch_brackets(std::string_view source) {
     if (kSpace.find(source[start]) == kNone) previous = source.substr(start, end - start);
   }
   return result;
+}
+
+std::string name_launch_braces(std::string_view source) {
+  constexpr std::array kTypes = {"dim3", "dim3", "size_t", "cudaStream_t"};
+  std::string result;
+  size_t argument = kTypes.size();
+  int depth = 0;
+  std::string_view previous;
+  for (size_t start = 0, end = 0; start < source.size(); start = end) {
+    const std::string_view rest = source.substr(start);
+    end = rest.starts_with("<<<") || rest.starts_with(">>>") ? start + 3 : end_of_token(source, start);
+    const std::string_view token = source.substr(start, end - start);
+    const bool begins_argument = depth == 0 && argument < kTypes.size() && (previous == "<<<" || previous == ",");
+    if (token == "{" && begins_argument) result += kTypes[argument];
+    result += token;
+    if (token == "<<<" && previous != "operator") argument = depth = 0;
+    if (token == "{" || token == "(" || token == "[") ++depth;
+    if (token == "}" || token == ")" || token == "]") --depth;
+    if (depth == 0 && token == ",") ++argument;
+    if (depth <= 0 && (token == ">>>" || token == ";")) argument = kTypes.size();
+    if (!is_blank(token)) previous = token;
+  }
+  return result;
+}
+
+std::string quote_pragmas_in_macros(std::string_view source) {
+  std::string result;
+  size_t copied = 0;
+  for (size_t start = 0, end = 0; start < source.size(); start = end) {
+    end = end_of_token(source, start);
+    if (source[start] != '#') continue;
+    const std::string_view directive = directive_at(source, start);
+    end = start + directive.size();
+    const std::vector<std::string_view> tokens = tokens_of(directive);
+    if (tokens.size() < 6 || tokens[1] != "define" || tokens[3] != "#" || tokens[4] != "pragma") continue;
+    result.append(source.begin() + copied, tokens[3].begin());
+    result += pragma_operator({tokens[5].begin(), tokens.back().end()});
+    copied = tokens.back().end() - source.begin();
+  }
+  return result.append(source.substr(copied));
 }
 
 std::string escape_asm_registers(std::string_view source) {
@@ -165,10 +252,10 @@ Rewritten rewrite_for_clang(const fs::path& source, const std::vector<std::strin
     std::error_code unreadable;
     if (!fs::is_regular_file(file, unreadable) || !seen.insert(fs::canonical(file, unreadable)).second) continue;
     const std::string text = try_read_file(file).value_or("");
-    std::string fixed = escape_asm_registers(close_launch_brackets(text));
+    std::string fixed = rewrite(text);
     if (fixed != text) rewritten.emplace(file, std::move(fixed));
-    for (const std::string& name : quoted_includes(text)) {
-      if (auto header = find_header(name, file, include_folders)) pending.push_back(std::move(*header));
+    for (const Include& include : includes_of(text)) {
+      if (auto header = find_header(include, file, include_folders)) pending.push_back(std::move(*header));
     }
   }
   return rewritten;

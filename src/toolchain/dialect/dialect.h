@@ -16,11 +16,17 @@ using Rewritten = std::map<std::filesystem::path, std::string>;
 /// its line and column.
 std::string close_launch_brackets(std::string_view source);
 
+/// Puts its type before each list in braces that is an argument of a launch, as in `<<<{2, 2}, 64>>>`.
+std::string name_launch_braces(std::string_view source);
+
+/// Turns `#define UNROLL #pragma unroll` into `#define UNROLL _Pragma("unroll")`.
+std::string quote_pragmas_in_macros(std::string_view source);
+
 /// Doubles the `%` of each register name in an `asm` that has operands, as in "mov.u32 %0, %laneid;". nvcc needs only
 /// one.
 std::string escape_asm_registers(std::string_view source);
 
-/// The new text of each file that needs it, among a source and the headers that it includes with quotes.
+/// The new text of each file that needs it, among a source and the headers beside it or in those folders.
 Rewritten rewrite_for_clang(const std::filesystem::path& source, const std::vector<std::string>& include_folders);
 
 }  // namespace lockstep::toolchain

@@ -1,5 +1,6 @@
 #include "toolchain/nvcc/build.h"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -15,6 +16,8 @@
 #include "toolchain/dialect/dialect.h"
 #include "toolchain/dialect/ptx_text.h"
 #include "toolchain/nvcc/commands.h"
+#include "toolchain/nvcc/concessions.h"
+#include "toolchain/nvcc/host_flags.h"
 #include "toolchain/nvcc/precompiled.h"
 #include "toolchain/nvcc/relocatable.h"
 #include "toolchain/nvcc/rtc.h"
@@ -50,10 +53,17 @@ plugin::Report read_report(const std::string& file, bool pass_succeeded) {
 
 class Build {
  public:
-  Build(const Options& options, bool records_files) : options_(options), records_files_(records_files) {}
+  Build(Options options, bool records_files, PtxReader read_ptx = nullptr)
+      : options_(std::move(options)), records_files_(records_files), read_ptx_(std::move(read_ptx)) {
+    const Command removed = remove_gccs_flags(options_.host_flags);
+    if (removed.empty() || !options_.shows_warnings) return;
+    fmt::print(stderr, "lockstep: warning: the host compiler is clang, which does not take {}; going on without\n",
+               fmt::join(removed, " "));
+  }
 
   void run() {
     if (is_verbose()) fmt::print(stderr, "{}", describe_toolkit(options_));
+    if (options_.goal == Goal::AskHostCompiler) return run_tool(question_command(options_));
     check_inputs();
     check_architecture();
     switch (options_.goal) {
@@ -110,11 +120,16 @@ class Build {
     if (options_.warnings_are_errors && !objections.empty()) throw ToolFailed();
   }
 
+  void object(std::string_view place, std::string_view reason) {
+    if (!options_.shows_warnings || is_for_rtc()) return;
+    show_objections({fmt::format("{}: {}: nvcc would refuse this: {}\n", place,
+                                 options_.warnings_are_errors ? "error" : "warning", reason)});
+  }
+
   void check_architecture() {
     const bool has_device_code = std::ranges::count(options_.inputs, Language::Cuda, &Input::language) != 0;
-    if (options_.dropped_architecture.empty() || !options_.shows_warnings || !has_device_code || is_for_rtc()) return;
-    show_objections({fmt::format("lockstep: {}: nvcc would refuse this: CUDA 13 has removed {}; the oldest is sm_75\n",
-                                 options_.warnings_are_errors ? "error" : "warning", options_.dropped_architecture)});
+    if (!options_.dropped_architecture.empty() && has_device_code)
+      object("lockstep", fmt::format("CUDA 13 has removed {}; the oldest is sm_75", options_.dropped_architecture));
   }
 
   std::string scratch_file(const char* extension) {
@@ -209,7 +224,9 @@ class Build {
     std::string own_prelude = is_for_rtc() ? scratch_file(".h") : "";
     if (!own_prelude.empty()) run_tool(flatten_rtc_prelude(options_, own_prelude));
     bool calls_runtime = false;
+    Concessions concessions(scratch_file(".h"));
     const auto completed = [&](Command pass) {
+      concessions.apply(pass);
       if (!own_prelude.empty()) return freestanding_pass(std::move(pass), own_prelude);
       if (calls_runtime) add_device_runtime(pass, source);
       return with_precompiled_prelude(std::move(pass));
@@ -260,19 +277,24 @@ class Build {
         calls_runtime = true;
         continue;
       }
+      if (!device_passed && concessions.add_for(report)) continue;
 
       std::string ptx = device_passed ? finish_ptx(read_file(ptx_file), options_, find_import(report.symbols)) : "";
       const std::string debuggable =
           device_passed && host_process ? debuggable_ptx(device_pass, find_import(report.symbols)) : "";
       const bool host_passed =
           !host_process || host_process->finish(fmt::format("{0}{2}{1}{2}", ptx, debuggable, '\0'));
+      const plugin::Report of_host = host_process ? read_report(host_report, host_passed) : plugin::Report();
+      if (device_passed && !host_passed && concessions.add_for_host(of_host)) continue;
       // Most errors stop both passes, so the device's messages are shown only if the host had none.
       std::string messages = read_file(device_log);
       if (host_process) messages = read_file(host_log) + (host_passed ? messages : "");
       fmt::print(stderr, "{}", messages);
       if (!device_passed || !host_passed) throw ToolFailed();
-      if (host_process) append(report.objections, read_report(host_report, host_passed).objections);
+      if (concessions.raises_standard()) object(source, "Thrust, CUB and libcu++ need -std=c++17, which is used here");
+      append(report.objections, of_host.objections);
       show_objections(report.objections);
+      if (read_ptx_) read_ptx_(ptx);
       return {std::move(ptx), std::move(report.symbols)};
     }
   }
@@ -389,8 +411,9 @@ class Build {
     run_tool(command);
   }
 
-  const Options& options_;
+  Options options_;
   const bool records_files_;
+  const PtxReader read_ptx_;
   const InterruptScope interrupts_;
   const TemporaryFolder scratch_;
   int scratch_files_ = 0;
@@ -400,7 +423,7 @@ class Build {
 
 }  // namespace
 
-void build(const Options& options) { Build(options, false).run(); }
+void build(const Options& options, const PtxReader& read_ptx) { Build(options, false, read_ptx).run(); }
 
 Executable build_in_memory(const Options& options) { return Build(options, true).run_in_memory(); }
 

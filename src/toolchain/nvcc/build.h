@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <set>
 #include <string>
 
@@ -7,8 +8,11 @@
 
 namespace lockstep::toolchain {
 
+/// Is shown each source's PTX.
+using PtxReader = std::function<void(const std::string&)>;
+
 /// Makes what the options ask for. Throws an Error, ToolFailed or Interrupted.
-void build(const Options& options);
+void build(const Options& options, const PtxReader& read_ptx = nullptr);
 
 struct Executable {
   std::string image;

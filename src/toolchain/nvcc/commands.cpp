@@ -189,6 +189,14 @@ Command link_command(const Options& options, const Command& inputs) {
   return command;
 }
 
+Command question_command(const Options& options) {
+  Command command = {LOCKSTEP_CLANG};
+  // clang's plain version is as full.
+  for (const std::string& flag : options.host_flags)
+    command.push_back(flag == "-dumpfullversion" ? "-dumpversion" : flag);
+  return command;
+}
+
 std::string describe_toolkit(const Options& options) {
   return fmt::format("#$ TOP={}\n#$ INCLUDES={}\n#$ LIBRARIES={}\n#$ TARGET= -arch compute_{}\n",
                      toolkit_root().native(), shell_quote("-I" + toolkit_headers().native()),

@@ -20,6 +20,9 @@ Command strictness_flags(const Options& options);
 
 Command link_command(const Options& options, const Command& inputs);
 
+/// Has the host compiler answer a flag such as -dumpversion.
+Command question_command(const Options& options);
+
 /// The first lines of --verbose, in the form that CMake reads from nvcc.
 std::string describe_toolkit(const Options& options);
 

@@ -124,8 +124,14 @@ Action unsupported(const char* reason) {
 void add_library(Parser& parser, const std::string& name) {
   // A Makefile may name libraries that its program never calls. If it does call them, the linker says which functions.
   if (is_absent_toolkit_library(name)) return;
-  // clang's OpenMP code needs clang's OpenMP runtime, which also serves code that gcc compiled.
-  parser.options.inputs.push_back({name == "gomp" ? "-fopenmp" : "-l" + name});
+  // clang's code needs clang's runtimes, in place of gcc's.
+  static const std::map<std::string, std::string> runtimes = {{"gomp", "-fopenmp"},
+                                                              {"gcov", "--coverage"},
+                                                              {"asan", "-fsanitize=address"},
+                                                              {"tsan", "-fsanitize=thread"},
+                                                              {"ubsan", "-fsanitize=undefined"}};
+  const auto runtime = runtimes.find(name);
+  parser.options.inputs.push_back({runtime == runtimes.end() ? "-l" + name : runtime->second});
 }
 
 void add_host_flags(Parser& parser, const std::string& value) {
@@ -183,9 +189,10 @@ void set_max_registers(Parser& parser, const std::string& value) {
   parser.options.max_registers = count;
 }
 
-/// Only the limit on registers matters here. Its value may be in a later flag.
+/// Only -v and the limit on registers matter here. That limit's value may be in a later flag.
 void add_assembler_flags(Parser& parser, const std::string& value) {
   for (const std::string& word : split_words(value)) {
+    parser.options.shows_resources |= word == "-v" || word == "--verbose";
     const std::string name = word.substr(0, word.find('='));
     const bool is_limit = name == "-maxrregcount" || name == "--maxrregcount";
     if (parser.awaits_max_registers || (is_limit && name != word)) {
@@ -287,6 +294,7 @@ const std::vector<Flag>& flag_table() {
       {"prec-sqrt", "prec-sqrt", Value, boolean(&O::precise_square_root), "false: approximate sqrtf"},
       {"fmad", "fmad", Value, boolean(&O::fuse_multiply_add), "false: never fuse a * b + c"},
       {"maxrregcount", "maxrregcount", Value, set_max_registers, "bound the estimate of each kernel's registers"},
+      {"res-usage", "resource-usage", Nothing, set(&O::shows_resources, true), "show each kernel's registers and memory, as -Xptxas -v does"},
       {"default-stream", "default-stream", Value,
        select<bool, bool>(&O::per_thread_stream, {{"legacy", false}, {"null", false}, {"per-thread", true}}),
        "legacy or per-thread"},
@@ -315,10 +323,12 @@ const std::vector<Flag>& flag_table() {
       {"run-args", "run-args", List, unsupported("use `lockstep run`")},
 
       {"allow-unsupported-compiler", "", Nothing},
+      {"brief-diag", "brief-diagnostics", Value},
       {"ccbin", "compiler-bindir", Value, use_host_compiler, "an MPI wrapper adds its flags; clang is used in any case"},
       {"code", "gpu-code", Value},
       {"compress-mode", "", Value},
       {"cudadevrt", "", Value},
+      {"device-entity-has-hidden-visibility", "", Value},
       {"deviceemu", "device-emulation", Nothing},
       {"diag-error", "", List},
       {"diag-suppress", "", List},
@@ -328,22 +338,35 @@ const std::vector<Flag>& flag_table() {
       {"err-no", "display-error-number", Nothing},
       {"extra-device-vectorization", "", Nothing},
       {"forward-unknown-to-host-linker", "", Nothing},
+      {"gen-opt-lto", "", Nothing},
+      {"jtd", "jump-table-density", Value},
       {"keep", "", Nothing},
       {"keep-dir", "", Value},
       {"lineinfo", "generate-line-info", Nothing},
       {"no-compress", "", Nothing},
-      {"res-usage", "resource-usage", Nothing},
+      {"no-err-no", "no-display-error-number", Nothing},
+      {"nohdinitlist", "no-host-device-initializer-list", Nothing},
+      {"nohdmoveforward", "no-host-device-move-forward", Nothing},
+      {"noprof", "dont-use-profile", Nothing},
+      {"objtemp", "objdir-as-tempdir", Nothing},
+      {"Ofc", "Ofast-compile", Value},
+      {"reloc-ptx", "relocatable-ptx", Nothing},
       {"restrict", "", Nothing},
       {"save-temps", "", Nothing},
       {"split-compile", "", Value},
+      {"split-compile-extended", "", Value},
       {"src-in-ptx", "source-in-ptx", Nothing},
       {"static-global-template-stub", "", Value},
       {"t", "threads", Number},
+      {"target-dir", "target-directory", Value},
       {"Wdefault-stream-launch", "", Nothing},
       {"Wext-lambda-captures-this", "", Nothing},
+      {"Wmissing-launch-bounds", "", Nothing},
       {"Wno-deprecated-declarations", "", Nothing},
       {"Wno-deprecated-gpu-targets", "", Nothing},
       {"Wreorder", "", Nothing},
+      {"Xarchive", "archive-options", List},
+      {"Xcicc", "", List},
       {"Xcudafe", "", List},
       {"Xfatbin", "fatbin-options", List},
       {"Xnvlink", "nvlink-options", List},
@@ -393,6 +416,11 @@ void apply(Parser& parser, Match match) {
   const std::string value = match.value.value_or("");
   const bool is_list = flag.takes == Takes::List || flag.takes == Takes::JoinedList;
   for (const std::string& item : is_list ? split_list(value) : Command{value}) flag.action(parser, item);
+}
+
+bool is_question(const std::string& host_flag) {
+  return host_flag == "-dumpfullversion" || host_flag == "-dumpversion" || host_flag == "-dumpmachine" ||
+         host_flag == "--version" || host_flag.starts_with("-print-");
 }
 
 std::optional<Language> language_of(const std::filesystem::path& file, std::optional<Language> forced) {
@@ -453,6 +481,8 @@ Options parse_options(const Command& arguments) {
   for (const std::string& word : parser.unknown) {
     word.starts_with("-Wl,") ? parser.options.inputs.push_back({word}) : parser.options.host_flags.push_back(word);
   }
+  // A build file asks the host compiler about itself through nvcc.
+  if (std::ranges::any_of(parser.options.host_flags, is_question)) parser.options.goal = Goal::AskHostCompiler;
   for (const size_t index : files) {
     Input& input = parser.options.inputs[index];
     input.language = language_of(input.text, parser.forced_language);

@@ -25,6 +25,7 @@ enum class Goal {
   Version,
   ListArchitectures,
   ListCodes,
+  AskHostCompiler,
 };
 
 enum class Language { Cuda, Cxx, C };
@@ -71,6 +72,7 @@ struct Options {
   /// The executable also holds device code for `lockstep debug`.
   bool device_debug = false;
   std::optional<unsigned> max_registers;
+  bool shows_resources = false;
   bool fast_math = false;
   bool fuse_multiply_add = true;
   std::optional<bool> flush_subnormals;

@@ -2,7 +2,6 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
-#include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/ParsedAttrInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -11,6 +10,8 @@
 
 #include <fstream>
 
+#include "toolchain/plugin/execution_spaces.h"
+#include "toolchain/plugin/remedies.h"
 #include "toolchain/plugin/report.h"
 
 namespace lockstep::plugin {
@@ -65,30 +66,10 @@ const NamedDecl* subject_of(const Diagnostic& diagnostic) {
   return nullptr;
 }
 
-bool names_host_function(const Diagnostic& error) {
-  // The message selects its words by the target, and then by whether it is a variable.
-  return error.getID() == diag::err_ref_bad_target &&
-         error.getRawArg(0) == static_cast<uint64_t>(CUDAFunctionTarget::Host) && error.getRawArg(1) == 0;
-}
-
-bool is_bad_runtime_call(const Diagnostic& error) {
-  if (names_host_function(error)) return subject_of(error)->getNameAsString().starts_with("cuda");
-  return error.getID() == diag::err_ovl_no_viable_function_in_call &&
-         error.getArgKind(0) == DiagnosticsEngine::ak_declarationname &&
-         DeclarationName::getFromOpaqueInteger(error.getRawArg(0)).getAsString().starts_with("cuda");
-}
-
-StringRef hint_for(const Diagnostic& error) {
-  if (names_host_function(error))
-    return "device code cannot call a host function; add __device__ to it, or put the call under #ifndef __CUDA_ARCH__";
-  switch (error.getID()) {
-    case diag::err_shared_var_init: return "give a __shared__ variable its value in the kernel, before a barrier";
-    case diag::err_cuda_device_kernel_launch_require_rdc: return "a kernel that launches another needs -rdc=true";
-    case diag::err_cuda_ovl_target:
-      return "write the same __host__ and __device__ on a function's declaration and its definition";
-    case diag::err_variable_object_no_init: return "declare the array with no initialiser, and fill it afterwards";
-    default: return "";
-  }
+bool is_in_unroll_pragma(const Diagnostic& diagnostic) {
+  const SourceManager& sources = diagnostic.getSourceManager();
+  const auto [file, offset] = sources.getDecomposedExpansionLoc(diagnostic.getLocation());
+  return sources.getBufferData(file).take_front(offset).rtrim(" \t(").ends_with("unroll");
 }
 
 /// Stands between clang and its printer of diagnostics.
@@ -114,29 +95,20 @@ class Filter : public DiagnosticConsumer {
     }
   }
 
+  Remedies remedies;
+  Sema* sema = nullptr;
+
  private:
   /// After these errors, clang carries on as if the attribute had not been written.
   bool forgives(const Diagnostic& diagnostic) {
     const unsigned id = diagnostic.getID();
-    if (id == diag::err_pragma_loop_precedes_nonloop) return true;
+    if (id == diag::err_pragma_loop_precedes_nonloop || id == diag::err_pragma_loop_compatibility) return true;
+    if (id == diag::err_requires_positive_value) return is_in_unroll_pragma(diagnostic);
+    if (id == diag::err_pragma_attribute_no_pop_eof) return diagnostic.getLocation().isInvalid();
     if (id == diag::err_alias_is_definition) return subject_of(diagnostic)->hasAttr<CUDASharedAttr>();
     if (id != diag::err_cuda_nonstatic_constdev || has_parsed_) return false;
     device_locals_.push_back(diagnostic.getLocation());
     return true;
-  }
-
-  void note(const Diagnostic& error) {
-    const unsigned id = error.getID();
-    report().needs_device_runtime |=
-        id == diag::err_cuda_device_kernel_launch_require_rdc || is_bad_runtime_call(error);
-    const bool is_in_header =
-        error.getLocation().isValid() && !error.getSourceManager().isInMainFile(error.getLocation());
-    report().failed_in_include |=
-        (getNumErrors() == 0 && is_in_header) ||
-        llvm::is_contained<unsigned>({diag::err_pp_file_not_found, diag::err_pp_file_not_found_typo_not_fatal,
-                                      diag::err_pp_file_not_found_angled_include_not_fatal},
-                                     id);
-    if (const StringRef hint = hint_for(error); !hint.empty()) hints_.insert(hint);
   }
 
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) override {
@@ -146,7 +118,7 @@ class Filter : public DiagnosticConsumer {
       engine_.setLastDiagnosticIgnored(true);
       return;
     }
-    if (level >= DiagnosticsEngine::Error) note(diagnostic);
+    if (level >= DiagnosticsEngine::Error) remedies.note(diagnostic, sema, getNumErrors() == 0);
     DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
     printer_->HandleDiagnostic(level, diagnostic);
   }
@@ -157,7 +129,7 @@ class Filter : public DiagnosticConsumer {
 
   void EndSourceFile() override {
     printer_->EndSourceFile();
-    for (const StringRef hint : hints_.takeVector()) llvm::errs() << "lockstep: hint: " << hint << '\n';
+    remedies.print_hints();
     if (!report_file_.empty())
       std::ofstream(report_file_) << nlohmann::json(report()).dump(-1, ' ', false,
                                                                    nlohmann::json::error_handler_t::replace);
@@ -169,7 +141,6 @@ class Filter : public DiagnosticConsumer {
   DiagnosticConsumer* printer_;
   std::unique_ptr<DiagnosticConsumer> owned_;
   std::string report_file_;
-  llvm::SetVector<StringRef> hints_;
   std::vector<SourceLocation> device_locals_;
   bool has_parsed_ = false;
 };
@@ -179,25 +150,32 @@ class Leniency : public SemaConsumer {
   explicit Leniency(Filter& filter) : filter_(filter) {}
 
  private:
-  void InitializeSema(Sema& sema) override { sema_ = &sema; }
+  void InitializeSema(Sema& sema) override {
+    filter_.sema = &sema;
+    if (sema.getLangOpts().CUDA) merge_execution_spaces(sema);
+  }
+
+  void ForgetSema() override { filter_.sema = nullptr; }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     for (Decl* each : group) {
       const auto* function = dyn_cast<FunctionDecl>(each);
       if (function && function->isTemplateInstantiation()) {
-        end_pretence(*each, *sema_);
+        end_pretence(*each, *filter_.sema);
       } else {
         // The parser is between two declarations, whereas an instantiation can come in the middle of one.
-        while (ended_ < shared_variables().size()) end_pretence(*shared_variables()[ended_++], *sema_);
+        while (ended_ < shared_variables().size()) end_pretence(*shared_variables()[ended_++], *filter_.sema);
       }
     }
     return true;
   }
 
-  void HandleTranslationUnit(ASTContext&) override { filter_.refuse_device_locals(); }
+  void HandleTranslationUnit(ASTContext&) override {
+    filter_.refuse_device_locals();
+    filter_.remedies.settle_templates();
+  }
 
   Filter& filter_;
-  Sema* sema_ = nullptr;
   size_t ended_ = 0;
 };
 

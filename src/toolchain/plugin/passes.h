@@ -10,6 +10,12 @@ class Module;
 
 namespace lockstep::plugin {
 
+/// Gives their values to the variables of lockstep/indices.h.
+void define_indices(llvm::Module& module);
+
+/// Gives an error where host code uses one.
+void refuse_indices_on_host(llvm::Module& module);
+
 // What C++ leaves undefined, and a GPU answers. These three must see the code as clang wrote it.
 
 /// Gives PTX's results to shifts by any count, divisions by 0 and -1, and the like. Until they are revealed, the

@@ -4,7 +4,6 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 
-#include "abi/dim3.h"
 #include "abi/marks.h"
 #include "abi/memory.h"
 #include "toolchain/plugin/coverage.h"
@@ -69,19 +68,9 @@ void expose_constants(Module& module) {
   }
 }
 
-/// See lockstep/indices.h.
-void define_warp_size(Module& module) {
-  GlobalVariable* variable = module.getGlobalVariable("warpSize");
-  if (!variable) return;
-  variable->setInitializer(ConstantInt::get(variable->getValueType(), abi::kWarpSize));
-  variable->setLinkage(GlobalValue::PrivateLinkage);
-  variable->setConstant(true);
-  variable->setExternallyInitialized(false);
-}
-
 void define_device_module(Module& module) {
   if (!module.getTargetTriple().isNVPTX()) return;
-  define_warp_size(module);
+  define_indices(module);
   apply_register_limits(module);
   link_math_builtins(module, math_library);
   for (Function& function : module) {
@@ -148,6 +137,7 @@ void add_passes(PassBuilder& builder) {
   builder.registerPipelineStartEPCallback([&builder](ModulePassManager& passes, OptimizationLevel) {
     passes.addPass(ForWholeModule(object_where_used));
     passes.addPass(ForWholeModule(report_dropped_results));
+    passes.addPass(ForWholeModule(refuse_indices_on_host));
     passes.addPass(ForWholeModule(expose_constants));
     if (covers) passes.addPass(ForWholeModule(add_coverage));
     passes.addPass(ForWholeModule(define_device_module));

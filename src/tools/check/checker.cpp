@@ -62,7 +62,10 @@ class Checker : public observe::DeviceObserver {
         kind == MemoryKind::ManagedVariable
             ? state_.objects.keep({Storage::ManagedVariable})
             : state_.objects.allocation_site_at(storage_for(kind), state_.stacks.capture());
-    state_.objects.add(allocation_site, start, size).owner = kind == MemoryKind::Device ? 1U << device : UINT32_MAX;
+    Object& object = state_.objects.add(allocation_site, start, size);
+    object.owner = kind == MemoryKind::Device ? 1U << device : UINT32_MAX;
+    object.is_mapped = kind == MemoryKind::Mapped;
+    if (object.is_mapped) object.states = {};
     if (kind == MemoryKind::Device) host_.device_memory.add(start, size);
   }
 

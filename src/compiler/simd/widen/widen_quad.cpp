@@ -71,6 +71,11 @@ Values load_fields(Widener& widener, LoadInst& load) {
     }
     return fields;
   }
+  if (address.is_uniform()) {
+    Value* quad = address.load(load.getType(), address.lane_pointer(0));
+    for (unsigned field = 0; field < kFields; ++field) fields.push_back(builder.CreateExtractElement(quad, field));
+    return fields;
+  }
   if (!address.layout()) address.note("gather");
   const auto whole = [&](function_ref<Value*(unsigned)> pointer) {
     Values rows;

@@ -4,6 +4,8 @@
 #include <string>
 #include <utility>
 
+#include <cudaProfiler.h>
+
 #include "cuda/driver/api/entry.h"
 #include "cuda/driver/visible_devices.h"
 
@@ -21,6 +23,7 @@ int attribute_of(const gpu::Model& model, CUdevice_attribute attribute) {
   const auto* const named = std::ranges::find(kAttributeNames, attribute, &std::pair<int, std::string_view>::first);
   require(named != std::end(kAttributeNames));
   if (const auto fact = model.attributes.find(named->second); fact != model.attributes.end()) return fact->second;
+  if (attribute == CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED) return 1;
   // The rest identify one card, or are features that this device lacks.
   return attribute == CU_DEVICE_ATTRIBUTE_NUMA_ID ? -1 : 0;
 }
@@ -78,6 +81,22 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
   return question([&] {
     pointee(value) = attribute_of(device(ordinal).model, attribute);
     if (attribute == CU_DEVICE_ATTRIBUTE_PCI_BUS_ID) *value = device().numbers[ordinal];
+  });
+}
+
+CUresult cuDeviceGetProperties(CUdevprop* properties, CUdevice ordinal) {
+  return initialized([&] {
+    const auto get = [&](const char* name) -> int { return device(ordinal).model.attribute(name); };
+    pointee(properties) = {get("MaxThreadsPerBlock"),
+                           {get("MaxBlockDimX"), get("MaxBlockDimY"), get("MaxBlockDimZ")},
+                           {get("MaxGridDimX"), get("MaxGridDimY"), get("MaxGridDimZ")},
+                           get("MaxSharedMemoryPerBlock"),
+                           get("TotalConstantMemory"),
+                           get("WarpSize"),
+                           get("MaxPitch"),
+                           get("MaxRegistersPerBlock"),
+                           get("ClockRate"),
+                           get("TextureAlignment")};
   });
 }
 
@@ -216,6 +235,19 @@ CUresult cuCtxGetFlags(unsigned int* flags) {
     pointee(flags) = context.flags | (&context == &device().primary_context(context.ordinal) ? CU_CTX_MAP_HOST : 0);
   });
 }
+
+CUresult cuCtxGetApiVersion(CUcontext handle, unsigned int* version) {
+  return initialized([&] {
+    constexpr unsigned kFirstWith64BitAddresses = 3020;
+    if (!handle) Context::require_current();
+    pointee(version) = kFirstWith64BitAddresses;
+  });
+}
+
+CUresult cuProfilerStart() {
+  return in_context([](Context&) {});
+}
+CUresult cuProfilerStop() { return cuProfilerStart(); }
 
 CUresult cuCtxGetId(CUcontext handle, unsigned long long* id) {
   return initialized([&] {

@@ -43,11 +43,13 @@ Work not_empty(Transfer transfer) {
 
 KernelRun kernel_run(const CUDA_KERNEL_NODE_PARAMS* parameters) {
   const CUDA_KERNEL_NODE_PARAMS& node = pointee(parameters);
-  return Function::prepare(device().functions.find(node.func), {{node.gridDimX, node.gridDimY, node.gridDimZ},
-                                                                {node.blockDimX, node.blockDimY, node.blockDimZ},
-                                                                node.sharedMemBytes,
-                                                                node.kernelParams,
-                                                                node.extra});
+  CUfunction function = node.func ? node.func : reinterpret_cast<CUfunction>(node.kern);
+  return Function::prepare(find_function(function, Context::require_current()),
+                           {{node.gridDimX, node.gridDimY, node.gridDimZ},
+                            {node.blockDimX, node.blockDimY, node.blockDimZ},
+                            node.sharedMemBytes,
+                            node.kernelParams,
+                            node.extra});
 }
 
 /// Without a buffer, counts the nodes. With one, fills its `capacity` entries, with nulls once the nodes run out.

@@ -24,7 +24,7 @@ CUmodule load(Context& context, std::string image, const JitLogs& logs = {}) {
     check_image(image);
     std::shared_ptr<Module> module;
     with_ample_stack([&] { module = std::make_shared<Module>(context, std::move(image)); });
-    return device().modules.add(std::move(module), &context);
+    return device().modules.add(module->handle, module, &context);
   } catch (const Error& error) {
     logs.write_error(error.what());
     refuse(report(error));
@@ -32,7 +32,7 @@ CUmodule load(Context& context, std::string image, const JitLogs& logs = {}) {
 }
 
 KernelRun prepare(const Stream& stream, CUfunction handle, const LaunchCall& call) {
-  std::shared_ptr<Function> owner = device().functions.find(handle);
+  std::shared_ptr<Function> owner = find_function(handle, Context::from(stream.timeline.context));
   Function& function = *owner;
   require(&stream.timeline == &function.context().timeline, CUDA_ERROR_INVALID_HANDLE);
   KernelRun run = Function::prepare(std::move(owner), call);
@@ -54,8 +54,8 @@ CUresult launch_kernel(CUfunction function, const LaunchCall& call, CUstream han
 
 template <class Body>
 CUresult with_function(CUfunction function, const Body& body) {
-  return in_context([&](Context&) {
-    const std::shared_ptr<Function> found = device().functions.find(function);
+  return in_context([&](Context& context) {
+    const std::shared_ptr<Function> found = find_function(function, context);
     found->note_use();
     body(*found);
   });
@@ -83,9 +83,12 @@ CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned int co
   });
 }
 
+CUresult cuModuleLoadFatBinary(CUmodule* module, const void* image) { return cuModuleLoadData(module, image); }
+
 CUresult cuModuleUnload(CUmodule module) {
   return initialized([&] {
     forbid_unsafe_call();
+    require(!device().modules.find(module)->is_librarys, CUDA_ERROR_NOT_PERMITTED);
     device().modules.find(module)->context().timeline.drain();
     device().modules.remove(module);
   });
@@ -93,6 +96,10 @@ CUresult cuModuleUnload(CUmodule module) {
 
 CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
   return in_context([&](Context&) { pointee(function) = device().modules.find(module)->function(&pointee(name)); });
+}
+
+CUresult cuModuleGetFunctionCount(unsigned int* count, CUmodule module) {
+  return initialized([&] { pointee(count) = device().modules.find(module)->program().kernels().size(); });
 }
 
 CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* bytes, CUmodule module, const char* name) {
@@ -147,11 +154,15 @@ CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfuncti
 }
 
 CUresult cuFuncGetParamInfo(CUfunction handle, size_t index, size_t* offset, size_t* size) {
-  return with_function(handle, [&](Function& function) {
-    require(index < function.interface().parameters.size());
-    pointee(offset) = function.interface().parameters[index].offset;
-    if (size) *size = function.interface().parameters[index].size;
-  });
+  return with_function(handle, [&](Function& function) { function.describe_parameter(index, offset, size); });
+}
+
+CUresult cuFuncGetName(const char** name, CUfunction handle) {
+  return with_function(handle, [&](Function& function) { pointee(name) = function.interface().name.c_str(); });
+}
+
+CUresult cuFuncGetModule(CUmodule* module, CUfunction handle) {
+  return with_function(handle, [&](Function& function) { pointee(module) = function.module(); });
 }
 
 CUresult cuFuncSetAttribute(CUfunction handle, CUfunction_attribute attribute, int value) {
@@ -187,5 +198,23 @@ CUresult cuOccupancyMaxPotentialBlockSize(int* min_grid, int* best_threads, CUfu
       *best_threads = threads;
       *min_grid = blocks * device().model.multiprocessors;
     }
+  });
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, CUfunction handle, int threads,
+                                                              size_t shared_bytes, unsigned int flags) {
+  return initialized([&] {
+    require(flags <= CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE);
+    return cuOccupancyMaxActiveBlocksPerMultiprocessor(blocks, handle, threads, shared_bytes);
+  });
+}
+
+CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int* min_grid, int* best_threads, CUfunction handle,
+                                                   CUoccupancyB2DSize shared_bytes_for, size_t shared_bytes,
+                                                   int thread_limit, unsigned int flags) {
+  return initialized([&] {
+    require(flags <= CU_OCCUPANCY_DISABLE_CACHING_OVERRIDE);
+    return cuOccupancyMaxPotentialBlockSize(min_grid, best_threads, handle, shared_bytes_for, shared_bytes,
+                                            thread_limit);
   });
 }

@@ -62,7 +62,12 @@ bool release_without_waiting(uintptr_t start) {
 }
 
 std::optional<Allocation> find_part(uintptr_t address) {
-  const std::optional<Allocation> allocation = device().allocations.find(address);
+  std::optional<Allocation> allocation = device().allocations.find(address);
+  if (allocation && allocation->kind == MemoryKind::Mapped) {
+    const abi::Range mapping = device().virtual_memory.mapping_at(address).value_or(abi::Range());
+    allocation->start = mapping.start;
+    allocation->size = mapping.size;
+  }
   return allocation ? allocation->part_at(address) : std::nullopt;
 }
 
@@ -106,7 +111,9 @@ void write_attribute(void* data, CUpointer_attribute attribute, CUdeviceptr addr
     case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
     case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE: return write(0);
     case CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES: return write(uint64_t{CU_MEM_HANDLE_TYPE_NONE});
-    case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS: return write(found ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : 0);
+    case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS:
+      if (allocation.is_read_only) return write(CU_MEM_ACCESS_FLAGS_PROT_READ);
+      return write(found ? CU_MEM_ACCESS_FLAGS_PROT_READWRITE : 0);
     case CU_POINTER_ATTRIBUTE_MEMPOOL_HANDLE:
       return write(address_of(allocation.share ? allocation.share->handle : nullptr));
     default:

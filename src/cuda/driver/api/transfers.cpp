@@ -131,6 +131,8 @@ CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context, CUdeviceptr fro
 
 CUresult cuMemcpy2D(const CUDA_MEMCPY2D* description) { return copy(description, kBlocking); }
 
+CUresult cuMemcpy2DUnaligned(const CUDA_MEMCPY2D* copy) { return cuMemcpy2D(copy); }
+
 CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D* description, CUstream stream) { return copy(description, stream); }
 
 CUresult cuMemcpy3D(const CUDA_MEMCPY3D* description) { return copy(description, kBlocking); }

@@ -6,6 +6,7 @@
 
 #include "abi/memory.h"
 #include "abi/rounding.h"
+#include "platform/aliases.h"
 
 namespace lockstep::driver {
 namespace {
@@ -48,6 +49,24 @@ Block AddressSpace::allocate(uint64_t size, Use use, int device) {
   if (block && (use == Use::Managed || use == Use::Variables || use == Use::ManagedVariables))
     std::memset(abi::backing(block.get()), 0, size);
   return block;
+}
+
+Block AddressSpace::reserve(uint64_t size) {
+  if (sparse_) return {Block(), as_pointer(sparse_->take(size).value_or(0))};
+  Block addresses = map_for_kernels(Zone::Buffers, size, kHugePage);
+  return addresses && set_accessible(addresses.get(), size, false) ? addresses : nullptr;
+}
+
+Block AddressSpace::allocate_unmapped(uint64_t size) {
+  std::unique_lock lock(mutex_);
+  const Block pages = size <= capacity_ - mapped_ ? map_for_aliasing(size) : nullptr;
+  if (!pages) return nullptr;
+  mapped_ += size;
+  lock.unlock();
+  return {pages.get(), [this, size, pages](std::byte*) {
+            const std::scoped_lock release_lock(mutex_);
+            mapped_ -= size;
+          }};
 }
 
 std::optional<abi::Range> AddressSpace::take_overrun() {

@@ -35,6 +35,10 @@ class AddressSpace {
   /// Null when there is no room.
   Block allocate(uint64_t size, Use use, int device = 0);
 
+  /// For cuMemMap: addresses that hold nothing, and memory that has no address. Null when there is no room.
+  Block reserve(uint64_t size);
+  Block allocate_unmapped(uint64_t size);
+
   /// A block past whose end something was written, where a GPU would have had nothing mapped. It is given only once.
   std::optional<abi::Range> take_overrun();
 

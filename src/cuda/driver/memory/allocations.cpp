@@ -33,6 +33,7 @@ bool Allocations::add(Allocation allocation, Block block) {
   if (next != entries_.end() && next->second.allocation.start < end) return false;
   entries_.emplace_hint(next, end, Entry{allocation, std::move(block)});
   unpadded_ += allocation.is_unpadded();
+  mapped_ += allocation.kind == MemoryKind::Mapped;
   host_accessible_ += has_host_accessible_part(allocation);
   if (observer())
     observer()->allocated(allocation.start, allocation.size, allocation.kind, allocation.context->ordinal);
@@ -71,6 +72,7 @@ std::optional<Allocation> Allocations::find_freed(uintptr_t address) const {
 void Allocations::note_freed(const Allocation& allocation) {
   constexpr size_t kRemembered = 256;
   unpadded_ -= allocation.is_unpadded();
+  mapped_ -= allocation.kind == MemoryKind::Mapped;
   host_accessible_ -= has_host_accessible_part(allocation);
   freed_.push_front({allocation.start, allocation.size, allocation.kind});
   if (freed_.size() > kRemembered) freed_.pop_back();
@@ -99,7 +101,7 @@ void Allocations::remove_all_of(const Context* context) {
   const std::scoped_lock lock(mutex_);
   std::erase_if(entries_, [&](const auto& entry) {
     const Allocation& allocation = entry.second.allocation;
-    if (allocation.context != context) return false;
+    if (allocation.context != context || allocation.kind == MemoryKind::Mapped) return false;
     note_freed(allocation);
     if (observer()) observer()->freed(allocation.start, allocation.size);
     return true;

@@ -33,6 +33,9 @@ struct Allocation {
   std::weak_ptr<GraphMemory> graph_memory = {};
   /// If it is a module's data.
   std::shared_ptr<const ptx::Program> program = nullptr;
+  /// If it is mapped: a bit for each device that may use it.
+  uint32_t readers = 0;
+  bool is_read_only = false;
 
   bool on_host() const { return kind == MemoryKind::Pinned || kind == MemoryKind::Registered; }
   bool is_managed() const { return kind == MemoryKind::Managed || kind == MemoryKind::ManagedVariable; }
@@ -70,6 +73,8 @@ class Allocations {
 
   bool any_host_accessible() const { return host_accessible_ != 0; }
   bool any_unpadded() const { return unpadded_ != 0; }
+  /// That has no padding either, but lies in a zone.
+  bool any_mapped() const { return mapped_ != 0; }
 
  private:
   struct Entry {
@@ -86,7 +91,7 @@ class Allocations {
   std::map<uintptr_t, Allocation> leaving_;
   /// The latest first.
   std::deque<Allocation> freed_;
-  std::atomic<size_t> unpadded_ = 0, host_accessible_ = 0;
+  std::atomic<size_t> unpadded_ = 0, host_accessible_ = 0, mapped_ = 0;
 };
 
 }  // namespace lockstep::driver

@@ -19,6 +19,7 @@ namespace {
 constexpr uint64_t kNullReach = uint64_t{1} << 32;
 
 bool is_foreign(const Allocation& allocation, uint32_t devices) {
+  if (allocation.kind == MemoryKind::Mapped) return (allocation.readers & devices) == 0;
   return !allocation.host_accessible() && (devices >> allocation.context->ordinal & 1) == 0;
 }
 
@@ -72,7 +73,7 @@ launch::Reach::Needs ContextReach::needs() const {
   const bool unpadded = all.allocations.any_unpadded();
   if (all.settings.observation == abi::Observation::Check) return {abi::Translation::None, unpadded};
   const bool zones_decide = !unpadded && has_zones() && has_all_devices();
-  return {zones_decide ? abi::Translation::Fold : abi::Translation::Ask, unpadded};
+  return {zones_decide ? abi::Translation::Fold : abi::Translation::Ask, unpadded || all.allocations.any_mapped()};
 }
 
 abi::Range ContextReach::range_at(uintptr_t address) const {
@@ -95,7 +96,10 @@ abi::Range ContextReach::range_at(uintptr_t address) const {
 }
 
 std::string ContextReach::describe(uintptr_t address) const {
-  if (const std::optional<Allocation> found = device().allocations.find(address))
+  const std::optional<Allocation> found = device().allocations.find(address);
+  if (device().virtual_memory.mapping_at(address) && (!found || found->is_read_only || is_foreign(*found, devices)))
+    return "mapped memory for which cuMemSetAccess has not given that right";
+  if (found)
     return is_foreign(*found, devices) ? "another device's memory; call cudaDeviceEnablePeerAccess, or copy it" : "";
   if (is_kernel_memory(address)) return launch::is_in_device_heap(address) ? "" : describe_stray(address);
   if (is_mapped({address, 1}))

@@ -48,7 +48,9 @@ Located locate_in_array(const Side& side, const Extent& extent) {
   return {rows};
 }
 
-Located locate(const Side& side, const Extent& extent, bool is_fill = false) {
+enum class Role { Source, Destination, Filled };
+
+Located locate(const Side& side, const Extent& extent, Role role) {
   require(side.type >= CU_MEMORYTYPE_HOST && side.type <= CU_MEMORYTYPE_UNIFIED);
   if (side.type == CU_MEMORYTYPE_ARRAY) return locate_in_array(side, extent);
   if (side.pitch != 0 || extent.height > 1 || extent.depth > 1) require(within(side.x, extent.width, side.pitch));
@@ -64,12 +66,14 @@ Located locate(const Side& side, const Extent& extent, bool is_fill = false) {
   const PitchedPointer rows{reinterpret_cast<std::byte*>(start), side.pitch, slice_pitch};
   const std::optional<Allocation> whole = device().allocations.find(start);
   if (!whole) {
-    if (is_fill && launch::is_in_device_heap(start) && launch::is_in_device_heap(start + span - 1)) return {rows};
+    if (role == Role::Filled && launch::is_in_device_heap(start) && launch::is_in_device_heap(start + span - 1))
+      return {rows};
     require_memory(side.type != CU_MEMORYTYPE_DEVICE && base != 0 && !device().memory.contains(start), start, span);
     return {rows, Memory::Pageable};
   }
   const std::optional<Allocation> allocation = whole->part_at(start);
   require_memory(allocation && allocation->has_room(start, span), start, span);
+  require_because(role == Role::Source || !whole->is_read_only, "cuMemSetAccess has made that memory read-only");
   if (whole->is_managed()) return {rows, side.type == CU_MEMORYTYPE_HOST ? Memory::ManagedAsHost : Memory::Managed};
   if (const auto memory = whole->graph_memory.lock(); memory && !memory->is_allocated())
     return {rows, Memory::Unallocated};
@@ -117,10 +121,10 @@ CheckedCopy check_copy(const CUDA_MEMCPY3D& description) {
   if (extent.width == 0 || extent.height == 0 || extent.depth == 0) return {{.extent = kNothing}};
   const Located to = locate(
       {d.dstXInBytes, d.dstY, d.dstZ, d.dstMemoryType, d.dstHost, d.dstDevice, d.dstArray, d.dstPitch, d.dstHeight},
-      extent);
+      extent, Role::Destination);
   const Located from = locate(
       {d.srcXInBytes, d.srcY, d.srcZ, d.srcMemoryType, d.srcHost, d.srcDevice, d.srcArray, d.srcPitch, d.srcHeight},
-      extent);
+      extent, Role::Source);
   const bool is_local = to.memory == Memory::Device && from.memory == Memory::Device;
   return {{to.rows, from.rows, extent, nullptr, needs_host(to.memory, from.memory), is_local}, to.memory, from.memory};
 }
@@ -133,7 +137,7 @@ CheckedFill check_fill(const CUDA_MEMSET_NODE_PARAMS& description) {
   require(description.dst % element == 0 && (extent.height == 1 || description.pitch % element == 0));
   const Side side{
       .type = CU_MEMORYTYPE_DEVICE, .device = description.dst, .pitch = extent.height == 1 ? 0 : description.pitch};
-  const Located to = locate(side, extent, /*is_fill=*/true);
+  const Located to = locate(side, extent, Role::Filled);
   return {{to.rows, extent, description.value, element}, to.memory};
 }
 

@@ -57,8 +57,8 @@ class Run final : public abi::LibraryDevice {
     if (observer_) return require(observer_(region, writes), CUDA_SUCCESS);
     const std::optional<Allocation> allocation = device().allocations.find_for_work(start);
     // A GPU tolerates a small overrun.
-    const size_t slack =
-        allocation && !allocation->is_unpadded() ? std::min<size_t>(abi::kReadablePadding, region.span()) : 0;
+    const bool is_padded = allocation && !allocation->is_unpadded() && allocation->kind != MemoryKind::Mapped;
+    const size_t slack = is_padded ? std::min<size_t>(abi::kReadablePadding, region.span()) : 0;
     if (allocation ? allocation->has_room(start, region.span() - slack) : launch::is_in_device_heap(start)) return;
     Error(Blame::User,
           fmt::format("{} {} {} bytes at {:#x}, which {}", call_.name, writes ? "writes" : "reads", region.span(),

@@ -3,11 +3,9 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <memory>
 #include <span>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -24,12 +22,18 @@ namespace {
 struct Sequences {
   std::vector<curandStateXORWOW> xorwow;
   std::vector<curandStatePhilox4_32_10> philox;
+  std::vector<curandStateMRG32k3a> mrg;
 };
+
+enum class Engine { Xorwow, Philox, Mrg };
 
 }  // namespace
 
 struct curandGenerator_st {
-  bool is_philox, is_on_host;
+  bool is_philox() const { return engine == Engine::Philox; }
+
+  Engine engine;
+  bool is_on_host;
   unsigned long long seed = 0;
   curandOrdering_t ordering = CURAND_ORDERING_PSEUDO_DEFAULT;
   /// The next turn, and how many of its values have been dealt.
@@ -58,12 +62,15 @@ Generator& generator_of(curandGenerator_t handle) {
 
 /// The dynamic ordering depends on the GPU. These are an H100's counts.
 size_t count_of_sequences(const Generator& generator) {
-  if (generator.ordering == CURAND_ORDERING_PSEUDO_DYNAMIC) return generator.is_philox ? 67584 : 2816;
-  return generator.is_philox ? 65536 : 4096;
+  const bool is_dynamic = generator.ordering == CURAND_ORDERING_PSEUDO_DYNAMIC;
+  if (generator.engine == Engine::Xorwow) return is_dynamic ? 2816 : 4096;
+  if (generator.engine == Engine::Philox) return is_dynamic ? 67584 : 65536;
+  if (generator.ordering == CURAND_ORDERING_PSEUDO_LEGACY) return 4096;
+  return is_dynamic ? 270336 : 81920;
 }
 
 void restart(Generator& generator) {
-  const uint64_t per_turn = generator.is_philox ? kPhiloxValuesPerTurn : 1;
+  const uint64_t per_turn = generator.is_philox() ? kPhiloxValuesPerTurn : 1;
   generator.turn = generator.offset / per_turn;
   // With no offset, NVIDIA's library stays where it was within the first turn.
   if (generator.offset != 0) generator.dealt = generator.offset % per_turn;
@@ -86,14 +93,16 @@ void start(std::vector<State>& states, const Generator& generator, unsigned word
     if (index == 0 || index == next) {
       const uint64_t turn = generator.turn + (index + count - next) % count;
       curand_init(generator.seed, index, turn / count * words, &states[index]);
+    } else if constexpr (std::is_same_v<State, curandStateMRG32k3a>) {
+      skipahead_subsequence(1, &(states[index] = states[index - 1]));
     } else {
       skipahead_sequence(1, &(states[index] = states[index - 1]));
     }
   }
 }
 
-/// Writes the generator's next values. A distribution makes one or two of them from an array of kWords random words.
-template <size_t kWords, size_t kPerTurn, class State, class T, class Distribution>
+/// Writes the generator's next values. A distribution makes one or two of them from a state.
+template <size_t kPerTurn, class State, class T, class Distribution>
 void deal(const ForEach& for_each, std::vector<State>& states, const Generator& generator, std::span<T> output,
           const Distribution& distribution) {
   const uint64_t first = generator.dealt, end = first + output.size(), turns = abi::divide_up(end, kPerTurn);
@@ -104,9 +113,7 @@ void deal(const ForEach& for_each, std::vector<State>& states, const Generator& 
         State& kept = states[(next + turn) % states.size()];
         State state = kept;
         for (uint64_t number = turn * kPerTurn; number < (turn + 1) * kPerTurn;) {
-          std::array<unsigned, kWords> words;
-          for (unsigned& word : words) word = curand(&state);
-          for (const T value : distribution(words)) {
+          for (const T value : distribution(state)) {
             if (number >= first && number < end) output[number - first] = value;
             ++number;
           }
@@ -118,21 +125,24 @@ void deal(const ForEach& for_each, std::vector<State>& states, const Generator& 
   });
 }
 
-template <size_t kWords, size_t kValues, class T, class Distribution>
+template <size_t kValues, class T, class Distribution>
 void generate(curandGenerator_t handle, T* data, size_t count, Distribution distribution) {
   const Generator generator = generator_of(handle);
-  const size_t per_turn = generator.is_philox ? kPhiloxValuesPerTurn : kValues;
-  demand(generator.is_philox || count % kValues == 0, CURAND_STATUS_LENGTH_NOT_MULTIPLE);
+  const size_t per_turn = generator.is_philox() ? kPhiloxValuesPerTurn : kValues;
+  demand(generator.is_philox() || count % kValues == 0, CURAND_STATUS_LENGTH_NOT_MULTIPLE);
   allocate(*handle);
   const auto fill = [=](const ForEach& for_each) {
-    auto& [xorwow, philox] = *generator.sequences;
+    auto& [xorwow, philox, mrg] = *generator.sequences;
     const std::span output(generator.is_on_host ? abi::visible(data) : data, count);
-    if (generator.is_philox) {
+    if (generator.is_philox()) {
       start(philox, generator, kPhiloxValuesPerTurn);
-      deal<kWords, kPhiloxValuesPerTurn>(for_each, philox, generator, output, distribution);
+      deal<kPhiloxValuesPerTurn>(for_each, philox, generator, output, distribution);
+    } else if (generator.engine == Engine::Mrg) {
+      start(mrg, generator, 1);
+      deal<kValues>(for_each, mrg, generator, output, distribution);
     } else {
       start(xorwow, generator, 1);
-      deal<kWords, kValues>(for_each, xorwow, generator, output, distribution);
+      deal<kValues>(for_each, xorwow, generator, output, distribution);
     }
   };
   if (generator.is_on_host) {
@@ -150,40 +160,50 @@ void generate(curandGenerator_t handle, T* data, size_t count, Distribution dist
 }
 
 void generate_words(curandGenerator_t handle, unsigned* output, size_t count) {
-  generate<1, 1>(handle, output, count, [](auto words) { return words; });
+  generate<1>(handle, output, count, [](auto& state) { return std::array{curand(&state)}; });
 }
 
 template <class T>
 void generate_uniform(curandGenerator_t handle, T* output, size_t count) {
-  generate<sizeof(T) / 4, 1>(handle, output, count, [](auto words) {
-    return std::array<T, 1>{std::apply([](auto... each) { return __lockstep_uniform(each...); }, words)};
+  generate<1>(handle, output, count, []<class State>(State& state) {
+    if constexpr (std::is_same_v<T, float>) {
+      return std::array{curand_uniform(&state)};
+    } else if constexpr (std::is_same_v<State, curandStatePhilox4_32_10>) {
+      // In a kernel it takes only one word.
+      const unsigned low = curand(&state);
+      return std::array{__lockstep_uniform(low, curand(&state))};
+    } else {
+      return std::array{curand_uniform_double(&state)};
+    }
   });
 }
 
-float2 normal_pair(std::array<unsigned, 2> words) { return __lockstep_normal(words[0], words[1]); }
-double2 normal_pair(std::array<unsigned, 4> words) { return __lockstep_normal(std::bit_cast<uint4>(words)); }
+float2 normal_pair(auto& state, float /*kind*/) { return curand_normal2(&state); }
+double2 normal_pair(auto& state, double /*kind*/) { return curand_normal2_double(&state); }
 
 template <class T, bool kIsLogarithm>
 void generate_normal(curandGenerator_t handle, T* output, size_t count, T mean, T deviation) {
-  generate<sizeof(T) / 2, 2>(handle, output, count, [=](auto words) {
+  generate<2>(handle, output, count, [=](auto& state) {
     const auto finish = [&](T value) {
       value = std::fma(deviation, value, mean);
       return kIsLogarithm ? std::exp(value) : value;
     };
-    const auto [x, y] = normal_pair(words);
+    const auto [x, y] = normal_pair(state, mean);
     return std::array{finish(x), finish(y)};
   });
 }
 
 template <bool kIsOnHost>
 void create(curandGenerator_t* handle, curandRngType_t type) {
-  const bool is_philox = type == CURAND_RNG_PSEUDO_PHILOX4_32_10;
-  if (!is_philox && type != CURAND_RNG_PSEUDO_DEFAULT && type != CURAND_RNG_PSEUDO_XORWOW) {
+  const Engine engine = type == CURAND_RNG_PSEUDO_PHILOX4_32_10 ? Engine::Philox
+                        : type == CURAND_RNG_PSEUDO_MRG32K3A    ? Engine::Mrg
+                                                                : Engine::Xorwow;
+  if (engine == Engine::Xorwow && type != CURAND_RNG_PSEUDO_DEFAULT && type != CURAND_RNG_PSEUDO_XORWOW) {
     demand(type >= CURAND_RNG_PSEUDO_MRG32K3A && type <= CURAND_RNG_QUASI_SCRAMBLED_SOBOL64, CURAND_STATUS_TYPE_ERROR);
-    refuse_unsupported("cuRAND's generators other than XORWOW and Philox");
+    refuse_unsupported("cuRAND's generators other than XORWOW, Philox and MRG32k3a");
   }
   demand(handle != nullptr, CURAND_STATUS_NOT_INITIALIZED);
-  *handle = new Generator{is_philox, kIsOnHost};
+  *handle = new Generator{engine, kIsOnHost};
 }
 
 void destroy(curandGenerator_t handle) {
@@ -205,7 +225,7 @@ void set_ordering(curandGenerator_t handle, curandOrdering_t ordering) {
   Generator& generator = generator_of(handle);
   demand(ordering >= CURAND_ORDERING_PSEUDO_BEST && ordering <= CURAND_ORDERING_PSEUDO_DYNAMIC &&
              !(ordering == CURAND_ORDERING_PSEUDO_DYNAMIC && generator.is_on_host) &&
-             !(ordering == CURAND_ORDERING_PSEUDO_SEEDED && generator.is_philox),
+             !(ordering == CURAND_ORDERING_PSEUDO_SEEDED && generator.engine != Engine::Xorwow),
          CURAND_STATUS_OUT_OF_RANGE);
   if (ordering == CURAND_ORDERING_PSEUDO_SEEDED) refuse_unsupported("CURAND_ORDERING_PSEUDO_SEEDED");
   if (std::exchange(generator.ordering, ordering) != ordering) restart(generator);

@@ -47,7 +47,8 @@ int oldest_with(const FunctionDecl& callee) {
     return 80;
   if (name == "__isClusterShared" || (name.starts_with("atomicAdd") && is_record_named(last, {"float2", "float4"})))
     return 90;
-  return 0;
+  const bool is_exchange = name.starts_with("atomicCAS") || name.starts_with("atomicExch");
+  return is_exchange && callee.getASTContext().getTypeSize(last) == 128 ? 90 : 0;
 }
 
 /// Whether it is a wmma fragment of a type that came with sm_80.
@@ -264,8 +265,11 @@ class DeviceCode : public ConstDynamicRecursiveASTVisitor {
 
   bool VisitUnaryOperator(const UnaryOperator* operation) override {
     if (operation->isIncrementDecrementOp()) check_store(*operation->getSubExpr());
-    const auto* name = dyn_cast<DeclRefExpr>(operation->getSubExpr()->IgnoreParens());
-    if (operation->getOpcode() == UO_AddrOf && name && is_record_named(name->getType(), {"__lockstep_index"}) &&
+    const Expr* operand = operation->getSubExpr()->IgnoreParens();
+    const auto* member = dyn_cast<MemberExpr>(operand);
+    const auto* name = dyn_cast<DeclRefExpr>(member ? member->getBase() : operand);
+    if (operation->getOpcode() == UO_AddrOf && name &&
+        is_one_of(name_of(*name->getDecl()), {"threadIdx", "blockIdx", "blockDim", "gridDim"}) &&
         !objections_.is_users(name->getDecl()->getLocation()))
       refuse(operation, quoted(*name->getDecl()) + " has no address; copy it to a uint3");
     return true;

@@ -42,8 +42,8 @@ Object& Objects::add(const AllocationSite& allocation_site, uintptr_t start, uin
 
 void Objects::free(Object& object, AllocationSite freer) {
   ++generation_;
-  // The program's own memory has other uses afterwards.
-  if (!is_spaced(object.start)) {
+  // The program's own memory, and the addresses that it has reserved, have other uses afterwards.
+  if (!is_spaced(object.start) || object.is_mapped) {
     objects_.erase(object.start);
     return;
   }

@@ -88,6 +88,8 @@ struct Object {
   uint64_t last_transfer_bytes = 0;
   unsigned widest_store = 0;
   bool is_pitched = false;
+  /// By cuMemMap.
+  bool is_mapped = false;
   /// The bit of the device that it is on, or all bits.
   uint32_t owner = UINT32_MAX;
 
