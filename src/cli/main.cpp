@@ -40,7 +40,7 @@ std::vector<Subcommand> subcommands() {
   return {
       {"run", "compile a CUDA program and run it", run},
       {"check", "run it and find the bugs that a GPU hides", check},
-      {"profile", "run it and count what would slow it on a GPU", profile},
+      {"profile", "run it and find where its time would go on a GPU", profile},
       {"compare", "run it on a GPU too, and find where the results part", compare},
       {"debug", "step through its kernels in gdb", debug},
       {"occupancy", "work out how many blocks fit on a multiprocessor", occupancy},

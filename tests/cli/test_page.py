@@ -52,10 +52,23 @@ class Page(CommandTest):
             self.assertIn(part, text_of(page))
 
     def test_a_line_shows_one_warp_over_banks(self):
-        self.lockstep("profile", "--html", "page.html", "-DSTEP=2", EXAMPLES / "transpose.cu")
+        self.lockstep("profile", "--html", "page.html", "-DSTEP=2", "-DSIZE=256", EXAMPLES / "transpose.cu")
         self.assertIn("32 wavefronts, where 1 would do", text_of(self.show()))
         page = self.show(then='document.querySelector("tr.pickable").click()')
         self.assertIn("4 sectors, where 4 would do", text_of(page))
+
+    def test_shapes_have_rows_cells_name_their_write_and_streams_have_a_time_line(self):
+        self.lockstep("nvcc", HERE.parent / "profile" / "advice.cu", "-o", "main")
+        self.lockstep("profile", "--html", "page.html", "main", "--", "blocks")
+        page = self.show("kernel=0")
+        self.assertEqual(len(re.findall(r'<tr class="shape[^"]*picked', page)), 4)
+        # The second row of the first block of 4x4 writes these, after 128 reads.
+        self.assertRegex(text_of(page), r"block \(0,0\)012364656667")
+        self.lockstep("profile", "--html", "page.html", "--sample=16", "main", "--", "pipelined")
+        timeline = re.search(r'(?s)id="timeline">.*?</svg>', self.show())[0]
+        self.assertEqual(re.findall(r">(stream \d)<", timeline), ["stream 1", "stream 2"])
+        for name in ("copy in", "fixed_by_constant", "copy out"):
+            self.assertEqual(timeline.count(f"<title>{name}: "), 4)
 
     def test_it_stays_small_and_text_stays_text(self):
         self.write(
@@ -68,7 +81,7 @@ class Page(CommandTest):
                 }}""",
         )
         self.lockstep("profile", "--html", "page.html", "<b>.cu")
-        self.assertLess(len(self.read("page.html")), 100_000)
+        self.assertLess(len(self.read("page.html")), 200_000)
         page = self.show()
         self.assertNotIn("<img", page)
         for part in (MARKUP, "<b>.cu", "set<char>: 10,001 launches", "of its 1,048,576 blocks"):

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 from harness import HERE, CommandTest
 
@@ -60,12 +61,51 @@ class Profile(CommandTest):
         def step(number, status):
             limits = ("--max-uncoalesced", "1.5", "--max-bank-conflicts", "1.5")
             return self.lockstep(
-                "profile", *limits, f"-DSTEP={number}", EXAMPLES / "transpose.cu", status=status
+                "profile", *limits, f"-DSTEP={number}", "-DSIZE=1024", EXAMPLES / "transpose.cu", status=status
             ).stderr
 
         self.assertRegex(step(1, 1), r"(?s)stores use 32 sectors for each request, where 4 would do.*__shared__ tile")
         self.assertRegex(step(2, 1), r"(?s)shared loads take 32 wavefronts.*tile\[N\]\[33\]")
-        self.assertIn("No line wastes", step(3, 0))
+        self.assertNotIn("in kernel", step(3, 0))
+
+    def test_advice_goes_to_what_would_save_time(self):
+        source = RECORDED / "advice.cu"
+        self.lockstep("nvcc", source, "-o", "main")
+
+        def advice(profile):
+            return [waste for waste in profile["waste"] if waste["matters"]]
+
+        with self.subTest("mistakes"):
+            marks = (re.search(r"; +// advice: (.*)", line) for line in source.read_text().splitlines())
+            marked = {(number, mark[1]) for number, mark in enumerate(marks, 1) if mark}
+            profile = self.profile("main", "--", "mistakes")
+            self.assertEqual({(waste["line"], waste["kind"]) for waste in advice(profile)}, marked)
+            savings = [waste["seconds"] for waste in advice(profile)]
+            self.assertEqual(savings, sorted(savings, reverse=True))
+            for kernel in profile["kernels"]:
+                launches = [each["seconds"] for each in profile["launches"] if each["kernel"] == kernel["kernel"]]
+                for parts in (launches, [line["seconds"] for line in kernel["lines"]]):
+                    self.assertAlmostEqual(sum(parts) / kernel["seconds"], 1, 3, kernel["kernel"])
+            self.assertEqual(profile["launches"][0]["bound"], "too_few_blocks")
+
+        with self.subTest("blocks"):
+            text = self.lockstep("profile", "--json", "out.json", "main", "--", "blocks").stderr
+            rows = re.findall(r"(?m)^square +(\w+) +(\w+) +1 +[\d.]+ us .* (\w+)$", text)
+            self.assertEqual([row[:2] for row in rows], [(f"{64 // n}x{64 // n}", f"{n}x{n}") for n in (4, 8, 16, 32)])
+            (fastest,) = {row[2] for row in rows}
+            self.assertNotEqual(fastest, "32x32")
+            shapes = {kernel["kernel"]: kernel["shapes"][0] for kernel in json.loads(self.read("out.json"))["kernels"]}
+            for name, shape in shapes.items():
+                self.assertEqual("fastest_block" in shape, not name.startswith("fixed"), name)
+            self.assertGreaterEqual(shapes["free_index"]["fastest_block"]["block"][0], 128)
+
+        cures = {"pageable": ["cudaMallocHost"], "pinned": ["streams"], "looped": ["in a loop"], "pipelined": []}
+        for mode, words in cures.items():
+            with self.subTest(mode):
+                found = advice(self.profile("--sample=16", "main", "--", mode))
+                self.assertEqual([waste["kind"] for waste in found], ["copies"] * len(words))
+                for waste, word in zip(found, words, strict=True):
+                    self.assertIn(word, waste["advice"])
 
     def test_a_crash_gives_no_empty_profile(self):
         self.write("main.cu", "int main() { cudaFree(0); abort(); }")

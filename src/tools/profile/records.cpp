@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "abi/lanes.h"
+#include "base/config.h"
 #include "compiler/ptx/register_estimate.h"
 #include "tools/profile/steering.h"
+#include "tools/profile/timing.h"
 
 namespace lockstep::profile {
 namespace {
-
-records::Place place_of(const observe::Location& location) { return {location.file, location.line}; }
 
 records::Example describe(AccessKind kind, const Example& example) {
   records::Example described = {kind, example.bytes, example.actual, example.ideal, example.block, example.warp, {}};
@@ -18,11 +18,13 @@ records::Example describe(AccessKind kind, const Example& example) {
 }
 
 std::vector<records::Line> describe_lines(const KernelRecord& kernel, const std::map<uint32_t, Counters>& lines,
-                                          bool with_examples) {
+                                          std::span<const LaunchRecord* const> launches, bool with_examples) {
+  std::map<uint32_t, double> seconds = seconds_by_line(launches);
   std::vector<records::Line> list;
   list.reserve(lines.size());
   for (const auto& [number, counters] : lines) {
     records::Line& line = list.emplace_back(place_of(kernel.lines.location(number)), records::LineCounters{counters});
+    line.seconds = seconds[number];
     for (auto each = kernel.examples.lower_bound({number, {}});
          with_examples && each != kernel.examples.end() && each->first.first == number; ++each) {
       line.examples.push_back(describe(each->first.second, each->second));
@@ -49,12 +51,16 @@ records::Picture describe(Records& run, const KernelRecord& kernel, const Pictur
   return described;
 }
 
-records::Kernel describe(Records& run, const KernelRecord& kernel) {
+records::Kernel describe(Records& run, const KernelRecord& kernel, std::span<const LaunchRecord* const> launches) {
   records::Kernel described = {.kernel = kernel.name,
+                               .launches = launches.size(),
+                               .sampled = std::ranges::any_of(launches, &LaunchRecord::sampled),
+                               .first_launch = *launches.front(),
                                .static_shared_bytes = kernel.static_shared_bytes,
                                .estimated_registers = kernel.estimated_registers,
-                               .lines = describe_lines(kernel, kernel.totals, /*with_examples=*/true)};
+                               .lines = describe_lines(kernel, kernel.totals, launches, /*with_examples=*/true)};
   for (const auto& [line, counters] : kernel.totals) described.counters += counters;
+  describe_timing(run, kernel, launches, described);
   std::vector<records::Picture>& pictures = described.pictures.emplace();
   for (const Picture& picture : kernel.pictures) pictures.push_back(describe(run, kernel, picture));
   return described;
@@ -66,6 +72,9 @@ KernelRecord::KernelRecord(const std::shared_ptr<const ptx::Program>& program, c
     : name(observe::short_name(interface.name)),
       static_shared_bytes(interface.static_shared_bytes),
       estimated_registers(ptx::estimate_registers(*program, interface)),
+      registers(config::number("LOCKSTEP_OBSERVE_REGISTERS").value_or(estimated_registers)),
+      program(program),
+      interface(interface),
       clocked(ClockedCode::of(*program, interface)),
       code(*program, interface),
       steering(steering_parameters(*program, interface)),
@@ -80,18 +89,15 @@ const Buffer* Records::buffer_at(uintptr_t address) const {
 
 records::Profile Records::profile() {
   records::Profile profile;
-  std::map<const KernelRecord*, size_t> numbers;
-  for (const KernelRecord& kernel : kernels) {
-    numbers[&kernel] = profile.kernels.size();
-    profile.kernels.push_back(describe(*this, kernel));
-  }
+  std::map<const KernelRecord*, std::vector<const LaunchRecord*>> by_kernel;
   for (const LaunchRecord& launch : launches) {
-    profile.launches.push_back({launch, launch.kernel->name, place_of(stacks.locate(launch.stack)),
-                                describe_lines(*launch.kernel, launch.lines, /*with_examples=*/false)});
-    records::Kernel& kernel = profile.kernels[numbers[launch.kernel]];
-    if (kernel.launches++ == 0) kernel.first_launch = launch;
-    kernel.sampled |= launch.sampled();
+    profile.launches.push_back(
+        {launch, launch.kernel->name, place_of(stacks.locate(launch.stack)),
+         describe_lines(*launch.kernel, launch.lines, std::array{&launch}, /*with_examples=*/false),
+         launch.estimate.seconds, launch.estimate.bound});
+    by_kernel[launch.kernel].push_back(&launch);
   }
+  for (const KernelRecord& kernel : kernels) profile.kernels.push_back(describe(*this, kernel, by_kernel.at(&kernel)));
   std::map<std::pair<observe::Location, records::Direction>, CopyTotals> by_line;
   for (const auto& [key, totals] : copies) {
     CopyTotals& sum = by_line[{stacks.locate(key.first), key.second}];

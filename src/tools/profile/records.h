@@ -22,6 +22,8 @@ namespace lockstep::profile {
 using gpu::AccessKind;
 using gpu::Counters;
 
+inline records::Place place_of(const observe::Location& location) { return {location.file, location.line}; }
+
 /// An allocation or a variable in global memory.
 struct Buffer {
   uintptr_t start;
@@ -70,6 +72,10 @@ struct KernelRecord {
 
   const std::string name;
   const uint32_t static_shared_bytes, estimated_registers;
+  /// The same, unless the user knows better.
+  const uint32_t registers;
+  const std::shared_ptr<const ptx::Program> program;
+  const ptx::KernelInterface& interface;
   const std::unique_ptr<const ClockedCode> clocked;
   const MachineCode code;
   /// See steering.h.

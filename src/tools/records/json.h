@@ -19,6 +19,8 @@ inline constexpr Form kForm<&Line::place> = Form::Spread;
 template <>
 inline constexpr Form kForm<&Copies::place> = Form::Spread;
 template <>
+inline constexpr Form kForm<&Saving::place> = Form::Spread;
+template <>
 inline constexpr Form kForm<&Waste::place> = Form::Spread;
 template <>
 inline constexpr Form kForm<&Picture::Buffer::allocated_at> = Form::Spread;
@@ -110,22 +112,28 @@ struct nlohmann::adl_serializer<lockstep::records::Touch> {
 #define LOCKSTEP_SHAPE_MEMBERS grid, block, dynamic_shared_bytes, threads, idle_threads, sampled, profiled_blocks
 
 LOCKSTEP_JSON_ENUM(gpu::AccessKind, gpu::kAccessKindNames);
+LOCKSTEP_JSON_ENUM(gpu::Bound, gpu::kBoundNames);
 LOCKSTEP_JSON_ENUM(records::Direction, records::kDirectionNames);
 LOCKSTEP_JSON_ENUM(records::WasteKind, records::kWasteKindNames);
 LOCKSTEP_JSON_RECORD(gpu::LaunchShape, LOCKSTEP_SHAPE_MEMBERS);
 LOCKSTEP_JSON_RECORD(records::Place, file, line);
 LOCKSTEP_JSON_RECORD(records::Example, kind, bytes, actual, ideal, block, warp, offsets);
-LOCKSTEP_JSON_RECORD(records::Line, place, counters, examples);
-LOCKSTEP_JSON_RECORD(records::Launch, kernel, counters, LOCKSTEP_SHAPE_MEMBERS, launched_at, lines);
+LOCKSTEP_JSON_RECORD(records::Line, place, seconds, counters, examples);
+LOCKSTEP_JSON_RECORD(records::Launch, kernel, seconds, bound, counters, LOCKSTEP_SHAPE_MEMBERS, launched_at, lines);
 LOCKSTEP_JSON_RECORD(records::Picture::Block, index, threads);
 LOCKSTEP_JSON_RECORD(records::Picture::Buffer, name, argument, size, allocated_at);
 LOCKSTEP_JSON_RECORD(records::Picture, LOCKSTEP_SHAPE_MEMBERS, blocks, buffers);
-LOCKSTEP_JSON_RECORD(records::Kernel, kernel, launches, sampled, first_launch, counters, static_shared_bytes,
-                     estimated_registers, lines, pictures, occupancy);
+LOCKSTEP_JSON_RECORD(records::Alternative, blocks, block, seconds);
+LOCKSTEP_JSON_RECORD(records::Shape, grid, block, dynamic_shared_bytes, launched_at, launches, seconds, bound, bytes,
+                     block_is_fixed, fastest_block, larger_grid);
+LOCKSTEP_JSON_RECORD(records::Saving, place, kind, seconds);
+LOCKSTEP_JSON_RECORD(records::Kernel, kernel, launches, seconds, shapes, sampled, first_launch, counters,
+                     static_shared_bytes, estimated_registers, local_bytes, reads_block_index, savings, lines, pictures,
+                     occupancy);
 LOCKSTEP_JSON_RECORD(records::Copies, place, direction, count, bytes, seconds);
 LOCKSTEP_JSON_ENUM(records::SpanKind, records::kSpanKindNames);
 LOCKSTEP_JSON_RECORD(records::Span, kind, name, device, stream, start, seconds, bytes, launch, place);
 LOCKSTEP_JSON_RECORD(records::Profile, launches, kernels, copies, timeline);
-LOCKSTEP_JSON_RECORD(records::Waste, kernel, place, kind, waste, ratio, matters, problem, advice);
+LOCKSTEP_JSON_RECORD(records::Waste, kernel, place, kind, seconds, waste, ratio, matters, problem, advice);
 LOCKSTEP_JSON_RECORD(records::Gpu, name, data, peak_flops, peak_bytes_per_second);
 LOCKSTEP_JSON_RECORD(records::ProfileReport, launches, kernels, copies, timeline, waste, gpu);

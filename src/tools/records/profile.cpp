@@ -18,6 +18,8 @@ void Profile::rename_files(const Rename& rename) {
   }
   for (Kernel& kernel : kernels) {
     for (Line& line : kernel.lines) visit(line.place);
+    for (Shape& shape : kernel.shapes) visit(shape.launched_at);
+    for (Saving& saving : kernel.savings) visit(saving.place);
     if (!kernel.pictures) continue;
     for (Picture& picture : *kernel.pictures) {
       for (Picture::Buffer& buffer : picture.buffers) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gpu/launch_profile.h"
+#include "gpu/time/estimate.h"
 #include "tools/records/location.h"
 #include "tools/records/occupancy.h"
 
@@ -36,6 +37,8 @@ struct Line {
   LineCounters counters{};
   /// Only a kernel's lines have them, one for each kind of access.
   std::vector<Example> examples;
+  /// Its share of the time on a GPU.
+  double seconds = 0;
 };
 
 struct Launch : gpu::LaunchProfile {
@@ -43,6 +46,9 @@ struct Launch : gpu::LaunchProfile {
   Place launched_at;
   /// Only the first launches have them.
   std::vector<Line> lines;
+  /// On a GPU.
+  double seconds = 0;
+  gpu::Bound bound{};
 };
 
 /// One access of one thread to global memory.
@@ -75,6 +81,58 @@ struct Picture : gpu::LaunchShape {
   std::vector<Buffer> buffers;
 };
 
+/// Another way to launch the same work.
+struct Alternative {
+  uint64_t blocks = 0;
+  abi::Dim3 block;
+  /// For as many launches as there were.
+  double seconds = 0;
+};
+
+/// A kernel's launches of one shape, together.
+struct Shape {
+  abi::Dim3 grid, block;
+  uint32_t dynamic_shared_bytes = 0;
+  /// Of the first.
+  Place launched_at;
+  uint64_t launches = 0;
+  double seconds = 0;
+  gpu::Bound bound{};
+  /// That threads asked of global memory.
+  uint64_t bytes = 0;
+  /// Another block size would need an edit to the kernel.
+  bool block_is_fixed = false;
+  /// It may be this shape's own.
+  std::optional<Alternative> fastest_block;
+  /// For a launch that leaves much of the GPU idle.
+  std::optional<Alternative> larger_grid;
+};
+
+enum class WasteKind {
+  Uncoalesced,
+  BankConflicts,
+  ContendedAtomics,
+  IdleLanes,
+  DivergentReduction,
+  StrayDoubles,
+  LocalArray,
+  TooFewBlocks,
+  BlockSize,
+  Copies,
+};
+inline constexpr auto kWasteKindNames = std::to_array<std::string_view>(
+    {"uncoalesced", "bank conflicts", "contended atomics", "idle lanes", "divergent reduction", "stray doubles",
+     "local array", "too few blocks", "block size", "copies"});
+
+inline std::string_view name_of(WasteKind kind) { return kWasteKindNames[static_cast<size_t>(kind)]; }
+
+/// How much less time the model gives a kernel's launches without one cause at one line.
+struct Saving {
+  Place place;
+  WasteKind kind{};
+  double seconds = 0;
+};
+
 /// All its launches together.
 struct Kernel {
   std::string kernel;
@@ -83,6 +141,12 @@ struct Kernel {
   gpu::LaunchShape first_launch;
   gpu::Counters counters{};
   uint32_t static_shared_bytes = 0, estimated_registers = 0;
+  /// Of each thread.
+  uint64_t local_bytes = 0;
+  bool reads_block_index = false;
+  double seconds = 0;
+  std::vector<Shape> shapes;
+  std::vector<Saving> savings;
   std::vector<Line> lines;
   /// Only the page has them.
   std::optional<std::vector<Picture>> pictures;
@@ -137,17 +201,14 @@ struct Profile {
   void rename_files(const Rename& rename);
 };
 
-enum class WasteKind { Uncoalesced, BankConflicts, ContendedAtomics, IdleLanes };
-inline constexpr auto kWasteKindNames =
-    std::to_array<std::string_view>({"uncoalesced", "bank conflicts", "contended atomics", "idle lanes"});
-
-inline std::string_view name_of(WasteKind kind) { return kWasteKindNames[static_cast<size_t>(kind)]; }
-
 struct Waste {
+  /// Empty for copies.
   std::string kernel;
   Place place;
   WasteKind kind;
-  /// In sectors, wavefronts, queued atomics or whole warps' instructions, so the order across kinds is only a guide.
+  /// What the cure would save. Where several lines share a cure, the first has all of that.
+  double seconds;
+  /// In sectors, wavefronts, queued atomics, whole warps' instructions, operations on doubles or bytes copied.
   double waste;
   /// What the line needs, as a multiple of the ideal.
   double ratio;
@@ -165,7 +226,7 @@ struct Gpu {
 };
 
 struct ProfileReport : Profile {
-  /// Most first.
+  /// The largest saving comes first.
   std::vector<Waste> waste;
   Gpu gpu;
 };

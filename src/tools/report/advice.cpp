@@ -3,153 +3,222 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
+#include <set>
 
-#include "gpu/requests.h"
+#include "gpu/time/operations.h"
+#include "tools/report/line_advice.h"
+#include "tools/report/quantities.h"
 
 namespace lockstep::report {
 namespace {
 
-using abi::kWarpSize;
-using gpu::AccessKind;
+using records::Alternative;
+using records::Copies;
+using records::Direction;
 using records::Kernel;
-using records::Line;
+using records::Shape;
 using records::Waste;
 using records::WasteKind;
 
-/// An idle instruction costs far less than a trip to memory.
-constexpr double kInstructionWeight = 0.25;
-/// Less than this share of what a line does is not worth a change.
-constexpr double kSmallestWaste = 0.1;
+// A change matters if it saves these shares of its kernel's time, and of all the kernels'.
+constexpr double kOfKernel = 0.05, kOfAllKernels = 0.001;
+/// The model knows less of a shape that did not run, so that must promise more.
+constexpr double kOfShape = 0.2;
 
-/// How the lanes of the line's worst request lie.
-struct Pattern {
-  int64_t bytes = 0;
-  /// The most common distance between neighbours, and how many lanes in a row have it.
-  int64_t step = 0;
-  unsigned run = 0;
-  bool is_regular = false;
+double each_launch(const Shape& shape, double seconds) { return seconds / shape.launches; }
 
-  Pattern(const Line& line, AccessKind kind) {
-    const records::Example& example = *std::ranges::find(line.examples, kind, &records::Example::kind);
-    bytes = example.bytes;
-    std::map<int64_t, unsigned> steps;
-    unsigned pairs = 0;
-    for (unsigned lane = 1; lane < kWarpSize; ++lane) {
-      const std::optional<uint64_t> previous = example.offsets[lane - 1], offset = example.offsets[lane];
-      if (!previous || !offset) continue;
-      ++steps[static_cast<int64_t>(*offset - *previous)];
-      ++pairs;
+/// The lines with one cause have one cure, unless that depends on each line's pattern. So the costliest speaks for all.
+void gather_causes(std::vector<Waste>& wastes, double worthwhile) {
+  const auto cause = [](const Waste& waste) {
+    return waste.kind == WasteKind::DivergentReduction ? WasteKind::IdleLanes : waste.kind;
+  };
+  std::ranges::sort(wastes, std::greater(), [](const Waste& waste) {
+    return std::pair(waste.kind == WasteKind::DivergentReduction, waste.seconds);
+  });
+  std::map<WasteKind, Waste*> leaders;
+  std::map<WasteKind, std::set<uint32_t>> other_lines;
+  for (Waste& waste : wastes) {
+    const auto [entry, is_first] = leaders.try_emplace(cause(waste), &waste);
+    Waste& leader = *entry->second;
+    const bool has_pattern = waste.kind == WasteKind::Uncoalesced || waste.kind == WasteKind::BankConflicts;
+    if (is_first || waste.seconds == 0 || (has_pattern && waste.seconds >= worthwhile)) continue;
+    if (waste.place.file == leader.place.file && waste.place.line != leader.place.line &&
+        waste.seconds >= kOfKernel * leader.seconds) {
+      other_lines[entry->first].insert(waste.place.line);
     }
-    if (pairs == 0) return;
-    const auto [commonest, count] = *std::ranges::max_element(steps, {}, &std::pair<const int64_t, unsigned>::second);
-    step = std::abs(commonest);
-    run = (pairs + 1) / (pairs - count + 1);
-    is_regular = 2 * count >= pairs;
+    leader.seconds += std::exchange(waste.seconds, 0);
   }
-};
-
-std::string advise_on_global(const Pattern& pattern) {
-  constexpr int64_t kLargestStruct = 64;
-  if (!pattern.is_regular)
-    return "The lanes' addresses are scattered. Sort or group the data so that neighbouring threads use neighbouring "
-           "elements.";
-  if (pattern.step > kLargestStruct) {
-    return fmt::format(
-        "Neighbouring threads are {} bytes apart, as down a column. Let threadIdx.x run along a row. If one "
-        "side must go by columns, as in a transpose, turn the data round in a __shared__ tile.",
-        pattern.step);
-  }
-  if (pattern.step > pattern.bytes) {
-    return fmt::format(
-        "Each thread uses {} of every {} bytes. Keep each field in an array of its own, or let neighbouring "
-        "threads take neighbouring elements.",
-        pattern.bytes, pattern.step);
-  }
-  if (pattern.step == 0 || pattern.run * pattern.bytes < gpu::kSectorBytes) {
-    return "A warp spans several short rows. Make the block's x size a multiple of 32, or at least of 8.";
-  }
-  return "The elements are in order, but do not start on a 32-byte boundary. Pad each row, as cudaMallocPitch does, or "
-         "drop the offset.";
+  for (const auto& [kind, lines] : other_lines)
+    leaders[kind]->advice += fmt::format(" See also line{} {}.", lines.size() == 1 ? "" : "s", fmt::join(lines, ", "));
+  for (Waste& waste : wastes) waste.matters = waste.seconds >= worthwhile && waste.seconds > 0;
 }
 
-std::string advise_on_shared(const Pattern& pattern) {
-  constexpr int64_t kShortestRow = 32;
-  if (!pattern.is_regular || pattern.step <= pattern.bytes)
-    return "Several lanes use different words of one bank. Pad the array's rows, or change the order of its indices.";
-  if (pattern.step < kShortestRow) {
-    return fmt::format(
-        "Neighbouring threads are {} elements apart. Let them use consecutive elements, as in s[t] += s[t + step].",
-        pattern.step / pattern.bytes);
-  }
-  const int64_t row = pattern.step / pattern.bytes;
-  return fmt::format(
-      "Neighbouring threads are {} elements apart, so they meet in the same banks. Pad each row by one element, "
-      "as in tile[N][{}], or let them use consecutive elements.",
-      row, row + 1);
+Waste describe_larger_grid(const Kernel& kernel, const Shape& shape, const Alternative& other,
+                           const gpu::Model& model) {
+  return {
+      .kind = WasteKind::TooFewBlocks,
+      .problem =
+          fmt::format("{} of {} for {} multiprocessors, and each thread loops", counted(shape.grid.volume(), "block"),
+                      counted(shape.block.volume(), "thread"), model.multiprocessors),
+      .advice = fmt::format("A block runs on one multiprocessor. Share the loop's work among about {} blocks of {}{}.",
+                            other.blocks, shape_of(other.block),
+                            kernel.reads_block_index ? ""
+                                                     : ": start at blockIdx.x * blockDim.x + threadIdx.x, and step by "
+                                                       "gridDim.x * blockDim.x")};
 }
 
-class LineJudge {
- public:
-  LineJudge(const Kernel& kernel, const Line& line, std::vector<Waste>& found)
-      : kernel_(kernel), line_(line), found_(found) {}
+Waste describe_block_size(const Shape& shape, const Alternative& other, const gpu::Model& model) {
+  const uint64_t blocks = shape.grid.volume(), threads = shape.block.volume();
+  const bool are_few = blocks < model.multiprocessors && other.blocks > blocks;
+  std::string problem =
+      fmt::format("blocks of {} take {}", shape_of(shape.block), duration(each_launch(shape, shape.seconds)));
+  if (are_few)
+    problem = fmt::format("{} of {} for {} multiprocessors", counted(blocks, "block"), shape_of(shape.block),
+                          model.multiprocessors);
+  if (threads < abi::kWarpSize) problem += fmt::format(", and use {} of a warp's 32 lanes", threads);
+  return {
+      .kind = are_few ? WasteKind::TooFewBlocks : WasteKind::BlockSize,
+      .problem = problem,
+      .advice = fmt::format(
+          "{} of {} would take {}.{}", counted(other.blocks, "block"), shape_of(other.block),
+          duration(each_launch(shape, other.seconds)),
+          shape.block_is_fixed && threads < abi::kWarpSize ? " Index by blockIdx.x * blockDim.x + threadIdx.x." : "")};
+}
 
-  void run() {
-    judge(AccessKind::GlobalLoad, WasteKind::Uncoalesced, "loads use");
-    judge(AccessKind::SharedLoad, WasteKind::BankConflicts, "shared loads take");
-    judge(AccessKind::GlobalStore, WasteKind::Uncoalesced, "stores use");
-    judge(AccessKind::SharedStore, WasteKind::BankConflicts, "shared stores take");
-    const uint64_t* const atomics = line_.counters.of(AccessKind::Atomic);
-    const double operations = atomics[gpu::kActual], addresses = atomics[gpu::kIdeal];
-    if (operations > addresses) {
-      add(WasteKind::ContendedAtomics, operations - addresses, operations / addresses,
-          fmt::format("{:.3g} lanes queue for each address", operations / addresses),
-          "Combine the values within the warp or the block first, and let one thread do the atomic.");
-    }
-    const double slots = line_.counters[gpu::kWarpInstructions];
-    const double used = static_cast<double>(line_.counters[gpu::kThreadInstructions]) / kWarpSize;
-    if (used > 0 && used < slots / 2) {
-      add(WasteKind::IdleLanes, (slots - used) * kInstructionWeight, slots / used,
-          fmt::format("{:.3g} of a warp's 32 lanes are active", kWarpSize * used / slots),
-          kernel_.first_launch.block.volume() < kWarpSize
-              ? "The block is smaller than a warp. Use a multiple of 32 threads."
-              : "Let the threads that have work be neighbours, so that whole warps take or skip a branch.");
-    }
+/// Another block size is the smaller edit, so it is advised unless more blocks would save far more.
+std::optional<Waste> judge_shape(const Kernel& kernel, const Shape& shape, const gpu::Model& model) {
+  const auto saving = [&](const std::optional<Alternative>& other) {
+    return other ? shape.seconds - other->seconds : 0;
+  };
+  const bool needs_grid = saving(shape.larger_grid) > 2 * saving(shape.fastest_block);
+  const std::optional<Alternative>& other = needs_grid ? shape.larger_grid : shape.fastest_block;
+  if (!other || saving(other) < kOfShape * shape.seconds) return std::nullopt;
+  Waste waste =
+      needs_grid ? describe_larger_grid(kernel, shape, *other, model) : describe_block_size(shape, *other, model);
+  waste.kernel = kernel.kernel;
+  waste.place = shape.launched_at;
+  waste.seconds = saving(other);
+  waste.ratio = shape.seconds / other->seconds;
+  return waste;
+}
+
+/// Shapes that differ only in their grids, as the steps of a factorisation do, get one piece of advice.
+std::vector<Waste> judge_shapes(const Kernel& kernel, const gpu::Model& model, double worthwhile) {
+  std::map<std::tuple<WasteKind, uint32_t, std::string>, std::vector<Waste>> alike;
+  for (const Shape& shape : kernel.shapes) {
+    if (auto waste = judge_shape(kernel, shape, model))
+      alike[{waste->kind, waste->place.line, shape_of(shape.block)}].push_back(std::move(*waste));
   }
-
- private:
-  void judge(AccessKind access, WasteKind kind, const char* subject) {
-    const uint64_t* const counters = line_.counters.of(access);
-    const double actual = counters[gpu::kActual], ideal = counters[gpu::kIdeal], requests = counters[gpu::kRequests];
-    if (actual <= ideal) return;
-    const bool is_global = kind == WasteKind::Uncoalesced;
-    add(kind, actual - ideal, actual / ideal,
-        fmt::format("{} {:.3g} {} for each request, where {:.3g} would do", subject, actual / requests,
-                    is_global ? "sectors" : "wavefronts", ideal / requests),
-        (is_global ? advise_on_global : advise_on_shared)(Pattern(line_, access)));
+  std::vector<Waste> found;
+  for (const auto& [key, wastes] : alike) {
+    Waste& leader = found.emplace_back(std::ranges::max(wastes, {}, &Waste::seconds));
+    leader.seconds = 0;
+    for (const Waste& waste : wastes) leader.seconds += waste.seconds;
+    leader.matters = leader.seconds >= worthwhile;
   }
+  return found;
+}
 
-  void add(WasteKind kind, double waste, double ratio, const std::string& problem, const std::string& advice) {
-    // What one thread of each block does at the end is no matter.
-    const bool is_rare = waste < kSmallestWaste * kInstructionWeight * kernel_.counters[gpu::kWarpInstructions];
-    const bool is_memory = kind == WasteKind::Uncoalesced || kind == WasteKind::BankConflicts;
-    const bool matters = ratio > 1 + kSmallestWaste && (is_memory || !is_rare);
-    found_.push_back({kernel_.kernel, line_.place, kind, waste, ratio, matters, problem, advice});
+/// What the copies between the host and the device would save, if they take longer than the work that they serve.
+std::optional<Waste> judge_copies(const records::Profile& profile, const gpu::Model& model, double kernel_seconds) {
+  /// Any program fetches a result or two.
+  constexpr double kSmallestSaving = 20e-6;
+  constexpr uint64_t kManyCalls = 4;
+  double work = kernel_seconds;
+  std::set<uint32_t> copying_streams;
+  for (const records::Span& span : profile.timeline) {
+    if (span.kind == records::SpanKind::Library) work += span.seconds;
+    if (span.kind == records::SpanKind::CopyIn || span.kind == records::SpanKind::CopyOut)
+      copying_streams.insert(span.stream);
   }
-
-  const Kernel& kernel_;
-  const Line& line_;
-  std::vector<Waste>& found_;
-};
+  // Several streams take the pieces of a pipeline, which are neither repeats nor left waiting for each other.
+  const bool is_pipelined = copying_streams.size() > 1;
+  double seconds = 0, inward = 0, by_pinning = 0, by_merging = 0;
+  uint64_t bytes = 0;
+  const Copies* costliest = nullptr;
+  for (const Copies& copies : profile.copies) {
+    const bool is_inward = copies.direction == Direction::HostToDevice;
+    if (!is_inward && copies.direction != Direction::DeviceToHost) continue;
+    seconds += copies.seconds;
+    bytes += copies.bytes;
+    if (is_inward) inward += copies.seconds;
+    if (!costliest || copies.seconds > costliest->seconds) costliest = &copies;
+    if (copies.count >= kManyCalls && !is_pipelined) by_merging += copies.seconds - copies.seconds / copies.count;
+    const double pinned =
+        gpu::copy_seconds(model, is_inward ? gpu::Memory::Device : gpu::Memory::Pinned,
+                          is_inward ? gpu::Memory::Pinned : gpu::Memory::Device, copies.bytes / copies.count);
+    by_pinning += std::max(0.0, copies.seconds - copies.count * pinned);
+  }
+  if (!costliest || work == 0 || seconds <= work) return std::nullopt;
+  const double by_overlapping = is_pipelined ? 0 : seconds + work - std::max({inward, seconds - inward, work});
+  const auto cures = std::to_array<std::pair<double, const char*>>({
+      {by_merging,
+       "They are made in a loop. Keep the data on the device between launches, and copy it once, in one piece."},
+      {by_pinning,
+       "The host's memory is pageable. Allocate it with cudaMallocHost, and keep data on the device for as many "
+       "kernels as can use it."},
+      {by_overlapping,
+       "Cut the data into pieces and give them to several streams with cudaMemcpyAsync, so that copies in, kernels and "
+       "copies out overlap."},
+  });
+  // Overlap needs pinned memory, so that comes first.
+  const bool is_pageable = by_pinning >= kOfShape * seconds;
+  const auto [saving, advice] =
+      std::ranges::max(std::span(cures).first(is_pageable ? 2 : 3), {}, &std::pair<double, const char*>::first);
+  return Waste{.place = costliest->place,
+               .kind = WasteKind::Copies,
+               .seconds = saving,
+               .waste = static_cast<double>(bytes),
+               .ratio = seconds / work,
+               .matters = saving >= std::max(kSmallestSaving, kOfShape * (seconds + work)),
+               .problem = fmt::format("moving {}B to and from the host takes {}, and the kernels only {}",
+                                      abbreviated(bytes), duration(seconds), duration(work)),
+               .advice = advice};
+}
 
 }  // namespace
 
-std::vector<Waste> find_waste(const std::vector<Kernel>& kernels) {
-  std::vector<Waste> found;
-  for (const Kernel& kernel : kernels) {
-    for (const Line& line : kernel.lines) LineJudge(kernel, line, found).run();
+void compare_shapes(Kernel& kernel) {
+  // The same work asks for the same bytes, give or take what sampling and each block's own results add.
+  constexpr double kSameBytes = 0.02;
+  /// Against a shape that ran, one that did not must be this much faster.
+  constexpr double kUntried = 1.1;
+  /// More are the steps of an algorithm, not a search for the best.
+  constexpr size_t kMostShapesTried = 64;
+  if (kernel.shapes.size() > kMostShapesTried) return;
+  const std::vector<Shape> tried = kernel.shapes;
+  for (Shape& shape : kernel.shapes) {
+    const double bytes = each_launch(shape, shape.bytes);
+    const Shape* fastest = nullptr;
+    size_t rivals = 0;
+    for (const Shape& other : tried) {
+      if (bytes == 0 || std::abs(each_launch(other, other.bytes) - bytes) > kSameBytes * bytes) continue;
+      rivals += other.block != shape.block;
+      if (!fastest || each_launch(other, other.seconds) < each_launch(*fastest, fastest->seconds)) fastest = &other;
+    }
+    if (!fastest || rivals == 0) continue;
+    Alternative best = {fastest->grid.volume(), fastest->block, fastest->seconds};
+    if (fastest->fastest_block && fastest->fastest_block->seconds * kUntried < best.seconds)
+      best = *fastest->fastest_block;
+    best.seconds = each_launch(*fastest, best.seconds) * shape.launches;
+    shape.fastest_block = best;
   }
-  std::ranges::sort(found, std::greater(), &Waste::waste);
+}
+
+std::vector<Waste> find_waste(const records::Profile& profile, const gpu::Model& model) {
+  double all_kernels = 0;
+  for (const Kernel& kernel : profile.kernels) all_kernels += kernel.seconds;
+  std::vector<Waste> found;
+  for (const Kernel& kernel : profile.kernels) {
+    std::vector<Waste> lines = judge_lines(kernel);
+    gather_causes(lines, std::max(kOfKernel * kernel.seconds, kOfAllKernels * all_kernels));
+    std::ranges::move(lines, std::back_inserter(found));
+    std::ranges::move(judge_shapes(kernel, model, kOfAllKernels * all_kernels), std::back_inserter(found));
+  }
+  if (auto copies = judge_copies(profile, model, all_kernels)) found.push_back(std::move(*copies));
+  std::ranges::sort(found, std::greater(), [](const Waste& waste) { return std::pair(waste.seconds, waste.waste); });
   return found;
 }
 

@@ -4,17 +4,12 @@
 
 #include "abi/rounding.h"
 #include "tools/records/json.h"
+#include "tools/report/quantities.h"
 
 namespace lockstep::report {
 namespace {
 
 using abi::kWarpSize;
-
-std::string shape_of(const abi::Dim3& shape) {
-  std::vector<uint32_t> extents = {shape.x, shape.y, shape.z};
-  while (extents.size() > 1 && extents.back() == 1) extents.pop_back();
-  return fmt::format("{}", fmt::join(extents, "x"));
-}
 
 records::Cover cover(const gpu::Model& model, const abi::Dim3& block, const abi::Dim3& problem,
                      uint32_t blocks_per_sm) {

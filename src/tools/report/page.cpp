@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "tools/records/json.h"
+#include "tools/report/profile_text.h"
 
 namespace lockstep::report {
 namespace {
@@ -19,6 +22,8 @@ constexpr char kCheckScript[] = {
 constexpr char kProfileScript[] = {
 #embed "page/drawing.js"
 ,
+#embed "page/times.js"
+,
 #embed "page/source.js"
 ,
 #embed "page/launch.js"
@@ -30,7 +35,7 @@ constexpr char kProfileScript[] = {
 // clang-format on
 
 constexpr uint32_t kLinesAround = 3;
-constexpr size_t kLongestLine = 400;
+constexpr size_t kLongestLine = 400, kSpansDrawn = 2000;
 
 /// The text of the lines that a page shows.
 class Excerpts {
@@ -52,6 +57,31 @@ class Excerpts {
   Sources& sources_;
   std::map<std::string, std::map<std::string, std::string>> files_;
 };
+
+/// There may be very many spans, so each is a list of whole numbers: its kind, its name, its device, its stream, and in
+/// nanoseconds its distance from the start of the last one and its length.
+records::Json packed(const std::vector<records::Span>& timeline) {
+  std::vector<std::string> names;
+  records::Json spans = records::Json::array();
+  int64_t last = 0;
+  for (const records::Span& span : std::span(timeline).first(std::min(timeline.size(), kSpansDrawn))) {
+    const size_t name = std::ranges::find(names, span.name) - names.begin();
+    if (name == names.size()) names.push_back(span.name);
+    const int64_t start = std::llround(span.start * 1e9);
+    spans.push_back({static_cast<int>(span.kind), name, span.device, span.stream, start - std::exchange(last, start),
+                     std::llround(span.seconds * 1e9)});
+  }
+  return {{"kinds", records::kSpanKindNames},
+          {"names", names},
+          {"spans", spans},
+          {"is_cut", timeline.size() > kSpansDrawn}};
+}
+
+records::Json words_for_bounds() {
+  records::Json words;
+  for (int bound = 0; const std::string_view name : gpu::kBoundNames) words[name] = words_for(gpu::Bound{bound++});
+  return words;
+}
 
 std::string assemble(std::string_view command, const char* script, const records::Json& data) {
   // With no `<` in it, nothing of the user's can end the element that holds it.
@@ -98,6 +128,8 @@ std::string make_page(const records::ProfileReport& profile, Sources& sources) {
                    {"kernels", profile.kernels},
                    {"copies", profile.copies},
                    {"waste", profile.waste},
+                   {"timeline", packed(profile.timeline)},
+                   {"bounds", words_for_bounds()},
                    {"gpu", profile.gpu}});
 }
 

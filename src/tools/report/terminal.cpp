@@ -45,13 +45,17 @@ const std::vector<std::string>& Sources::lines_of(const std::string& file) {
   return entry->second;
 }
 
-std::string Sources::quote(const std::string& file, uint32_t line) {
+std::string Sources::text_of(const std::string& file, uint32_t line) {
   constexpr size_t kLongest = 200;
   const std::vector<std::string>& lines = lines_of(file);
   if (line == 0 || line > lines.size()) return "";
   const std::string_view text = lines[line - 1];
-  return fmt::format("{} {}\n", paint(Tone::Faint, fmt::format("{:>8} |", line)),
-                     harmless(text.substr(std::min(text.find_first_not_of(" \t"), text.size()), kLongest)));
+  return harmless(text.substr(std::min(text.find_first_not_of(" \t"), text.size()), kLongest));
+}
+
+std::string Sources::quote(const std::string& file, uint32_t line) {
+  if (line == 0 || line > lines_of(file).size()) return "";
+  return fmt::format("{} {}\n", paint(Tone::Faint, fmt::format("{:>8} |", line)), text_of(file, line));
 }
 
 std::string heading(std::string_view command) {

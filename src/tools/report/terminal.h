@@ -26,6 +26,9 @@ class Sources {
   /// Lines end with LF, CRLF or CR, as for the compiler. Empty if the file cannot be read.
   const std::vector<std::string>& lines_of(const std::string& file);
 
+  /// The line without its indentation, harmless and not too long. Empty if there is none.
+  std::string text_of(const std::string& file, uint32_t line);
+
   /// "   12 | text" and a newline, or nothing.
   std::string quote(const std::string& file, uint32_t line);
 

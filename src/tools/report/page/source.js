@@ -30,7 +30,7 @@ function counterCells(counters) {
 }
 
 function sourceTable(kernel, picked) {
-  const headings = ["sectors / ideal", "wavefronts / ideal", "active lanes", "divergent", "atomics", "flops"];
+  const headings = ["time", "sectors / ideal", "wavefronts / ideal", "active lanes", "divergent", "atomics", "flops"];
   const rows = [];
   for (const file of new Set(kernel.lines.map((line) => line.file))) {
     const text = sourceOf(file);
@@ -42,7 +42,7 @@ function sourceTable(kernel, picked) {
       const line = kernel.lines[index];
       const attributes = line?.examples ? { class: index === picked ? "pickable picked" : "pickable", onclick: () => choose({ line: index }) } : {};
       rows.push(html("tr", attributes, html("td", { class: "faint" }, String(number)),
-        html("td", { class: line ? "code" : "code faint" }, text[number] ?? ""), line ? counterCells(line.counters) : null));
+        html("td", { class: line ? "code" : "code faint" }, text[number] ?? ""), line ? [shareCell(line.seconds / kernel.seconds), counterCells(line.counters)] : null));
     }
   }
   return html("div", { class: "scroll" }, html("table", { class: "source" }, rows));
