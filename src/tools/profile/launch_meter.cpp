@@ -32,7 +32,7 @@ class BlockMeter final : public abi::BlockObserver {
 gpu::LaunchWork shape_of(const KernelRecord& kernel, const observe::KernelLaunch& launch) {
   gpu::LaunchWork work = {.grid = launch.grid,
                           .block = launch.block,
-                          .registers_per_thread = kernel.estimated_registers,
+                          .registers_per_thread = kernel.registers,
                           .shared_bytes = uint64_t{kernel.static_shared_bytes} + launch.dynamic_shared_bytes};
   // The registers are only an estimate, and the launch has been taken to fit.
   while (work.registers_per_thread > 1 && gpu::resident_blocks(gpu::chosen_model(), work) == 0)
