@@ -71,9 +71,15 @@ void nvcc(const Arguments& arguments) {
     case Goal::ListCodes: return print_architectures("sm");
     default: break;
   }
-  toolchain::build(options, [&](const std::string& ptx) {
-    if (options.shows_resources) print_resources(ptx, options.architecture_or_default());
-  });
+  if (options.goal != Goal::Run) {
+    toolchain::build(options, [&](const std::string& ptx) {
+      if (options.shows_resources) print_resources(ptx, options.architecture_or_default());
+    });
+  }
+  if (!options.runs || options.dry_run || (options.goal != Goal::Link && options.goal != Goal::Run)) return;
+  toolchain::Command command = {std::filesystem::absolute(options.output_or("a.out"))};
+  command.insert(command.end(), options.run_arguments.begin(), options.run_arguments.end());
+  throw Exit{toolchain::run_to_end(command, {})};
 }
 
 void run(const Arguments& arguments) {

@@ -92,7 +92,7 @@ Program::Program(std::string_view command_name, const Arguments& arguments, bool
   } else {
     options = toolchain::parse_options(toolchain::with_environment_flags({arguments.begin(), separator}));
     if (options->goal != toolchain::Goal::Link || !options->output.empty() || !options->dependency_mode.empty() ||
-        options->dry_run) {
+        options->dry_run || options->runs) {
       fail(Blame::User, "`lockstep {}` only runs a program; `lockstep nvcc` takes flags such as -o, -c and -ptx",
            command_name);
     }

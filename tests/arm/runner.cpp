@@ -2,12 +2,14 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <span>
 #include <utility>
 
+#include "abi/deferred_atomics.h"
 #include "abi/guards.h"
 #include "arm/job.h"
 #include "platform/cpu.h"
@@ -19,6 +21,20 @@ extern "C" uint32_t lockstep_kernel(abi::BlockContext* block, const std::byte* a
 /// Generated kernels call the host only to report a fault.
 extern "C" uint64_t lockstep_service() { std::abort(); }
 extern "C" void lockstep_violate() { std::abort(); }
+
+/// No atomic is put off here.
+extern "C" void lockstep_defer(abi::ApplyAtomics apply, uint64_t lanes, void* const* addresses,
+                               const uint64_t* operands) {
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const int lane = std::countr_zero(lanes);
+    apply(addresses[lane], &operands[lane], 1);
+  }
+}
+extern "C" const abi::PendingRange* lockstep_pending() {
+  static const abi::PendingRange nothing;
+  return &nothing;
+}
+extern "C" void lockstep_settle() {}
 
 namespace {
 

@@ -227,6 +227,11 @@ class Builds(CommandTest):
         self.assertRegex(self.nvcc("-Xcompiler -dumpfullversion,-dumpversion .c").stdout, r"^22\.\d+\.\d+\n$")
         self.assertIn("clang", self.nvcc("-Xcompiler --version").stdout)
 
+    def test_what_is_built_can_be_run(self):
+        self.write("count.c", "int main(int count, char** words) { return count * 10 + *words[count - 1] - 'a'; }")
+        self.lockstep("nvcc", "count.c", "-o", "count", "-run", "-run-args", "a,b", status=31)
+        self.lockstep("nvcc", "--run", "count", "--run-args=c", status=22)
+
     def test_only_what_clang_refuses_is_left_out(self):
         self.write("char.c", "int main(void) { return (char)-1 < 0; }")
         done = self.nvcc("-Xcompiler -fno-gnu-unique,-funsigned-char,-flto=4,-mno-such-unit char.c")

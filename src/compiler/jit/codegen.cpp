@@ -6,6 +6,7 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/IR/ValueHandle.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
@@ -25,6 +26,19 @@ using namespace llvm;
 constexpr std::string_view kPasses =
     "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,loop-mssa(licm),early-cse<memssa>,"
     "simplifycfg,adce";
+
+/// An access that LLVM moves out of a loop loses its line, which a fault must name.
+void run_passes_keeping_lines(Function& entry, TargetMachine* machine) {
+  std::vector<std::pair<WeakVH, DebugLoc>> lines;
+  for (Instruction& instruction : instructions(entry)) {
+    if (instruction.mayReadOrWriteMemory()) lines.emplace_back(&instruction, instruction.getDebugLoc());
+  }
+  ir::run_passes(entry, kPasses, machine);
+  for (const auto& [access, line] : lines) {
+    auto* instruction = cast_or_null<Instruction>(access);
+    if (instruction && !instruction->getDebugLoc()) instruction->setDebugLoc(line);
+  }
+}
 
 /// LLVM's code generator sinks arithmetic towards its uses in later blocks. For a sum that is carried through a loop
 /// with branches in it, that keeps every term alive to the end of the trip.
@@ -156,7 +170,7 @@ void CodeGenerator::optimize(Module& module, uint32_t argument_bytes) const {
   Function& entry = *module.getFunction(abi::kEntrySymbol);
   if (argument_bytes) entry.addDereferenceableParamAttr(1, argument_bytes);
   flatten(module);
-  ir::run_passes(entry, kPasses, machine_.get());
+  run_passes_keeping_lines(entry, machine_.get());
   fence_long_blocks(entry);
   pin_arithmetic(entry);
   keep_chosen_nans(entry);

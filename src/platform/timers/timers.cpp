@@ -13,6 +13,7 @@
 
 #include "abi/host_clock.h"
 #include "platform/interpose/next.h"
+#include "platform/timers/system_call.h"
 
 /// The function that the enclosing one hides.
 #define NEXT(name)                                                 \
@@ -102,12 +103,20 @@ int with_errno(int error) {
 
 bool counts_cpu_time(clockid_t id) { return id < 0 || id == CLOCK_PROCESS_CPUTIME_ID || id == CLOCK_THREAD_CPUTIME_ID; }
 
-/// A signal handler may not look them up.
+/// Null until the constructor has run.
+std::atomic<decltype(&::clock_gettime)> next_clock_gettime = nullptr;
+
+/// Neither a signal handler nor an allocator may look them up.
 [[gnu::constructor]] void find_next_functions() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
+  next_clock_gettime = NEXT(clock_gettime);
+  timeval now{};
+  gettimeofday(&now, nullptr);
   time(nullptr);
-  syscall(SYS_getpid);
+}
+
+int read_real_clock(clockid_t id, timespec* time) {
+  if (const auto next = next_clock_gettime.load()) return next(id, time);
+  return static_cast<int>(lockstep::system_call(SYS_clock_gettime, {id, reinterpret_cast<long>(time)}));
 }
 
 }  // namespace
@@ -117,7 +126,7 @@ EXPORTED void __cudaLockstepSetHostClock(HostClock* clock) { host_clock = clock;
 
 EXPORTED int clock_gettime(clockid_t id, timespec* time) noexcept {
   const std::optional<Time> now = reading(id);
-  if (!now) return NEXT(clock_gettime)(id, time);
+  if (!now) return read_real_clock(id, time);
   *time = timespec_of(*now);
   return 0;
 }
@@ -224,7 +233,8 @@ EXPORTED long syscall(long number, ...) noexcept {
   for (long& word : words) word = va_arg(arguments, long);
   va_end(arguments);
   const auto call = [&](const timespec* fourth) {
-    return NEXT(syscall)(number, words[0], words[1], words[2], fourth, words[4], words[5]);
+    return lockstep::system_call(number,
+                                 {words[0], words[1], words[2], reinterpret_cast<long>(fourth), words[4], words[5]});
   };
   const auto* const deadline = reinterpret_cast<const timespec*>(words[3]);
   const bool waits = number == SYS_futex && (static_cast<int>(words[1]) & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET;

@@ -67,7 +67,7 @@ class Build {
     check_inputs();
     check_architecture();
     switch (options_.goal) {
-      case Goal::Link: return link(output_or("a.out"));
+      case Goal::Link: return link(options_.output_or("a.out"));
       case Goal::Archive: return archive();
       case Goal::DeviceLink: return write_empty_object();
       default: break;
@@ -136,12 +136,8 @@ class Build {
     return scratch_.path() / (std::to_string(++scratch_files_) + extension);
   }
 
-  std::string output_or(const fs::path& name) const {
-    return options_.output.empty() ? (options_.output_folder / name).native() : options_.output;
-  }
-
   std::string output_for(const Input& source, const char* extension) const {
-    return output_or(fs::path(source.text).filename().replace_extension(extension));
+    return options_.output_or(fs::path(source.text).filename().replace_extension(extension));
   }
 
   bool is_for_rtc() const { return !options_.rtc_root.empty(); }
@@ -396,7 +392,7 @@ class Build {
   }
 
   void archive() {
-    const std::string output = output_or("a.a");
+    const std::string output = options_.output_or("a.a");
     const std::string draft = scratch_file(".a");
     Command objects = compile_all(output);
     std::erase_if(objects, [](const std::string& word) { return word.starts_with('-'); });
@@ -407,7 +403,7 @@ class Build {
   /// Each object registers its own device code, and the runtime links them, so this step has nothing to add.
   void write_empty_object() const {
     Command command = host_command({}, Language::C);
-    append(command, {"-c", "/dev/null", "-o", output_or("a_dlink.o")});
+    append(command, {"-c", "/dev/null", "-o", options_.output_or("a_dlink.o")});
     run_tool(command);
   }
 

@@ -144,6 +144,10 @@ void add_linker_flags(Parser& parser, const std::string& value) {
     parser.options.inputs.insert(parser.options.inputs.end(), {{"-Xlinker"}, {word}});
 }
 
+void add_run_argument(Parser& parser, const std::string& value) {
+  append(parser.options.run_arguments, split_words(value));
+}
+
 void set_language(Parser& parser, const std::string& value) {
   parser.forced_language =
       choose<Language>(parser, value, {{"cu", Language::Cuda}, {"c++", Language::Cxx}, {"c", Language::C}});
@@ -308,6 +312,8 @@ const std::vector<Flag>& flag_table() {
       {"MP", "generate-dependency-targets", Nothing, set(&O::phony_dependency_targets, true), "add a rule per header"},
 
       {"v", "verbose", Nothing, set(&O::verbose, true), "show each command"},
+      {"run", "run", Nothing, set(&O::runs, true), "run the executable, and end with its status"},
+      {"run-args", "run-args", List, add_run_argument, "its arguments"},
       {"dryrun", "dryrun", Nothing, set(&O::dry_run, true), "show each command, and run none"},
       {"arch-ls", "list-gpu-arch", Nothing, goal(Goal::ListArchitectures), "list compute_ architectures"},
       {"code-ls", "list-gpu-code", Nothing, goal(Goal::ListCodes), "list sm_ architectures"},
@@ -319,8 +325,6 @@ const std::vector<Flag>& flag_table() {
 
       {"optix-ir", "optix-ir", Nothing, unsupported("there is no OptiX")},
       {"ltoir", "ltoir", Nothing, unsupported("PTX is the only form of device code")},
-      {"run", "run", Nothing, unsupported("use `lockstep run`")},
-      {"run-args", "run-args", List, unsupported("use `lockstep run`")},
 
       {"allow-unsupported-compiler", "", Nothing},
       {"brief-diag", "brief-diagnostics", Value},
@@ -423,6 +427,16 @@ bool is_question(const std::string& host_flag) {
          host_flag == "--version" || host_flag.starts_with("-print-");
 }
 
+/// What `--run` names, if that needs no building. nvcc gives it to a shell, so Meson quotes it.
+std::optional<std::string> built_program(const Options& options) {
+  if (!options.runs || options.inputs.size() != 1 || !options.output.empty()) return std::nullopt;
+  const std::string& word = options.inputs.front().text;
+  const std::filesystem::path file =
+      word.size() > 1 && word.starts_with('"') && word.ends_with('"') ? word.substr(1, word.size() - 2) : word;
+  if (file.has_extension() && file.extension() != ".exe" && file.extension() != ".out") return std::nullopt;
+  return file;
+}
+
 std::optional<Language> language_of(const std::filesystem::path& file, std::optional<Language> forced) {
   static const std::map<std::string, std::optional<Language>> known = {
       {".cu", Language::Cuda}, {".c", Language::C},     {".cc", Language::Cxx},
@@ -482,7 +496,15 @@ Options parse_options(const Command& arguments) {
     word.starts_with("-Wl,") ? parser.options.inputs.push_back({word}) : parser.options.host_flags.push_back(word);
   }
   // A build file asks the host compiler about itself through nvcc.
-  if (std::ranges::any_of(parser.options.host_flags, is_question)) parser.options.goal = Goal::AskHostCompiler;
+  if (std::ranges::any_of(parser.options.host_flags, is_question)) {
+    parser.options.goal = Goal::AskHostCompiler;
+    return parser.options;
+  }
+  if (const std::optional<std::string> program = built_program(parser.options)) {
+    parser.options.output = *program;
+    parser.options.goal = Goal::Run;
+    return parser.options;
+  }
   for (const size_t index : files) {
     Input& input = parser.options.inputs[index];
     input.language = language_of(input.text, parser.forced_language);

@@ -26,6 +26,7 @@ enum class Goal {
   ListArchitectures,
   ListCodes,
   AskHostCompiler,
+  Run,  ///< What is built already.
 };
 
 enum class Language { Cuda, Cxx, C };
@@ -49,6 +50,8 @@ struct Options {
   std::string output_folder;
   bool verbose = false;
   bool dry_run = false;
+  bool runs = false;
+  Command run_arguments;
 
   std::vector<std::string> include_folders;
   std::vector<std::string> library_folders;
@@ -91,6 +94,9 @@ struct Options {
   bool names_toolkit = false;
 
   int architecture_or_default() const { return architecture.value_or(75); }
+  std::string output_or(const std::filesystem::path& name) const {
+    return output.empty() ? (output_folder / name).native() : output;
+  }
 };
 
 /// Whether the environment asks for Purpose::Check, so that no build file need change.

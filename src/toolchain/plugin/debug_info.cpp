@@ -157,4 +157,16 @@ void embed_debug_info(Module& module) {
                                   static_cast<unsigned>(abi::Space::Global))});
 }
 
+void describe_indices_on_host(Module& module) {
+  if (module.getTargetTriple().isNVPTX() || module.getSDKVersion().empty() || module.debug_compile_units().empty())
+    return;
+  DICompileUnit* unit = *module.debug_compile_units_begin();
+  if (unit->getEmissionKind() != DICompileUnit::FullDebug) return;
+  DIBuilder info(module, /*AllowUnresolved=*/false, unit);
+  DIType* indices = index_type(info);
+  for (const char* name : make_first_range(kIndices))
+    info.createGlobalVariableExpression(unit, name, "", unit->getFile(), 0, indices, /*IsLocalToUnit=*/true);
+  info.finalize();
+}
+
 }  // namespace lockstep::plugin

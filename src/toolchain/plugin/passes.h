@@ -96,6 +96,9 @@ bool mark_restricted_loads(llvm::Function& function);
 /// Puts the types and scopes of device code into the module itself: see abi::kDebugInfoName.
 void embed_debug_info(llvm::Module& module);
 
+/// Lets gdb take a condition on `threadIdx` and its kin before any kernel is loaded.
+void describe_indices_on_host(llvm::Module& module);
+
 /// Copies a `float4` in one access, as NVIDIA's compiler does, where LLVM would take two.
 void widen_copies(llvm::Function& function);
 

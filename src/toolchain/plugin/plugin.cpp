@@ -75,6 +75,8 @@ void define_device_module(Module& module) {
   link_math_builtins(module, math_library);
   for (Function& function : module) {
     define_integer_operations(function);
+    // Before the range of an index can decide a product. Variables hide the rest for now.
+    let_hashes_wrap(function);
     define_conversions(function);
     read_bools_as_bytes(function);
   }
@@ -138,6 +140,7 @@ void add_passes(PassBuilder& builder) {
     passes.addPass(ForWholeModule(object_where_used));
     passes.addPass(ForWholeModule(report_dropped_results));
     passes.addPass(ForWholeModule(refuse_indices_on_host));
+    passes.addPass(ForWholeModule(describe_indices_on_host));
     passes.addPass(ForWholeModule(expose_constants));
     if (covers) passes.addPass(ForWholeModule(add_coverage));
     passes.addPass(ForWholeModule(define_device_module));
