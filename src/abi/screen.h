@@ -16,13 +16,15 @@ enum class ScreenKind : uint8_t {
   Reduction,       ///< Likewise, of an atomic whose order among its like leaves no trace.
   CompareAndSwap,  ///< Likewise.
   Atomic,          ///< Likewise, of any other.
+  Texture,         ///< The handle of a texture or a surface. It counts as an access of one byte.
+  Texel,           ///< An address in the site's texture. Likewise, as only that texture knows the size.
   Barrier,         ///< Nothing. The lanes have just passed it.
   WarpOperation,   ///< Its members.
   SyncWarp,        ///< Likewise.
 
   // Nothing. These are doubts.
   Undefined,    ///< A value that may be undefined is used or stored.
-  BadAddress,   ///< An address is misaligned, or outside its local array.
+  BadAddress,   ///< An address is misaligned, or outside its local array, or that array's scope has ended.
   Unsupported,  ///< Only the checker can follow this operation, or it could not be undone.
 };
 
@@ -37,8 +39,10 @@ struct ScreenEvent {
   ScreenKind kind : 4;
   uint64_t bytes : 6 = 0;
   Strength strength : 2 = Strength::Weak;
+  /// See Semantics.
+  uint64_t read_only : 1 = 0;
   /// The kernel's accesses are numbered from 0.
-  uint64_t number : 20 = 0;
+  uint64_t number : 19 = 0;
 };
 
 class BlockScreen : public BlockObserver {

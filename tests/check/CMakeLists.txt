@@ -9,9 +9,11 @@ foreach(program ${programs})
                                                 ENVIRONMENT LOCKSTEP_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
 endforeach()
 
-add_test(NAME check.screen COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/screen.py $<TARGET_FILE:lockstep>)
-set_tests_properties(check.screen PROPERTIES LABELS check TIMEOUT 300
-                                             ENVIRONMENT LOCKSTEP_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
+foreach(name screen streams)
+  add_test(NAME check.${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${name}.py $<TARGET_FILE:lockstep>)
+  set_tests_properties(check.${name} PROPERTIES LABELS check TIMEOUT 300
+                                                ENVIRONMENT LOCKSTEP_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
+endforeach()
 
 # Correct programs with tensor cores, asynchronous copies and libraries. They never free their memory.
 foreach(program modern/async_copy modern/barrier modern/mma_ldmatrix modern/wmma_layouts modern/dynamic_parallelism

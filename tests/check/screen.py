@@ -40,8 +40,14 @@ template <class Kernel> void run(Kernel kernel, dim3 block, int bytes, std::vect
     char *known, *fresh, *common;
     for (char** buffer : {&known, &fresh, &common}) cudaMalloc(buffer, bytes);
     for (char* buffer : {known, common}) cudaMemcpy(buffer, host.data(), bytes, cudaMemcpyHostToDevice);
-    kernel<<<BLOCKS, block>>>(known, fresh, common, knobs);
+    cudaResourceDesc resource = {cudaResourceTypeLinear};
+    resource.res.linear = {known, cudaCreateChannelDesc<int>(), size_t(bytes)};
+    cudaTextureDesc sampling = {};
+    cudaTextureObject_t texture;
+    cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
+    kernel<<<BLOCKS, block>>>(known, fresh, common, texture, knobs);
     unsigned digest = cudaDeviceSynchronize();
+    cudaDestroyTextureObject(texture);
     for (char* buffer : {known, fresh, common}) {
       cudaMemcpy(host.data(), buffer, bytes, cudaMemcpyDeviceToHost);
       for (unsigned char byte : host) digest = digest * 31 + byte;
@@ -67,7 +73,7 @@ class Kernel:
                 self.barrier()
             for array in dice.sample(sorted(self.filled), 2):
                 self.use(array)
-            dice.choice([self.shuffle, self.local_array, self.variable, self.nothing])()
+            dice.choice([self.shuffle, self.local_array, self.variable, self.scope, self.member, self.nothing])()
         self.use_common()
         self.barrier()
         self.lines.append("((int*)known)[t] = v;")
@@ -98,6 +104,8 @@ class Kernel:
         if self.filled[array]:
             ways += [self.read, self.read, self.read_in_loop, self.modify, self.exchange_in_warp, self.store_same]
             ways += [self.update] * 2 * (self.filled[array][0] == "int")
+            ways += [self.read_volatile] * (self.filled[array][0] != "int4")
+            ways += [self.read_cached] * (array == "known")
         self.dice.choice(ways)(array)
 
     def element(self, array, index, turned=True):
@@ -113,6 +121,16 @@ class Kernel:
 
     def read(self, array):
         self.lines.append(f"v += sum({self.element(array, self.any_index())});")
+
+    def read_volatile(self, array):
+        element = self.element(array, self.any_index())
+        self.lines.append(f"if ({'true' if array == 'tile' else self.knob(1)}) v += ((volatile {element[2:]};")
+
+    def read_cached(self, array):
+        """The kernel's last line writes the array, so its end is all that is safe to read in this way."""
+        index = f"{self.knob(1)} ? t : {self.threads * ROOM // 4 - 1}"
+        cached, fetched = f"__ldg((int*){array} + ({index}))", f"tex1Dfetch<int>(texture, part / 4 + ({index}))"
+        self.lines.append(f"v += {self.dice.choice([cached, fetched])};")
 
     def read_in_loop(self, array):
         self.lines.append(f"for (int i = 0; i < {self.threads}; ++i) v += sum({self.element(array, 'i')});")
@@ -158,16 +176,27 @@ class Kernel:
         self.lines.append(f"{{ int w; if (t >= {self.knob(1)}) w = v * 3;")
         self.lines.append(self.dice.choice(["  v += w; }", "  if (w & 4) v ^= ((int*)common)[BYTES / 4 - 1]; }"]))
 
+    def scope(self):
+        self.lines.append("{ int kept = v, *p = &kept;")
+        self.lines.append(f"  for (int i = 0; i < 2; ++i) {{ int gone = t; if ({self.knob(1)}) p = &gone; *p += i; }}")
+        self.lines.append(self.dice.choice(["  v += *p; }", "  *p = 1; v += kept; }"]))
+
+    def member(self):
+        self.lines.append("{ struct { int first[4], second[4]; } both = {{v, 1, 2, 3}, {t, 5, 6, 7}};")
+        self.lines.append(f"  v += both.first[t % 4 + {self.knob(1)}]; }}")
+
     def nothing(self):
         pass
 
     def source(self):
         part = self.threads * ROOM
         body = "\n  ".join(self.lines).replace("BYTES", str(BLOCKS * part))
-        return f"""__global__ void {self.name}(char* known, char* fresh, char* common, Knobs knobs) {{
+        return f"""__global__ void {self.name}(
+    char* known, char* fresh, char* common, cudaTextureObject_t texture, Knobs knobs) {{
   __shared__ __align__(16) char tile[{part}];
   int t = threadIdx.y * {self.x} + threadIdx.x, v = t + blockIdx.x;
-  known += blockIdx.x * {part}, fresh += blockIdx.x * {part};
+  int part = blockIdx.x * {part};
+  known += part, fresh += part;
   {body}
 }}
 """
@@ -205,7 +234,7 @@ def main(lockstep, seed=1, count=16):
     different = [each for each in findings + screened_findings if (each in findings) != (each in screened_findings)]
     assert not different, source + json.dumps(different, indent=1)
     assert results == screened_results
-    assert {"race", "out-of-bounds", "uninitialized", "barrier", "warp-mask"} <= kinds
+    assert {"race", "out-of-bounds", "uninitialized", "barrier", "warp-mask", "use-after-free"} <= kinds
     assert cleared >= len(kernels) / 2
 
 

@@ -118,7 +118,9 @@ class Checker : public observe::DeviceObserver {
     submission ? state_.order.hosts.learn(*own(*submission).clock) : state_.order.host_saw_all();
     state_.bitmaps.settle(state_);
     if (state_.order.caller_knows_all()) host_.device_memory.close();
-    if (state_.order.host_knows_all()) state_.settled = state_.order.tick();
+    if (!state_.order.host_knows_all()) return;
+    state_.settled = state_.order.tick();
+    if (state_.order.has_tasks_to_forget()) forget_old_tasks();
   }
 
   void host_access(uintptr_t address, uint64_t size, unsigned how, uintptr_t code) override {
@@ -255,6 +257,16 @@ class Checker : public observe::DeviceObserver {
       return;
     state_.releases.clear();
     host_.forget();
+  }
+
+  /// A finding about memory that was never written may yet name who wrote the rest of it, or copied it.
+  void forget_old_tasks() {
+    std::set<TaskId> named = host_.gaps.tasks();
+    for (const Object* object : state_.objects.live_in(0, UINTPTR_MAX))
+      named.insert(object->last_writer.value_or(kForgottenTask));
+    for (const UndefinedSource& source : state_.origins.sources())
+      named.insert(source.last_writer.value_or(kForgottenTask));
+    state_.order.forget_old_tasks(std::move(named));
   }
 
   void report_leak(const Object& object) {

@@ -73,7 +73,9 @@ Finding LaunchChecker::describe_deadlock() const {
                                         fmt::format("waits on {}, which stays {}", target, value->second)));
     if (!object) continue;
     for (const Record record : object->histories[offset / kWordBytes]) {
-      if (!record.writes || state.order.time_slice_at(record.epoch).block == spinner.block) continue;
+      if (!record.writes) continue;
+      const TimeSlice& time_slice = state.order.time_slice_at(record.epoch);
+      if (time_slice.block == spinner.block || time_slice.task == kForgottenTask) continue;
       writers.push_back(record_note(state, record));
       writers.back().label = "an earlier " + writers.back().label + " of it";
       break;

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <bit>
 
@@ -20,8 +21,12 @@ Value* encode(IRBuilderBase& builder, abi::ScreenEvent event) {
 
 /// It has no more to it than a screen allows for.
 bool is_simple(abi::Semantics how) {
-  const abi::Semantics known = {
-      .strength = how.strength, .aligned = how.aligned, .element = how.element, .last_element = how.last_element};
+  const abi::Semantics known = {.strength = how.strength,
+                                .aligned = how.aligned,
+                                .element = how.element,
+                                .last_element = how.last_element,
+                                .read_only = how.read_only,
+                                .of_surface = how.of_surface};
   return std::bit_cast<uint32_t>(how) == std::bit_cast<uint32_t>(known);
 }
 
@@ -85,7 +90,15 @@ class ScreenEvents {
         require_aligned(request.address, builder_.getInt64(request.bytes * (how_.last_element + 1)));
       require_defined(builder_, operand(request.kind == abi::EventKind::CompareAndSwap ? 2 : 1), line_);
     }
-    tell({line_, kind, request.bytes, how_.strength}, request.address);
+    tell({line_, kind, request.bytes, how_.strength, how_.read_only}, request.address);
+  }
+
+  void add_for_fetch(Value* texel, Value* handle) {
+    if (PatternMatch::match(texel, PatternMatch::m_Zero())) return tell({line_, ScreenKind::Texture, 1}, handle);
+    require_defined(builder_, texel, line_);
+    builder_.SetInsertPoint(
+        SplitBlockAndInsertIfThen(builder_.CreateIsNotNull(texel), &operation_, /*Unreachable=*/false));
+    tell({.site = line_, .kind = ScreenKind::Texel, .bytes = 1, .read_only = 1}, texel);
   }
 
   void add_for_note(Note note) {
@@ -93,9 +106,11 @@ class ScreenEvents {
     switch (note) {
       case Note::LocalArray:
       case Note::Declare:
+      case Note::Expire:
       case Note::Undefined: return;
       case Note::Use: require_defined(builder_, result, line_); break;
       case Note::Stretch: break;
+      case Note::Fetch: add_for_fetch(result, operand(2)); break;
       case Note::Locate: result = builder_.CreateAnd(result, abi::kAddressMask); break;
       case Note::Aligned:
         require_defined(builder_, result, line_);

@@ -1,6 +1,9 @@
 #include "compiler/simd/instrument/screen_locals.h"
 
+#include <llvm/ADT/MapVector.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "compiler/simd/instrument/event_builder.h"
 #include "compiler/simd/instrument/screen_events.h"
@@ -21,11 +24,14 @@ class LocalTracer {
       if (note_of(*note) == abi::Note::LocalArray) number(*note);
     }
     trace();
+    follow_scopes();
     std::vector<Instruction*> events;
     for (Instruction& instruction : instructions(kernel_)) {
       builder_.SetInsertPoint(&instruction);
       if (note_of(instruction) == abi::Note::Declare) {
         const abi::Range array = array_of(instruction.getOperand(1)).value_or(abi::Range{});
+        if (AllocaInst* variable = has_expired_.lookup(array.start))
+          builder_.CreateStore(builder_.getFalse(), variable);
         instruction.setOperand(1, builder_.getInt64(static_cast<uint32_t>(array.start)));
         instruction.setOperand(2, builder_.getInt64(array.size));
       } else if (is(&instruction, Primitive::Screen) && screen_event_of(instruction)->bytes != 0) {
@@ -39,6 +45,8 @@ class LocalTracer {
     for (Instruction* event : events) {
       if (const auto array = array_of(event->getOperand(1))) test_bounds(*event, *array);
     }
+    DominatorTree dominators(kernel_);
+    PromoteMemToReg(to_vector(make_second_range(has_expired_)), dominators);
   }
 
  private:
@@ -96,6 +104,22 @@ class LocalTracer {
     }
   }
 
+  /// Gives each array whose scope can end a variable that says whether it has.
+  void follow_scopes() {
+    for (CallInst* note : calls_of(kernel_, Primitive::Note)) {
+      if (note_of(*note) != abi::Note::Expire) continue;
+      const auto array = isa<Constant>(note->getOperand(1)) ? array_of(note->getOperand(1)) : std::nullopt;
+      if (array && !has_expired_.contains(array->start)) {
+        builder_.SetInsertPoint(kernel_.getEntryBlock().begin());
+        AllocaInst* const variable = builder_.CreateAlloca(builder_.getInt1Ty());
+        builder_.CreateStore(builder_.getFalse(), has_expired_[array->start] = variable);
+      }
+      builder_.SetInsertPoint(note);
+      if (array) builder_.CreateStore(builder_.getTrue(), has_expired_[array->start]);
+      doubt_if(builder_, builder_.getInt1(!array), ScreenKind::Unsupported, 0);
+    }
+  }
+
   void test_bounds(Instruction& event, abi::Range array) {
     const abi::ScreenEvent what = *screen_event_of(event);
     builder_.SetInsertPoint(&event);
@@ -107,6 +131,8 @@ class LocalTracer {
       is_bad = builder_.CreateOr(builder_.CreateICmpUGT(offset, builder_.getInt64(array.size - what.bytes)),
                                  builder_.CreateIsNotNull(builder_.CreateAnd(address, what.bytes - 1)));
     }
+    if (AllocaInst* variable = has_expired_.lookup(array.start))
+      is_bad = builder_.CreateOr(builder_.CreateLoad(builder_.getInt1Ty(), variable), is_bad);
     doubt_if(builder_, is_bad, ScreenKind::BadAddress, what.site);
     for (Instruction* word : words_of(event)) word->eraseFromParent();
     event.eraseFromParent();
@@ -117,6 +143,8 @@ class LocalTracer {
   /// By their numbers. The first is the whole frame.
   std::vector<abi::Range> arrays_;
   DenseMap<const Value*, abi::Range> traced_;
+  /// By the array's start.
+  MapVector<uint64_t, AllocaInst*> has_expired_;
 };
 
 }  // namespace

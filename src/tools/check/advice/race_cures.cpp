@@ -24,8 +24,11 @@ Finding RaceCures::revise(Finding finding, const Party& earlier, const Party& la
   const auto [entry, is_new] =
       by_lines_.try_emplace({std::min(line_of(0), line_of(1)), std::max(line_of(0), line_of(1))});
   Evidence& evidence = entry->second;
-  if (is_new || weight(earlier, later) > weight(evidence.earlier, evidence.later))
-    evidence = {std::move(finding), earlier, later, std::move(evidence.orders)};
+  if (is_new || weight(earlier, later) > weight(evidence.earlier, evidence.later)) {
+    evidence = {std::move(finding), earlier, later, std::move(evidence.orders), {*earlier.task, *later.task}};
+    evidence.earlier.task = &evidence.tasks.front();
+    evidence.later.task = &evidence.tasks.back();
+  }
   if (distance_between(earlier, later) == Distance::Warp) evidence.orders.emplace_back(earlier.site, later.site);
 
   Finding revised = evidence.finding;

@@ -41,6 +41,8 @@ class RaceCures {
     /// Which sites have come first in a race within a warp. Its lanes keep in step here, so that order is the
     /// program's.
     std::vector<std::pair<const Site*, const Site*>> orders;
+    /// The parties' tasks, which Order may forget.
+    std::array<Task, 2> tasks;
   };
 
   std::map<std::pair<observe::Location, observe::Location>, Evidence> by_lines_;

@@ -22,6 +22,13 @@ void CopiedGaps::remove(uintptr_t start, uint64_t size) {
   }
 }
 
+std::set<TaskId> CopiedGaps::tasks() const {
+  std::set<TaskId> named;
+  for (const auto& [end, gap] : gaps_)
+    named.insert({gap.copy->task, gap.copy->source.last_writer.value_or(kForgottenTask)});
+  return named;
+}
+
 void CopiedGaps::check_read(State& state, uintptr_t start, uint64_t size, unsigned element_bytes) const {
   // One byte may have the pattern by chance, but hardly all of the gap's in this much.
   constexpr uintptr_t kSample = 16;

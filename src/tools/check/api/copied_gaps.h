@@ -29,6 +29,8 @@ class CopiedGaps {
   bool may_overlap(uintptr_t start, uint64_t size) const { return start < end_ && start + size > start_; }
   /// `element_bytes` is only for the message.
   void check_read(State& state, uintptr_t start, uint64_t size, unsigned element_bytes) const;
+  /// Those that its findings may name.
+  std::set<TaskId> tasks() const;
 
  private:
   struct Gap {

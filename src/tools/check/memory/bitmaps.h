@@ -16,6 +16,10 @@ struct State;
 class Bitmaps {
  public:
   bool empty() const { return words_.empty(); }
+  bool has_words_in(const Object& object) const {
+    const auto first = words_.lower_bound(object.start);
+    return first != words_.end() && object.contains(first->first, 1);
+  }
 
   /// Those bits of a word of which the object's states call `bytes` undefined.
   uint32_t undefined_bits(const Object& object, uint64_t word, unsigned bytes) const;

@@ -16,7 +16,19 @@ const AllocationSite& unnamed_locals() {
   return allocation_site;
 }
 
+bool is_texture_object(const Object& object, uintptr_t handle) {
+  return object.start == handle && object.allocation_site->storage == Storage::Texture;
+}
+
 }  // namespace
+
+bool is_live_texture(State& state, uintptr_t handle) {
+  const Object* const object = state.objects.nearest(handle);
+  if (!object) return false;
+  if (object->allocation_site->storage == Storage::Texture) return is_texture_object(*object, handle) && !object->freer;
+  // A texture reference is a variable of the module.
+  return !object->allocation_site->stack && state.addresses.contains(handle);
+}
 
 BlockObjects::BlockObjects(const BlockPart& block, KernelFacts& kernel, const abi::BlockContext& context,
                            const abi::KernelTraits& traits, std::span<const std::byte> arguments)
@@ -83,17 +95,13 @@ Object* BlockObjects::resolve(Site& site, unsigned lane) {
 
 void BlockObjects::check_texture(const Site& site, unsigned lane, uintptr_t handle) {
   if (good_texture_ == std::pair(handle, state_.objects.generation())) return;
-  const Object* const object = state_.objects.nearest(handle);
-  const bool is_object = object && object->start == handle && object->allocation_site->storage == Storage::Texture;
-  // A texture reference is a variable of the module.
-  const bool is_reference = object && object->allocation_site->storage != Storage::Texture &&
-                            !object->allocation_site->stack && state_.addresses.contains(handle);
-  if ((is_object && !object->freer) || is_reference) {
+  if (is_live_texture(state_, handle)) {
     good_texture_ = {handle, state_.objects.generation()};
     return;
   }
   const BadAccess bad = {state_, order_, site, thread_of(lane), {abi::EventKind::Fetch}, handle};
-  is_object ? bad.report_use_after_free(*object) : bad.report_bad_texture();
+  const Object* const object = state_.objects.nearest(handle);
+  object&& is_texture_object(*object, handle) ? bad.report_use_after_free(*object) : bad.report_bad_texture();
 }
 
 void BlockObjects::expire_local_array(const Site& site) {

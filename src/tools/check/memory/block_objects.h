@@ -8,6 +8,9 @@
 
 namespace lockstep::check {
 
+/// Or surface.
+bool is_live_texture(State& state, uintptr_t handle);
+
 /// A block's shared arrays, local arrays and arguments, and which object an address lies in.
 class BlockObjects : BlockPart {
  public:

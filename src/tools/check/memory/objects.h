@@ -112,6 +112,13 @@ struct Object {
     return is_filled() || allocation_site->storage == Storage::Registered ||
            allocation_site->storage == Storage::ManagedVariable;
   }
+
+  /// Visits at least those that overlap the range and are not from before the horizon.
+  template <class Use>
+  void visit_transfers(uint64_t from, uint64_t to, Epoch horizon, const Use& use) const {
+    for (const Transfer& transfer : transfers) use(transfer);
+    older_transfers.visit_near(from, to, horizon, use);
+  }
 };
 
 /// Calls `visit(word's index, mask of its bytes, bytes before it in the access)` for each word of an access.

@@ -37,6 +37,7 @@ class Origins {
  public:
   abi::Origin of(const UndefinedSource& source);
   const UndefinedSource& source(abi::Origin origin) const;
+  const std::vector<UndefinedSource>& sources() const { return sources_; }
 
  private:
   /// The first is unused, and the second stands for any that there is no number left for.

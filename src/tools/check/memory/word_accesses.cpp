@@ -59,6 +59,8 @@ uint32_t WordAccesses::move_global(Object& object, const Site& site, uint32_t la
   Record record = record_for(site, object);
   object.last_access = record.epoch;
   if (record.writes) note_writer(object);
+  // A write may well follow another task's read, and not this one's.
+  const bool is_alone = order_.actor().rivals == 0 && !state_.order.hosts.has_spawned();
   uint32_t left = 0;
   for (const unsigned lane : Lanes{lanes}) {
     const uint64_t word = word_index(event_.address[lane] - object.start);
@@ -66,7 +68,7 @@ uint32_t WordAccesses::move_global(Object& object, const Site& site, uint32_t la
       left |= 1U << lane;
       continue;
     }
-    if (!record.writes && has_foreign_reader(object.histories[word], horizon, order_.first_epoch())) {
+    if (!record.writes && is_alone && has_foreign_reader(object.histories[word], horizon, order_.first_epoch())) {
       move_word(object, word, lane);
       continue;
     }

@@ -16,8 +16,8 @@ class GraphLaunch {
 
   /// The next node starts, at that epoch.
   void enter(uint64_t epoch);
-  /// Whether there is an earlier node that the latest does not come after, and when the first of those started.
-  bool has_unordered_node() const { return first_unordered_.back() + 1 != starts_.size(); }
+  /// How far back the first node lies that the latest does not come after, or 0, and when that one started.
+  size_t unordered_nodes() const { return starts_.size() - 1 - first_unordered_.back(); }
   uint64_t horizon() const { return starts_[first_unordered_.back()]; }
   /// For two nodes that have started.
   bool precedes(size_t earlier, size_t later) const;

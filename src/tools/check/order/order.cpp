@@ -11,6 +11,7 @@ using observe::StreamRole;
 
 /// A race with an older block than this names its launch, but not its index.
 constexpr size_t kTimeSlicesKept = 1 << 20;
+constexpr size_t kRecentTasks = 1 << 12;
 
 }  // namespace
 
@@ -65,7 +66,7 @@ Actor Order::begin(const Submission& submission, Task task) {
   task.from = submission.from;
   task.agent = submission.agent;
   task.count = clock[task.agent];
-  Actor actor = {static_cast<TaskId>(tasks_.size()), submission.clock, tick()};
+  Actor actor = {next_task(), submission.clock, tick()};
   tasks_.push_back(task);
   agents_.resize(std::max<size_t>(agents_.size(), task.agent + 1));
   agents_[task.agent].starts.emplace_back(task.count, now_);
@@ -73,9 +74,12 @@ Actor Order::begin(const Submission& submission, Task task) {
     const auto& starts = agents_[id].starts;
     const auto unknown = std::ranges::upper_bound(starts, clock[id], {}, &std::pair<uint64_t, Epoch>::first);
     if (unknown != starts.end()) actor.horizon = std::min(actor.horizon, unknown->second);
+    if (!Clock::is_host(id)) actor.rivals += starts.end() - unknown;
   }
-  if (submission.graph && submission.graph->has_unordered_node())
+  if (submission.graph && submission.graph->unordered_nodes() != 0) {
     actor.horizon = std::min(actor.horizon, submission.graph->horizon());
+    actor.rivals += submission.graph->unordered_nodes();
+  }
   return actor;
 }
 
@@ -95,6 +99,29 @@ const Actor& Order::host() {
   submission.agent = submission.from.submitter = step.agent;
   submission.clock = std::make_shared<const Clock>(std::move(step.clock));
   return agents_[step.agent].as_host = begin(submission, {Task::Kind::Host});
+}
+
+const Task& Order::old_task(TaskId id) const { return old_tasks_.at(old_tasks_.contains(id) ? id : kForgottenTask); }
+
+bool Order::has_tasks_to_forget() const { return next_task() - first_recent_task_ >= kRecentTasks + old_tasks_.size(); }
+
+void Order::forget_old_tasks(std::set<TaskId> named) {
+  std::erase_if(time_slices_, [&](const TimeSlice& each) { return each.start <= recent_since_; });
+  time_slices_.insert(time_slices_.begin(), {0, TimeSlice::kUnknownBlock, kForgottenTask});
+  last_found_ = 0;
+  for (const TimeSlice& each : time_slices_) {
+    if (each.task < first_recent_task_) named.insert(each.task);
+  }
+  for (Agent& agent : agents_) {
+    std::erase_if(agent.starts, [&](const auto& start) { return start.second <= recent_since_; });
+    named.insert(agent.as_host.task);
+  }
+  std::erase_if(old_tasks_, [&](const auto& each) { return !named.contains(each.first); });
+  for (; first_task_ != first_recent_task_; ++first_task_, tasks_.pop_front()) {
+    if (named.contains(first_task_)) old_tasks_.emplace(first_task_, tasks_.front());
+  }
+  first_recent_task_ = next_task();
+  recent_since_ = now_;
 }
 
 Epoch Order::tick() {

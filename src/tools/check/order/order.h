@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "abi/dim3.h"
@@ -39,6 +40,10 @@ struct Provenance {
     const auto launch = graph.lock();
     return launch && launch == other.graph.lock();
   }
+  /// False only for two nodes of a graph that no edges lead between.
+  bool keeps_order_with(const Provenance& earlier) const {
+    return !is_of_same_graph(earlier) || graph.lock()->precedes(earlier.node, node);
+  }
 };
 
 struct Submission : observe::Submission {
@@ -65,6 +70,8 @@ struct Task {
 };
 
 using TaskId = uint32_t;
+/// Stands for any task that is no longer remembered, and precedes all.
+inline constexpr TaskId kForgottenTask = 0;
 
 /// A task while it runs.
 struct Actor {
@@ -72,6 +79,8 @@ struct Actor {
   std::shared_ptr<const Clock> clock;
   /// All that was done before this epoch happens before the task.
   Epoch horizon = 0;
+  /// At most this many of the streams' earlier tasks do not.
+  uint64_t rivals = 0;
 };
 
 /// A stretch of epochs in which one block ran.
@@ -105,14 +114,21 @@ class Order {
   /// The calling thread as it is now.
   const Actor& host();
 
-  const Task& task(TaskId id) const { return tasks_[id]; }
+  const Task& task(TaskId id) const { return id >= first_task_ ? tasks_[id - first_task_] : old_task(id); }
   /// For a task that has run already.
   bool precedes(TaskId earlier, TaskId later, const Clock& later_clock) const {
-    const Task& first = tasks_[earlier];
-    if (earlier == later || later_clock[first.agent] < first.count) return false;
-    const Provenance& second = tasks_[later].from;
-    return !first.from.is_of_same_graph(second) || second.graph.lock()->precedes(first.from.node, second.node);
+    const Task& first = task(earlier);
+    return earlier != later && later_clock[first.agent] >= first.count && task(later).from.keeps_order_with(first.from);
   }
+  /// For two that have run, in that order.
+  bool precedes_in_stream(TaskId earlier, TaskId later) const {
+    return task(earlier).agent == task(later).agent && task(later).from.keeps_order_with(task(earlier).from);
+  }
+
+  /// Many tasks have begun since the last call of the next.
+  bool has_tasks_to_forget() const;
+  /// Forgets those from before its last call, but for the named ones. None of them may race any more.
+  void forget_old_tasks(std::set<TaskId> named);
 
   Epoch now() const { return now_; }
   /// Returns the new epoch.
@@ -136,6 +152,8 @@ class Order {
 
   uint32_t agent_for(uint64_t stream, const Clock& submitter);
   void merge_old_time_slices();
+  const Task& old_task(TaskId id) const;
+  TaskId next_task() const { return first_task_ + tasks_.size(); }
 
   std::vector<Agent> agents_;
   std::map<uint64_t, uint32_t> stream_agents_;
@@ -143,7 +161,13 @@ class Order {
   uint64_t submissions_ = 0;
   /// The launches of graphs that have nodes yet to start, by the graph's address.
   std::map<const void*, std::shared_ptr<GraphLaunch>> running_graphs_;
+  /// Those from `first_task_` on, and the older ones that are still named.
   std::deque<Task> tasks_;
+  TaskId first_task_ = kForgottenTask + 1;
+  std::map<TaskId, Task> old_tasks_{{kForgottenTask, {Task::Kind::Fill}}};
+  /// Where things stood at the last call of forget_old_tasks.
+  TaskId first_recent_task_ = first_task_;
+  Epoch recent_since_ = 0;
   std::vector<TimeSlice> time_slices_;
   size_t time_slices_to_merge_at_;
   mutable size_t last_found_ = 0;

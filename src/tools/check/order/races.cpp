@@ -85,13 +85,6 @@ bool are_both_atomic(const State& state, const BlockClocks& order, const Object&
   return (!a.is(Strength::Block) && !b.is(Strength::Block)) || order.is_own(a.epoch);
 }
 
-/// Visits at least those that overlap the range and are not from before the horizon.
-template <class Visit>
-void visit_transfers(const Object& object, uint64_t from, uint64_t to, Epoch horizon, const Visit& visit) {
-  for (const Transfer& transfer : object.transfers) visit(transfer);
-  object.older_transfers.visit_near(from, to, horizon, visit);
-}
-
 void keep_transfer(State& state, const Actor& actor, Object& object, const Transfer& transfer) {
   std::erase_if(object.transfers, [&](const Transfer& other) {
     return other.area == transfer.area && transfer.writes >= other.writes && other.epoch < actor.horizon;
@@ -131,7 +124,7 @@ void check_against_transfers(State& state, BlockClocks& order, const Access& acc
   // A kernel may poll for what a copy in another stream brings.
   if (!access.record.writes && !access.record.is(Strength::Weak)) return;
   const uint64_t end = access.offset + access.bytes;
-  visit_transfers(access.object, access.offset, end, order.actor().horizon, [&](const Transfer& transfer) {
+  access.object.visit_transfers(access.offset, end, order.actor().horizon, [&](const Transfer& transfer) {
     if (transfer.epoch < order.actor().horizon || !(transfer.writes || access.record.writes) ||
         !transfer.area.overlaps(access.offset, end) || order.follows(transfer.epoch, 0, access.record))
       return;
@@ -154,7 +147,7 @@ void check_transfer_races(State& state, const Actor& actor, Object& object, cons
     if (first.task_id == actor.task || state.order.precedes(first.task_id, actor.task, *actor.clock)) return;
     report(state, object, offset, 1, first, party_of(state, transfer));
   };
-  visit_transfers(object, area.start, area.end(), actor.horizon, [&](const Transfer& other) {
+  object.visit_transfers(area.start, area.end(), actor.horizon, [&](const Transfer& other) {
     for (uint64_t row = 0; row < area.rows && other.epoch >= actor.horizon; ++row) {
       const uint64_t start = area.start + row * area.pitch;
       if (!other.area.overlaps(start, start + area.width)) continue;

@@ -17,6 +17,16 @@ Marks::Slot& slot_of(const Page& page) {
   return object.marks.slots[(page.start >> Page::kShift) - (object.start >> Page::kShift)];
 }
 
+/// Of the units that `among(cell)` gives.
+template <class Among>
+void define_written(const Page& page, const Among& among) {
+  const Object& object = *page.visit->object;
+  for (size_t cell = 0; cell < page.cells.size(); ++cell) {
+    page.for_each_stretch(cell, page.cells[cell].written() & among(cell),
+                          [&](uintptr_t address, uint64_t bytes) { define(object, address - object.start, bytes); });
+  }
+}
+
 }  // namespace
 
 Attempt::Attempt(const LaunchChecker& launch)
@@ -80,7 +90,7 @@ void Attempt::clash_in(const Cell& cell, const Visit& visit, bool has_reads, boo
   if (is_stopped()) return;
   if (const std::scoped_lock lock(mutex); has_reads) {
     for (const Visit::User& user : visit.users) {
-      const bool is_suspect = user.is_anonymous && (source_bit(*user.site) & cell.sources) != 0;
+      const bool is_suspect = user.reader == Reader::Anonymous && (source_bit(*user.site) & cell.sources) != 0;
       if (is_suspect && kernel.lessons.named_readers.insert(user.site).second) start_over();
     }
   }
@@ -117,17 +127,17 @@ void Attempt::commit() {
   for (const auto& [key, visit] : visits_) {
     visit->object->marks.epoch = epoch;
     if (visit->widest_store == 0) continue;
+    visit->object->carries_signals |= std::ranges::count(visit->users, Deed::Update, &Visit::User::deed) != 0;
     visit->object->last_writer = actor.task;
     visit->object->widest_store = std::max(visit->object->widest_store, visit->widest_store);
   }
   for (const PageLists& pages : pages_) {
+    for (const Page* const page : pages.opened) {
+      // What has been stored there may happen to equal the fill.
+      if (page->saved && page->visit->object->is_filled()) define_written(*page, [](size_t) { return UINT32_MAX; });
+    }
     for (Page* const page : pages.hazardous) {
-      const Object& object = *page->visit->object;
-      for (size_t cell = 0; cell < page->hazards.size(); ++cell) {
-        page->for_each_stretch(
-            cell, page->cells[cell].written() & page->hazards[cell].undefined,
-            [&](uintptr_t address, uint64_t bytes) { define(object, address - object.start, bytes); });
-      }
+      define_written(*page, [&](size_t cell) { return page->hazards[cell].undefined; });
       page->hazards = std::vector<Hazards>();
     }
   }

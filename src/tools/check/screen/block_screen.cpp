@@ -1,6 +1,8 @@
 #include "tools/check/screen/block_screen.h"
 
 #include "abi/lanes.h"
+#include "abi/texture.h"
+#include "tools/check/memory/block_objects.h"
 #include "tools/check/screen/global_screen.h"
 #include "tools/check/screen/shared_screen.h"
 
@@ -12,6 +14,16 @@ using abi::ScreenEvent;
 using abi::ScreenKind;
 
 constexpr const char* kBadMask = "a warp operation's mask may be wrong";
+
+abi::EventKind checkers_kind(ScreenKind kind) {
+  switch (kind) {
+    case ScreenKind::Load:
+    case ScreenKind::Texel: return abi::EventKind::Load;
+    case ScreenKind::Store: return abi::EventKind::Store;
+    case ScreenKind::CompareAndSwap: return abi::EventKind::CompareAndSwap;
+    default: return abi::EventKind::Atomic;
+  }
+}
 
 class BlockScreen final : public abi::BlockScreen {
  public:
@@ -40,6 +52,8 @@ class BlockScreen final : public abi::BlockScreen {
       case ScreenKind::Reduction:
       case ScreenKind::CompareAndSwap:
       case ScreenKind::Atomic: return access(what, lanes, bends);
+      case ScreenKind::Texture: return meet_textures(what, lanes);
+      case ScreenKind::Texel: what.bytes = texel_bytes_[what.site]; return access(what, lanes, bends);
       case ScreenKind::Barrier: return pass_barrier(what, lanes);
       case ScreenKind::WarpOperation:
       case ScreenKind::SyncWarp: return meet(what, lanes, bends);
@@ -65,19 +79,22 @@ class BlockScreen final : public abi::BlockScreen {
 
   [[gnu::noinline]] void introduce(ScreenEvent what) {
     accesses_.resize(std::max<size_t>(accesses_.size(), what.number + 1));
-    const Deed deed = what.kind == ScreenKind::Load    ? Deed::Read
-                      : what.kind == ScreenKind::Store ? Deed::Write
-                                                       : Deed::Update;
+    const abi::EventKind kind = checkers_kind(what.kind);
+    const Deed deed = kind == abi::EventKind::Load    ? Deed::Read
+                      : kind == abi::EventKind::Store ? Deed::Write
+                                                      : Deed::Update;
     const std::scoped_lock lock(attempt_.mutex);
-    const Site* const site = &attempt_.kernel.site(
-        what.site, what.kind == ScreenKind::CompareAndSwap ? abi::EventKind::CompareAndSwap : abi::EventKind::Load);
+    const Site* const site = &attempt_.kernel.site(what.site, kind);
     Lessons& lessons = attempt_.kernel.lessons;
     accesses_[what.number] = {.site = site,
                               .deed = deed,
                               .source_bit = source_bit(*site),
                               .window = what.number < windows_.size() ? &windows_[what.number] : nullptr,
                               .lease_halvings = lessons.lease_halvings[site],
-                              .is_anonymous = deed == Deed::Read && !lessons.named_readers.contains(site)};
+                              .reader = what.read_only ? Reader::ReadOnly
+                                        : deed == Deed::Read && !lessons.named_readers.contains(site)
+                                            ? Reader::Anonymous
+                                            : Reader::Named};
   }
 
   [[gnu::noinline]] bool access(ScreenEvent what, uint32_t lanes, uint32_t bends) {
@@ -87,6 +104,18 @@ class BlockScreen final : public abi::BlockScreen {
       if (!run.is_aligned()) return attempt_.doubt("an address may be bad", access.site);
       return shared_.contains(run.address) ? shared_.add(access, run) : global_.add(access, what, run);
     });
+  }
+
+  [[gnu::noinline]] bool meet_textures(ScreenEvent what, uint32_t lanes) {
+    for (const unsigned lane : abi::Lanes{lanes}) {
+      const uintptr_t handle = event.address[lane];
+      if (!is_live_texture(attempt_.state, handle)) return doubt("a texture may be bad", what);
+      const unsigned bytes = reinterpret_cast<const abi::Texture*>(handle)->stride[0];
+      if (texel_bytes_.try_emplace(what.site, bytes).first->second != bytes)
+        return doubt("textures differ in their elements' size", what);
+      if (what.number < windows_.size()) windows_[what.number] = {handle, 1};
+    }
+    return true;
   }
 
   /// The first lanes to pass a barrier are those that have passed the one before.
@@ -132,6 +161,8 @@ class BlockScreen final : public abi::BlockScreen {
   /// By their numbers.
   std::vector<ScreenedAccess> accesses_;
   std::array<abi::Range, abi::kWindows> windows_{};
+  /// By site.
+  std::map<uint32_t, unsigned> texel_bytes_;
   SharedScreen shared_;
   GlobalScreen global_;
 };

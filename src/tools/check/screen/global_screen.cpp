@@ -56,6 +56,7 @@ bool GlobalScreen::meet_object(ScreenedAccess& access, abi::ScreenEvent what, co
     return attempt_.doubt(kBadAddress, access.site);
   const Storage storage = object->allocation_site->storage;
   if (access.deed != Deed::Read && storage == Storage::Constant) return attempt_.doubt(kBadAddress, access.site);
+  if (state.bitmaps.has_words_in(*object)) return attempt_.doubt("bits may be undefined", access.site);
   // Whoever hears of these may act on it before it is undone, or learn of more than the marks can tell.
   const bool may_signal = access.deed == Deed::Update ? what.strength != Strength::Device ||
                                                             storage == Storage::Pinned || storage == Storage::Registered
@@ -72,7 +73,7 @@ bool GlobalScreen::meet_object(ScreenedAccess& access, abi::ScreenEvent what, co
     attempt_.kernel.lessons.modes.is_serial = true;
     return attempt_.start_over();
   }
-  const Visit::User user = {access.site, access.deed, access.is_anonymous};
+  const Visit::User user = {access.site, access.deed, access.reader};
   if (std::ranges::count(visit.users, user) == 0) visit.users.push_back(user);
   if (access.deed != Deed::Read) visit.widest_store = std::max(visit.widest_store, run.bytes);
   access.visit = &visit;
@@ -86,6 +87,8 @@ bool GlobalScreen::meet_object(ScreenedAccess& access, abi::ScreenEvent what, co
 }
 
 [[gnu::noinline]] bool GlobalScreen::name_reader(const ScreenedAccess& access) {
+  if (access.reader == Reader::ReadOnly)
+    return attempt_.doubt("a read-only load may be stale or undefined", access.site);
   return attempt_.learn([&](Lessons& lessons) { lessons.named_readers.insert(access.site); });
 }
 

@@ -22,7 +22,7 @@ class GlobalScreen {
   /// For an aligned run. False gives up.
   bool add(ScreenedAccess& access, abi::ScreenEvent what, const Run& run) {
     if (!run.is_within(access.bytes)) return add_elsewhere(access, what, run);
-    if (access.is_anonymous) return read_anonymously(access, run);
+    if (access.reader != Reader::Named) return read_anonymously(access, run);
     const bool compares =
         attempt_.modes.compares_global && access.deed == Deed::Write && run.bytes <= abi::kMaxToldBytes;
     return compares ? compare_and_store(access, run) : add_to_lines(access, access.deed, run);

@@ -53,8 +53,10 @@ std::unique_ptr<abi::LaunchScreen> make_launch_screen(LaunchChecker& launch) {
   const bool repays = task.grid.volume() >= kScreenedThreads ||
                       task.grid.volume() * task.block.volume() >= kScreenedThreads ||
                       launch.kernel.checked_events >= kScreenedEvents;
+  // A word's history has room for the readers of only two tasks.
+  const bool is_crowded = launch.actor.rivals >= 2;
   const Screening screening = launch.state.screening;
-  if (screening == Screening::Never || (screening == Screening::Auto && !repays)) return nullptr;
+  if (screening == Screening::Never || (screening == Screening::Auto && !repays && !is_crowded)) return nullptr;
   return std::make_unique<LaunchScreen>(launch);
 }
 

@@ -13,13 +13,21 @@ namespace lockstep::check {
 struct Object;
 struct Site;
 
+/// How an access to global memory is followed. All but reads are named.
+enum class Reader {
+  Named,
+  /// Its block takes no note of it, so any write of the launch clashes with it. It is then named.
+  Anonymous,
+  /// Likewise, but it stays so, as it may miss a write however well that is ordered.
+  ReadOnly,
+};
+
 /// One attempt's use of one object.
 struct Visit : std::enable_shared_from_this<Visit> {
   struct User {
     const Site* site;
     Deed deed;
-    /// It reads without its block's taking note, so any write of the launch clashes with it.
-    bool is_anonymous;
+    Reader reader;
 
     bool operator==(const User&) const = default;
   };

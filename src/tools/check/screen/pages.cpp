@@ -96,7 +96,8 @@ bool Pages::follows(const Visit& earlier) const {
 
 void Pages::find_undefined(Page& page, Marks::Slot& slot, abi::Range bytes) const {
   const Object& object = *page.visit->object;
-  if (slot.defined_at > page.visit->last_change) return;
+  // The host can copy the fill unseen.
+  if (slot.defined_at > page.visit->last_change && !object.is_filled()) return;
   for_each_undefined_stretch(object, bytes.start - object.start, bytes.size, [&](uint64_t offset, uint64_t size) {
     add_hazard(page, object.start + offset, object.start + offset + size, &Hazards::undefined);
   });
@@ -126,13 +127,13 @@ void Pages::find_rivals(Page& page, abi::Range bytes, const Page* older) const {
     return epoch >= actor.horizon && !order.precedes(order.time_slice_at(epoch).task, actor.task, *actor.clock);
   };
   const uint64_t from = bytes.start - object.start, to = from + bytes.size;
-  for (const Transfer& transfer : object.transfers) {
+  object.visit_transfers(from, to, actor.horizon, [&](const Transfer& transfer) {
     const Rectangle& area = transfer.area;
-    if (!area.overlaps(from, to) || !is_rival(transfer.epoch)) continue;
+    if (!area.overlaps(from, to) || !is_rival(transfer.epoch)) return;
     uint64_t row = area.rows > 1 && from > area.start ? (from - area.start) / area.pitch : 0;
     for (; row < area.rows && area.start + row * area.pitch < to; ++row)
       add(object.start + area.start + row * area.pitch, area.width, transfer.writes);
-  }
+  });
   if (!page.visit->has_rivals) return;
   for_each_word(from, bytes.size, [&](uint64_t word, unsigned, uint64_t) {
     for (const Record record : object.histories[word]) {
@@ -149,7 +150,7 @@ std::unique_ptr<Page> Pages::prune(std::unique_ptr<Page>& pages) const {
     const Visit& visit = *page.visit;
     if (visit.epoch < attempt_.state.settled) return true;
     return &page != newest && visit.shift == newest->visit->shift &&
-           order.task(visit.task).agent == order.task(newest->visit->task).agent && !subtract(page, *newest);
+           order.precedes_in_stream(visit.task, newest->visit->task) && !subtract(page, *newest);
   };
   std::unique_ptr<Page> dropped;
   for (std::unique_ptr<Page>* link = &pages; *link;) {

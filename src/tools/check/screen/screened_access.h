@@ -23,8 +23,7 @@ struct ScreenedAccess {
   uint64_t leased_in = 0;
 
   // In global memory.
-  /// See Visit::User.
-  bool is_anonymous = false;
+  Reader reader = Reader::Named;
   /// The object that it used last.
   abi::Range bytes;
   Visit* visit = nullptr;
