@@ -91,6 +91,14 @@ __global__ void clear_and_count(int* data) {
 __global__ void one_target(int* data) {
   data[CURED ? threadIdx.x : 0] = threadIdx.x + 5;  // BUG: which no barrier mends
 }
+__global__ void after_loop(int* data) {
+  __shared__ int total;
+  for (int round = 0; round < 3; round++) {
+    if (threadIdx.x == N - 1) total = round;  // BUG: put a __syncthreads() after the loop that has the write on line 97
+  }
+  if (CURED) __syncthreads();
+  data[threadIdx.x] = total;
+}
 
 int main() {
   const struct {
@@ -98,7 +106,7 @@ int main() {
     int first;
   } cases[] = {{tally, 32},       {tally_spelled_out, 8064}, {largest, 100}, {flags, 255}, {rotate, 1},
                {swap_pairs, 1},   {too_narrow, 127},         {tiles, 384},   {tree, 8128}, {scan, 128},
-               {clear_and_count, 128}, {one_target, 5}};
+               {clear_and_count, 128}, {one_target, 5}, {after_loop, 2}};
   int *data, first, wrong = 0;
   cudaMalloc(&data, N * sizeof(int));
   for (const auto& each : cases) {

@@ -209,6 +209,13 @@ class Diagnosis {
   std::string missing_barrier() const {
     const std::string barrier = distance_ == Distance::Warp ? "__syncwarp()" : "__syncthreads()";
     if (!is_one_function_) return fmt::format("put a {} between {} and {}", barrier, name(earlier_), name(later_));
+    const char* const where = distance_ == Distance::Warp ? ", outside any branch; a warp's lanes need not keep in step"
+                                                          : ", outside any branch that only some threads take";
+    for (const auto& [from, to] : {std::pair(&earlier_, &later_), std::pair(&later_, &earlier_)}) {
+      // The way out of a loop goes through the start of its next trip.
+      if (leads(*from, *to, Path::Any) && !leads(*to, *from, Path::Any) && !leads(*from, *to, Path::WithinTrip))
+        return fmt::format("put a {} after the loop that has {}, before {}{}", barrier, name(*from), name(*to), where);
+    }
     const bool is_reversed = !leads(earlier_, later_, Path::WithinTrip) &&
                              (leads(later_, earlier_, Path::WithinTrip) || !earlier_.record.writes);
     const Party &first = is_reversed ? later_ : earlier_, &second = is_reversed ? earlier_ : later_;
@@ -244,8 +251,6 @@ class Diagnosis {
     }
     const std::string at_end = fmt::format("at the end of the loop's body, so that {} waits for the last trip's {}",
                                            name(first), name(second).substr(sizeof "the"));
-    const char* const where = distance_ == Distance::Warp ? ", outside any branch; a warp's lanes need not keep in step"
-                                                          : ", outside any branch that only some threads take";
     if (!is_open_within) return fmt::format("put a {} {}{}", barrier, at_end, where);
     const bool is_one_statement = first.site->location.line == second.site->location.line && !first.record.writes;
     return fmt::format("{}{}{}",

@@ -132,6 +132,13 @@ void BadAccess::report_foreign_device(const Object& object) const {
   });
 }
 
+void BadAccess::report_read_only(const Object& object) const {
+  state.findings.add({Kind::InvalidPointer, key(&site), 3, 0}, [&] {
+    return start_finding(Kind::InvalidPointer, name_of(*object.allocation_site) + ", which kernels may only read",
+                         "make it a __device__ variable");
+  });
+}
+
 void BadAccess::report_misaligned(unsigned alignment) const {
   state.findings.add({Kind::Misaligned, key(&site), 0, 0}, [&] {
     return start_finding(

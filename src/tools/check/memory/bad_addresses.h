@@ -23,6 +23,7 @@ struct BadAccess {
   void report_bad_texture() const;
   void report_invalid_pointer() const;
   void report_foreign_device(const Object& object) const;
+  void report_read_only(const Object& object) const;
   void report_misaligned(unsigned alignment) const;
 
  private:
