@@ -1,6 +1,7 @@
 #include "compiler/jit/codegen.h"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/LegacyPassManager.h>
@@ -70,6 +71,20 @@ void keep_chosen_nans(Function& entry) {
     if (!match(&select, m_c_Select(m_NaN(), m_Sqrt(m_Value())))) continue;
     Use& root = select.getOperandUse(isa<Constant>(select.getOperand(1)) ? 2 : 1);
     root.set(IRBuilder<>(&select).CreateArithmeticFence(root, root->getType()));
+  }
+}
+
+/// LLVM's code generator would count on in the extended copy of a counter, which makes each trip wait for the extension.
+void keep_counters_narrow(Function& entry) {
+  for (Instruction& instruction : instructions(entry)) {
+    auto* counter = isa<SExtInst>(instruction) ? dyn_cast<PHINode>(instruction.getOperand(0)) : nullptr;
+    if (!counter || !counter->getType()->isIntegerTy(32) || !is_contained(counter->blocks(), instruction.getParent()))
+      continue;
+    InlineAsm* opaque_copy =
+        InlineAsm::get(FunctionType::get(counter->getType(), counter->getType(), false), "", "=r,0", false);
+    CallInst* copy = IRBuilder<>(&instruction).CreateCall(opaque_copy, counter);
+    copy->setDoesNotAccessMemory();
+    instruction.setOperand(0, copy);
   }
 }
 
@@ -171,6 +186,7 @@ void CodeGenerator::optimize(Module& module, uint32_t argument_bytes) const {
   if (argument_bytes) entry.addDereferenceableParamAttr(1, argument_bytes);
   flatten(module);
   run_passes_keeping_lines(entry, machine_.get());
+  keep_counters_narrow(entry);
   fence_long_blocks(entry);
   pin_arithmetic(entry);
   keep_chosen_nans(entry);

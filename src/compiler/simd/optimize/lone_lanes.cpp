@@ -216,8 +216,11 @@ class Turns {
         cast<BasicBlock>(copy_of(block))->getTerminator()->replaceSuccessorWith(exit, landings.back());
     }
     const auto carry = [&](Value* value, BasicBlock* landing) {
+      // No lane leaves before its turn, so it need not be blended with anything.
+      Value* unused = value->getType()->isIntegerTy(1) ? Constant::getNullValue(value->getType())
+                                                       : PoisonValue::get(value->getType());
       PHINode* carried = PHINode::Create(value->getType(), landings.size() + 1, "", done->begin());
-      carried->addIncoming(Constant::getNullValue(value->getType()), turn);
+      carried->addIncoming(unused, turn);
       for (BasicBlock* each : landings)
         carried->addIncoming(each == landing ? value : Constant::getNullValue(value->getType()), each);
       return carried;

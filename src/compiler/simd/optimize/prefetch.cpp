@@ -112,6 +112,9 @@ std::optional<Prefetcher::Plan> Prefetcher::plan_for(Instruction& instruction, c
     if (trip.is_zero() || (!own && gangs_.max_gangs() > 1)) return std::nullopt;
     if (has_barrier(*loop)) {
       plan.stride = trip;
+    } else if (is_interleaved(*loop) && !trip.is_run_time()) {
+      // The CPU follows a turn's few rows by itself. With a pitch of a power of two, more lines only push those out.
+      return std::nullopt;
     } else if (trip.is_run_time() && !merged) {
       plan = {trip, std::max(plan.steps, kAheadTrips), false};
       if (is_known_at(stride_between_blocks(address), instruction)) find_first_trip(*loop, plan);

@@ -101,6 +101,35 @@ void split_overflow_pairs(Function& kernel) {
   }
 }
 
+/// LLVM makes `max(row, column) < n` of a guard for both, but only each index alone has a pattern.
+void split_bounds(Function& kernel) {
+  SmallVector<ICmpInst*> work;
+  for (Instruction& instruction : instructions(kernel)) {
+    if (auto* compare = dyn_cast<ICmpInst>(&instruction); compare && compare->isRelational()) work.push_back(compare);
+  }
+  while (!work.empty()) {
+    ICmpInst* compare = work.pop_back_val();
+    for (Use& side : compare->operands()) {
+      auto* extreme = dyn_cast<MinMaxIntrinsic>(side);
+      if (!extreme || extreme->isSigned() != compare->isSigned() || !all_of(extreme->users(), IsaPred<ICmpInst>))
+        continue;
+      IRBuilder<> builder(compare);
+      SmallVector<Value*, 2> parts;
+      for (Value* operand : extreme->args()) {
+        work.push_back(builder.Insert(cast<ICmpInst>(compare->clone())));
+        work.back()->setOperand(side.getOperandNo(), operand);
+        work.back()->setSameSign(false);
+        parts.push_back(work.back());
+      }
+      const auto order = side.getOperandNo() == 0 ? compare->getPredicate() : compare->getSwappedPredicate();
+      const bool either_suffices = CmpInst::getStrictPredicate(order) == extreme->getPredicate();
+      compare->replaceAllUsesWith(either_suffices ? builder.CreateOr(parts) : builder.CreateAnd(parts));
+      compare->eraseFromParent();
+      break;
+    }
+  }
+}
+
 void strip_assumptions(Function& kernel) {
   for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
     for (Use& operand : instruction.operands()) {
@@ -174,6 +203,7 @@ void canonicalize(Function& kernel) {
   unify_exits(kernel);
   scalarize_vectors(kernel);
   split_overflow_pairs(kernel);
+  split_bounds(kernel);
   localize_pointers(kernel);
   ir::run_passes(kernel, "adce");
   EliminateUnreachableBlocks(kernel);

@@ -3,6 +3,7 @@
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include <algorithm>
 #include <bit>
@@ -83,6 +84,40 @@ bool computes_in_doubles(Function& kernel) {
   return count(Type::DoubleTyID) * 2 > count(Type::FloatTyID);
 }
 
+/// Those bits of the thread's x on which the wanted bits of an index depend, or all where that is not plain.
+uint32_t bits_of_x(Value* index, uint64_t wanted, unsigned depth = 0) {
+  using namespace PatternMatch;
+  constexpr unsigned kMaxDepth = 12;
+  auto* instruction = dyn_cast<Instruction>(index);
+  if (!instruction || wanted == 0) return 0;
+  if (is(index, Primitive::ThreadIndex)) return match(instruction->getOperand(0), m_Zero()) ? wanted : UINT32_MAX;
+  if (depth == kMaxDepth) return UINT32_MAX;
+  uint64_t constant = 0;
+  if (match(index, m_And(m_Value(), m_ConstantInt(constant)))) {
+    wanted &= constant;
+  } else if (match(index, m_Shl(m_Value(), m_ConstantInt(constant)))) {
+    wanted >>= constant;
+  } else if (!isa<CastInst>(index) && !is_contained({Instruction::Add, Instruction::Or}, instruction->getOpcode())) {
+    return UINT32_MAX;
+  }
+  uint32_t bits = 0;
+  for (Value* operand : instruction->operands())
+    bits |= bits_of_x(operand, maskTrailingOnes<uint64_t>(std::bit_width(wanted)), depth + 1);
+  return bits;
+}
+
+/// Whether each run of that many threads reads the same words of shared memory, with gaps between the lanes. Gangs of
+/// that width gather them once for all.
+bool share_strided_loads(Function& kernel, const abi::Dim3& block, unsigned width) {
+  constexpr uint64_t kTwoWords = 2 * sizeof(uint32_t) - 1;
+  return block.x % width == 0 && any_of(instructions(kernel), [&](Instruction& each) {
+           const auto access = isa<LoadInst>(each) ? access_of(each) : std::nullopt;
+           return access && access->space() == abi::Space::Shared && access->type->getScalarSizeInBits() == 32 &&
+                  bits_of_x(access->address(), kTwoWords) == 0 &&
+                  (bits_of_x(access->address(), UINT32_MAX) & (std::bit_ceil(block.x) - 1)) == width - 1;
+         });
+}
+
 unsigned choose_width(Function& kernel, const abi::Dim3& block, const VectorUnit& unit) {
   const unsigned count = vector_instructions(kernel);
   const bool fills_wide_gangs = block.volume() != 0 && (block.x % kWideGang == 0 || block.x <= abi::kWarpSize);
@@ -116,6 +151,8 @@ Gangs choose_gangs(Function& kernel, const Survey& survey, const abi::Variant& v
   }
   if (!gangs.knows_block()) return gangs;
   const abi::Dim3& block = variant.block;
+  if (sums >= kManySums && gangs.width == options.unit.lanes() && gangs.width < abi::kWarpSize / 2 && share_strided_loads(kernel, block, 2 * gangs.width))
+    gangs.width *= 2;
 
   if (const uint32_t height = gangs.width / kPatchSide; options.enabled(Optimization::SwapAxes) && height > 1 &&
                                                         block.x > kPatchSide && block.x % kPatchSide == 0 &&

@@ -111,8 +111,15 @@ void Butterfly::store(Value* vector) const {
   Type* integers = builder_.vector_of(builder_.getIntNTy(8 * kWordBytes * words_));
   Value* flags = builder_.CreateSExt(builder_.to_flags(widener_.mask), integers);
   for (unsigned number : seq(registers())) {
-    address_.tag(builder_.CreateMaskedStore(exchange(part(vector, number)), place(number), kUnaligned,
-                                            builder_.CreateIsNeg(exchange(part(flags, number)))));
+    Value* words = exchange(part(vector, number));
+    Value* active = builder_.CreateIsNeg(exchange(part(flags, number)));
+    Value* pointer = place(number);
+    if (address_.is_private() && !builder_.unit().mask_registers) {
+      // Nothing else runs on this memory meanwhile, so writing back what is there cannot be seen.
+      address_.store(builder_.CreateSelect(active, words, address_.load(words->getType(), pointer)), pointer);
+    } else {
+      address_.tag(builder_.CreateMaskedStore(words, pointer, kUnaligned, active));
+    }
   }
 }
 

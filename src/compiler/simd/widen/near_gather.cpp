@@ -29,6 +29,18 @@ class NearGather {
         words_(FixedVectorType::get(builder_.getInt32Ty(), builder_.unit().lanes())) {}
 
   Value* emit(function_ref<Value*()> far) {
+    if (!indexed_.from_data || builder_.width() == count_) return test_windows(far);
+    // Indices from data are mostly far apart, which two lanes show.
+    Value* index = builder_.CreateFreeze(indexed_.index);
+    const uint64_t reach = window_bytes(builder_.unit()) / indexed_.scale;
+    Value* apart = builder_.CreateSub(builder_.CreateExtractElement(index, 1), builder_.CreateExtractElement(index, 2));
+    Value* are_close = builder_.CreateICmpULE(builder_.CreateAdd(apart, ConstantInt::get(apart->getType(), reach)),
+                                              ConstantInt::get(apart->getType(), 2 * reach));
+    return builder_.choose(are_close, GangBuilder::Odds::Even, [&] { return test_windows(far); }, far);
+  }
+
+ private:
+  Value* test_windows(function_ref<Value*()> far) {
     Type* type = indexed_.index->getType();
     const uint64_t reach = (window_bytes(builder_.unit()) - bytes_of(element_)) / indexed_.scale;
     // An inactive lane may hold anything.
@@ -52,7 +64,6 @@ class NearGather {
         [&] { return permute_windows(); }, far);
   }
 
- private:
   Value* permute_windows() {
     Value* offsets = builder_.CreateMul(builder_.CreateTrunc(distances_, builder_.vector_of(builder_.getInt32Ty())),
                                         builder_.splat(builder_.getInt32(indexed_.scale)));
