@@ -17,3 +17,38 @@ define void @barrier_ends_its_block(ptr addrspace(1) %out) {
   store i32 1, ptr addrspace(1) %out
   ret void
 }
+
+; CHECK-LABEL: kernel two_bounds:
+; CHECK-NOT: smax
+; CHECK: icmp slt i32 %x, %n
+; CHECK-NEXT: icmp slt i32 %y, %n
+; CHECK-NEXT: and i1
+define void @two_bounds(ptr addrspace(1) %out, i32 %x, i32 %y, i32 %n) {
+  %most = call i32 @llvm.smax.i32(i32 %x, i32 %y)
+  %inside = icmp slt i32 %most, %n
+  %flag = zext i1 %inside to i32
+  store i32 %flag, ptr addrspace(1) %out
+  ret void
+}
+
+; CHECK-LABEL: kernel either_bound:
+; CHECK: icmp ult i32 %x, %n
+; CHECK-NEXT: icmp ult i32 %y, %n
+; CHECK-NEXT: or i1
+define void @either_bound(ptr addrspace(1) %out, i32 %x, i32 %y, i32 %n) {
+  %least = call i32 @llvm.umin.i32(i32 %x, i32 %y)
+  %inside = icmp ult i32 %least, %n
+  %flag = zext i1 %inside to i32
+  store i32 %flag, ptr addrspace(1) %out
+  ret void
+}
+
+; CHECK-LABEL: kernel bound_of_other_sign:
+; CHECK: smax
+define void @bound_of_other_sign(ptr addrspace(1) %out, i32 %x, i32 %y, i32 %n) {
+  %most = call i32 @llvm.smax.i32(i32 %x, i32 %y)
+  %inside = icmp ult i32 %most, %n
+  %flag = zext i1 %inside to i32
+  store i32 %flag, ptr addrspace(1) %out
+  ret void
+}

@@ -74,7 +74,8 @@ void keep_chosen_nans(Function& entry) {
   }
 }
 
-/// LLVM's code generator would count on in the extended copy of a counter, which makes each trip wait for the extension.
+/// LLVM's code generator would count on in the extended copy of a counter, which makes each trip wait for the
+/// extension.
 void keep_counters_narrow(Function& entry) {
   for (Instruction& instruction : instructions(entry)) {
     auto* counter = isa<SExtInst>(instruction) ? dyn_cast<PHINode>(instruction.getOperand(0)) : nullptr;

@@ -326,7 +326,28 @@ void test_terms() {
   }
 }
 
+// A product with a transposed matrix, of which only a triangle is wanted if `lower`.
+template <class T>
+__global__ void cross(const T* left, const T* right, T* out, int size, int depth, bool lower) {
+  const int column = blockIdx.x * blockDim.x + threadIdx.x, row = blockIdx.y * blockDim.y + threadIdx.y;
+  if (row >= size || column >= size || (lower && column > row)) return;
+  for (int k = 0; k < depth; ++k) out[row * size + column] += left[row * depth + k] * right[column * depth + k];
+}
+
+template <class T>
+void test_cross_products(int size, int depth, bool lower) {
+  Buffer left(noise<T>(size * depth, 9)), right(noise<T>(size * depth, 9)), out(noise<T>(size * size, 9));
+  cross<<<dim3(2, 8), dim3(32, 8)>>>(left.device, right.device, out.device, size, depth, lower);
+  for (int at = 0; at < size * size; ++at) {
+    const int row = at / size, column = at % size;
+    for (int k = 0; k < depth && !(lower && column > row); ++k) out.host[at] += left.host[row * depth + k] * right.host[column * depth + k];
+  }
+  EXPECT(out.agrees());
+}
+
 int main() {
+  for (bool lower : {false, true}) test_cross_products<int>(53, 37, lower);
+  test_cross_products<double>(64, 50, false);
   test_near_lanes<char>();
   test_near_lanes<int>();
   test_near_lanes<double>();

@@ -53,6 +53,21 @@ bool runs_along_both_axes(Function& kernel) {
   return runs_only_along(0) && runs_only_along(1);
 }
 
+bool walks_rows_of_x(Function& kernel) {
+  const DominatorTree dominators(kernel);
+  const LoopInfo loops(dominators);
+  return any_of(instructions(kernel), [&](Instruction& each) {
+    const Loop* loop = loops.getLoopFor(each.getParent());
+    const auto access = loop && loop->isInnermost() && isa<LoadInst>(each) ? global_access(each) : std::nullopt;
+    if (!access) return false;
+    const Value* address = access->address();
+    const Stride trip = stride_in_loop(address, *loop);
+    return trip.is_constant() && std::abs(trip.amount) * 8 == int64_t{access->type->getScalarSizeInBits()} &&
+           !is_dense(address, 0) && !stride_between_threads(address, 0).irregular &&
+           stride_between_threads(address, 1).is_zero();
+  });
+}
+
 std::optional<abi::Variant> swap_axes(Function& kernel, const Survey& survey, const abi::Variant& variant,
                                       const Options& options) {
   const abi::Dim3& block = variant.block;

@@ -17,4 +17,8 @@ std::optional<abi::Variant> swap_axes(llvm::Function& kernel, const Survey& surv
 /// another, as in a transpose. A gang then does best to take a square of the block.
 bool runs_along_both_axes(llvm::Function& kernel);
 
+/// Whether a loop walks along rows that x picks and y does not, as in a product with a transposed matrix. A gang that
+/// is narrow along x then has few rows to transpose.
+bool walks_rows_of_x(llvm::Function& kernel);
+
 }  // namespace lockstep::simd

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "compiler/simd/optimize/locality.h"
+#include "compiler/simd/optimize/rows.h"
 #include "compiler/simd/widen/translation.h"
 
 namespace lockstep::simd {
@@ -95,6 +96,8 @@ std::optional<Prefetcher::Plan> Prefetcher::plan_for(Instruction& instruction, c
   if (!layout || divergence_.shape(address).is_uniform() || is_atomic(instruction) || instruction.isVolatile()) {
     return std::nullopt;
   }
+  // A tile of rows asks ahead by itself.
+  if (auto* load = dyn_cast<LoadInst>(&instruction); load && row_walk_of(*load)) return std::nullopt;
   if (lanes_by_line(*layout).size() > std::max(divergence_.width() / kLanesPerLine, 1U)) return std::nullopt;
 
   const bool merged = gangs_.max_blocks > 1;

@@ -33,7 +33,8 @@ Value* count_trips(const Loop& loop) {
 void mark(LoadInst& load, const RowWalk& walk) {
   IRBuilder<> builder(load.getNextNode());
   builder.CreateCall(Intrinsic::getOrInsertDeclaration(load.getModule(), Intrinsic::fake_use),
-                     {&load, walk.trip, walk.is_safe, walk.is_long, builder.getInt1(walk.descends), walk.repeats_from});
+                     {&load, walk.trip, walk.is_safe, walk.is_long, builder.getInt1(walk.descends),
+                      builder.getInt32(walk.rows), walk.repeats_from});
 }
 
 /// The store only replaces the element that the load has just read.
@@ -63,7 +64,10 @@ bool only_reads(const Loop& loop) {
 class RowFinder {
  public:
   RowFinder(const Divergence& divergence, const Options& options)
-      : divergence_(divergence), dominators_(divergence.order().dominators()), layouts_(divergence, options) {}
+      : divergence_(divergence),
+        dominators_(divergence.order().dominators()),
+        layouts_(divergence, options),
+        register_lanes_(options.unit.lanes()) {}
 
   bool run() {
     for (const Loop* loop : divergence_.order().loops().getLoopsInPreorder()) visit(*loop);
@@ -71,11 +75,32 @@ class RowFinder {
   }
 
  private:
+  /// A guess, which takes a loop's variable to be like its start.
+  bool repeats_after(Value* value, unsigned count, unsigned depth = 0) const {
+    if (const Shape& shape = divergence_.shape(value); !shape.is_varying()) {
+      return all_of(seq(count, divergence_.width()),
+                    [&](unsigned lane) { return shape.offset(lane) == shape.offset(lane - count); });
+    }
+    const auto repeats = [&](Value* input) { return depth < kMaxDepth && repeats_after(input, count, depth + 1); };
+    if (auto* variable = dyn_cast<PHINode>(value)) {
+      const Loop* loop = divergence_.order().loops().getLoopFor(variable->getParent());
+      return loop && loop->getHeader() == variable->getParent() &&
+             repeats(variable->getIncomingValueForBlock(loop->getLoopPreheader()));
+    }
+    return isa<BinaryOperator, CastInst, FreezeInst>(value) && all_of(cast<User>(value)->operands(), repeats);
+  }
+
+  unsigned rows_of(LoadInst& load) const {
+    unsigned count = divergence_.width();
+    while (count > register_lanes_ && repeats_after(access_of(load)->address(), count / 2)) count /= 2;
+    return count;
+  }
+
   bool is_candidate(LoadInst& load, const Loop& loop) {
     const auto access = global_access(load);
     const unsigned bits = load.getType()->getPrimitiveSizeInBits();
     return access && (bits == 32 || bits == 64) && dominators_.dominates(load.getParent(), loop.getLoopLatch()) &&
-           is_scattered(access->address(), layouts_, divergence_.width());
+           is_scattered(access->address(), layouts_, rows_of(load));
   }
 
   /// As when each thread holds its point against many others.
@@ -116,7 +141,7 @@ class RowFinder {
       Value* is_safe = footprints.is_apart(*load, hazards);
       if (!is_safe) continue;
       if (!trip) trip = count_trips(loop);
-      mark(*load, {trip, is_safe, is_long, step->isNegative(), mark_repeats(loop, walk->start)});
+      mark(*load, {trip, is_safe, is_long, step->isNegative(), rows_of(*load), mark_repeats(loop, walk->start)});
       ++tiles_;
     }
   }
@@ -124,6 +149,7 @@ class RowFinder {
   const Divergence& divergence_;
   const DominatorTree& dominators_;
   Layouts layouts_;
+  unsigned register_lanes_;
   unsigned tiles_ = 0;
   unsigned repeated_ = 0;
 };
@@ -146,8 +172,12 @@ Value* start_of_repeats(const Instruction& mark) {
 std::optional<RowWalk> row_walk_of(LoadInst& load) {
   for (User* user : load.users()) {
     if (is_row_mark(*user) && user->getOperand(0) == &load) {
-      return RowWalk{user->getOperand(1), user->getOperand(2), user->getOperand(3),
-                     cast<ConstantInt>(user->getOperand(4))->isOne(), user->getOperand(5)};
+      return RowWalk{user->getOperand(1),
+                     user->getOperand(2),
+                     user->getOperand(3),
+                     cast<ConstantInt>(user->getOperand(4))->isOne(),
+                     static_cast<unsigned>(cast<ConstantInt>(user->getOperand(5))->getZExtValue()),
+                     user->getOperand(6)};
     }
   }
   return std::nullopt;

@@ -20,6 +20,8 @@ struct RowWalk {
   /// An i1: it may make enough trips to repay a tile.
   llvm::Value* is_long;
   bool descends;
+  /// After this many lanes, in whole registers, the rows probably repeat.
+  unsigned rows;
   /// Where an enclosing loop walks the same row again and again and changes no memory, a value that stands for the
   /// start of that loop. Otherwise a constant.
   llvm::Value* repeats_from;

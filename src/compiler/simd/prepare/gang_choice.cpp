@@ -151,13 +151,20 @@ Gangs choose_gangs(Function& kernel, const Survey& survey, const abi::Variant& v
   }
   if (!gangs.knows_block()) return gangs;
   const abi::Dim3& block = variant.block;
-  if (sums >= kManySums && gangs.width == options.unit.lanes() && gangs.width < abi::kWarpSize / 2 && share_strided_loads(kernel, block, 2 * gangs.width))
+  if (sums >= kManySums && gangs.width == options.unit.lanes() && gangs.width < abi::kWarpSize / 2 &&
+      share_strided_loads(kernel, block, 2 * gangs.width))
     gangs.width *= 2;
 
-  if (const uint32_t height = gangs.width / kPatchSide; options.enabled(Optimization::SwapAxes) && height > 1 &&
-                                                        block.x > kPatchSide && block.x % kPatchSide == 0 &&
-                                                        block.y % height == 0 && runs_along_both_axes(kernel)) {
+  const auto takes_patches = [&](uint32_t side) {
+    const uint32_t height = gangs.width / side;
+    return options.enabled(Optimization::SwapAxes) && height > 1 && block.x % side == 0 && block.y % height == 0;
+  };
+  if (block.x > kPatchSide && takes_patches(kPatchSide) && runs_along_both_axes(kernel)) {
     gangs.patch_width = kPatchSide;
+    return gangs;
+  }
+  if (takes_patches(options.unit.lanes()) && walks_rows_of_x(kernel)) {
+    gangs.patch_width = options.unit.lanes();
     return gangs;
   }
   if (!survey.needs_blocks && !survey.may_poll && variant.wide_grid && options.enabled(Optimization::MergeBlocks)) {

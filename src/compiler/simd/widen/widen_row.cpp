@@ -45,8 +45,9 @@ class Tile {
         walk_(walk),
         bytes_(element->getPrimitiveSizeInBits() / 8),
         trips_(kRowTileBytes / bytes_),
+        rows_(walk.rows),
         kept_(isa<Constant>(walk.repeats_from) ? 0 : kept_tiles(builder_)),
-        tiles_(builder_.new_variable(ArrayType::get(element, (kept_ + 1) * trips_ * builder_.width()))),
+        tiles_(builder_.new_variable(ArrayType::get(element, (kept_ + 1) * trips_ * rows_))),
         filled_(kept_ ? widener.filled_tiles.at(walk.repeats_from) : builder_.new_variable(builder_.mask_type())) {
     tiles_->setAlignment(kVectorAlign);
   }
@@ -63,7 +64,7 @@ class Tile {
     const auto get = [&] { return builder_.CreateLoad(builder_.mask_type(), filled, /*isVolatile=*/true); };
     const auto fill_if_sparse = [&] {
       const Address::Indexed indexed = address_.indexed();
-      when(is_sparse(indexed), [&] {
+      when(builder_.CreateAnd(is_sparse(indexed), rows_repeat(indexed)), [&] {
         fill(indexed);
         builder_.CreateStore(widener_.mask, filled);
       });
@@ -82,7 +83,7 @@ class Tile {
 
     const auto from_tile = [&] {
       Value* vector = place(walk_.descends ? builder_.CreateXor(column, trips_ - 1) : column, builder_.getInt32(0));
-      return builder_.CreateAlignedLoad(builder_.vector_of(element_), vector, alignment(builder_.width()));
+      return repeat(builder_.CreateAlignedLoad(FixedVectorType::get(element_, rows_), vector, alignment(rows_)));
     };
     return builder_.choose(builder_.CreateIsNotNull(get()), Likely, from_tile,
                            [&] { return load_lanes(widener_, address_, element_, 0); });
@@ -91,7 +92,7 @@ class Tile {
  private:
   Value* place(Value* column, Value* lane) {
     Value* vector = builder_.CreateAdd(tile_, column);
-    Value* index = builder_.CreateAdd(builder_.CreateMul(vector, builder_.getInt32(builder_.width())), lane);
+    Value* index = builder_.CreateAdd(builder_.CreateMul(vector, builder_.getInt32(rows_)), lane);
     return builder_.CreateGEP(element_, tiles_, builder_.CreateZExt(index, builder_.getInt64Ty()));
   }
 
@@ -117,18 +118,28 @@ class Tile {
     return builder_.CreateNot(is_dense);
   }
 
+  Value* repeat(Value* vector) {
+    return builder_.pick(vector, builder_.width(), [&](unsigned lane) { return static_cast<int>(lane % rows_); });
+  }
+
+  Value* rows_repeat(const Address::Indexed& indexed) {
+    if (rows_ == builder_.width()) return builder_.getTrue();
+    Value* same = builder_.to_mask(builder_.CreateICmpEQ(indexed.index, repeat(indexed.index)));
+    return builder_.is_full(builder_.CreateAnd(same, widener_.mask));
+  }
+
   void fill(const Address::Indexed& indexed) {
     Value* readable = builder_.CreateExtractElement(indexed.index, builder_.first_lane(widener_.mask));
     const GangBuilder::Scratch indices(builder_,
                                        builder_.blend(widener_.mask, indexed.index, builder_.splat(readable)));
-    const unsigned side = std::min({builder_.width(), builder_.unit().lanes(bytes_ * 8), trips_});
+    const unsigned side = std::min({rows_, builder_.unit().lanes(bytes_ * 8), trips_});
     uint64_t firsts = 0;
-    for (unsigned lane = 0; lane < builder_.width(); lane += side) firsts |= uint64_t{1} << lane;
+    for (unsigned lane = 0; lane < rows_; lane += side) firsts |= uint64_t{1} << lane;
 
     const auto start_of = [&](unsigned lane) {
       return address_.pointer(indexed, indices.get(builder_.getInt32(lane)));
     };
-    Value* span = builder_.CreatePtrDiff(builder_.getInt8Ty(), start_of(builder_.width() - 1), start_of(0));
+    Value* span = builder_.CreatePtrDiff(builder_.getInt8Ty(), start_of(rows_ - 1), start_of(0));
     Value* is_short = builder_.CreateICmpULT(builder_.CreateSub(span, builder_.getInt64(kAheadBytes)),
                                              builder_.getInt64(kShortRowsBytes));
     Value* ahead =
@@ -170,6 +181,8 @@ class Tile {
   const RowWalk& walk_;
   unsigned bytes_;
   unsigned trips_;
+  /// The lanes after these have the same rows again.
+  unsigned rows_;
   unsigned kept_;
   /// Each has a vector for each trip.
   AllocaInst* tiles_;
