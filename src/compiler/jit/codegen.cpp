@@ -16,6 +16,7 @@
 #include "abi/block.h"
 #include "base/error.h"
 #include "compiler/ir/passes.h"
+#include "compiler/jit/split_flags.h"
 #include "platform/llvm_targets.h"
 
 namespace lockstep::jit {
@@ -191,7 +192,10 @@ void CodeGenerator::optimize(Module& module, uint32_t argument_bytes) const {
   fence_long_blocks(entry);
   pin_arithmetic(entry);
   keep_chosen_nans(entry);
-  if (!facts_of(isa_).unit.mask_registers) keep_blended_stores(entry);
+  const VectorUnit& unit = facts_of(isa_).unit;
+  if (unit.mask_registers) return;
+  keep_blended_stores(entry);
+  if (unit.gathers) split_flags(entry, unit.lanes());
 }
 
 void CodeGenerator::adopt_handlers(Module& module) {

@@ -18,6 +18,7 @@
 #include "compiler/simd/instrument/waiting_events.h"
 #include "compiler/simd/optimize/axes.h"
 #include "compiler/simd/optimize/choices.h"
+#include "compiler/simd/optimize/fields.h"
 #include "compiler/simd/optimize/indices.h"
 #include "compiler/simd/optimize/inductions.h"
 #include "compiler/simd/optimize/locality.h"
@@ -165,6 +166,11 @@ void finish_loops_alone(Compilation& job) {
   if (simd::finish_loops_alone(job.divergence(), job.options)) job.restore_canonical_form();
 }
 
+void merge_fields(Compilation& job) {
+  if (job.settings.observation != Observation::None || job.variant.exact_loads) return;
+  if (simd::merge_fields(job.divergence(), job.options)) job.forget_divergence();
+}
+
 void interleave_loops(Compilation& job) {
   const bool long_rows = simd::prefers_long_rows(job.divergence(), job.options);
   // Gangs that take turns could not share their local memory.
@@ -245,6 +251,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"merge-loads", kStatic, merge_loads},
     {"lone-lanes", kStatic, finish_loops_alone},
     {"guard-bounds", kGangs, guard_bounds},
+    {"merge-fields", kStatic, merge_fields},
     {"widen", kAll, widen},
     {"optimize", kAll, [](Compilation& job) { job.codegen.optimize(job.module, job.interface.parameter_bytes); }},
     {"assembly", kAll, generate_code},

@@ -1,4 +1,5 @@
 // Accesses and divisions that have code of their own, each held to the same function on the host.
+#include <algorithm>
 #include <climits>
 #include <vector>
 
@@ -13,7 +14,8 @@ struct Buffer {
   ~Buffer() { cudaFree(device); }
   bool agrees() const {
     std::vector<T> found(host.size());
-    return cudaMemcpy(found.data(), device, host.size() * sizeof(T), cudaMemcpyDeviceToHost) == cudaSuccess && found == host;
+    return cudaMemcpy(found.data(), device, host.size() * sizeof(T), cudaMemcpyDeviceToHost) == cudaSuccess &&
+           found == host;
   }
 
   std::vector<T> host;
@@ -78,7 +80,8 @@ void test_edges() {
 
 // The index starts anywhere, and the lanes below `skipped` would wrap around.
 template <class T>
-__host__ __device__ void exchange(unsigned i, const T* in, T* out, unsigned first, unsigned distance, unsigned skipped) {
+__host__ __device__ void exchange(unsigned i, const T* in, T* out, unsigned first, unsigned distance,
+                                  unsigned skipped) {
   const unsigned other = (i + first) ^ distance;
   if (other >= skipped && in[i] > 20) out[other - skipped] = in[other - skipped] + i;
 }
@@ -345,9 +348,128 @@ void test_cross_products(int size, int depth, bool lower) {
   EXPECT(out.agrees());
 }
 
+// Fields are read out of order, and one again after a store that may be to it.
+template <class T>
+__host__ __device__ void mix_fields(int i, const int* picks, const T* in, T* out) {
+  if (picks[i] < 0) return;
+  const T *other = in + 3 * picks[i], *own = in + 11 * i;
+  T* result = out + 5 * i;
+  const T c = other[2], a = other[0], b = other[1], d = own[0] - own[1] * 2;
+  result[3] = a, result[1] = b + d, result[0] = c, result[2] = d;
+  result[4] = out[5 * i + picks[i] % 4] + result[1];
+}
+
+template <class T>
+__global__ void fields_kernel(const int* picks, const T* in, T* out) {
+  mix_fields(rank(), picks, in, out);
+}
+
+template <class T>
+void test_fields() {
+  std::vector<int> some = noise<int>(512, 512);
+  for (int i = 64; i < 512; ++i) some[i] = i % (i / 48) == 0 ? (i < 96 ? 7 : some[i]) : INT_MIN;
+  Buffer picks(some);
+  Buffer in(noise<T>(11 * 512, 1000)), out(noise<T>(5 * 512, 9));
+  fields_kernel<<<2, 256>>>(picks.device, in.device, out.device);
+  for (int i = 0; i < 512; ++i) mix_fields(i, some.data(), in.host.data(), out.host.data());
+  EXPECT(out.agrees());
+}
+
+// Two indices that may each be far outside, while their sum is not.
+__host__ __device__ void add_at(int i, const int* rows, const unsigned* columns, int* table) {
+  int* row = table + rows[i];
+  if (i % 7 != 0) row[columns[i]] += i;
+}
+
+__global__ void add_at_kernel(const int* rows, const unsigned* columns, int* table) {
+  add_at(rank(), rows, columns, table);
+}
+
+void test_sums_of_indices() {
+  std::vector<int> starts(512);
+  std::vector<unsigned> steps(512);
+  for (int i = 0; i < 512; ++i) {
+    const unsigned shift = std::vector{0U, 9U, (1U << 30) - 400, 1U << 31}[i / 128];
+    starts[i] = -shift, steps[i] = shift + (i / 64 % 2 ? i ^ 21 : i);
+  }
+  Buffer rows(starts), table(noise<int>(512, 9));
+  Buffer columns(steps);
+  add_at_kernel<<<2, 256>>>(rows.device, columns.device, table.device);
+  for (int i = 0; i < 512; ++i) add_at(i, starts.data(), steps.data(), table.host.data());
+  EXPECT(table.agrees());
+}
+
+template <class T>
+__host__ __device__ unsigned coordinates(unsigned i, unsigned first, T width, T height) {
+  const T number = first + i, row = number / width;
+  return i % 5 == 0 ? 0 : unsigned(number % width) * 31 + unsigned(row % height) * 977 + unsigned(row / height);
+}
+
+template <class T>
+__global__ void coordinates_kernel(unsigned* out, unsigned first, T width, T height) {
+  out[rank()] = coordinates(rank(), first, width, height);
+}
+
+template <class T>
+void test_coordinates() {
+  for (const unsigned first : {0U, (1U << 30) - 100, (1U << 31) - 100, -100U}) {
+    for (const T width : {1, 7, 15, 30, 31, 32, 63, 100, -40, (1 << 29) + 5, INT_MAX}) {
+      Buffer out(noise<unsigned>(256, 9));
+      coordinates_kernel<<<2, 128>>>(out.device, first, width, T{3});
+      for (unsigned i = 0; i < 256; ++i) out.host[i] = coordinates(i, first, width, T{3});
+      EXPECT(out.agrees());
+    }
+  }
+}
+
+// Each block has its own stretch of active lanes, and some have a hole in it.
+__host__ __device__ void fill_stretch(int block, int x, int* words, double* column) {
+  if (x < block % 16 || x > block / 16 || (block % 5 == 0 && x == 20)) return;
+  words[block * 32 + x] = x;
+  column[(block * 32 + x) * 8] += x;
+}
+
+__global__ void stretch_kernel(int* words, double* column) { fill_stretch(blockIdx.x, threadIdx.x, words, column); }
+
+void test_stretches() {
+  Buffer words(noise<int>(512 * 32, 9));
+  Buffer column(noise<double>(512 * 32 * 8, 9));
+  stretch_kernel<<<512, 32>>>(words.device, column.device);
+  for (int i = 0; i < 512 * 32; ++i) fill_stretch(i / 32, i % 32, words.host.data(), column.host.data());
+  EXPECT(words.agrees() && column.agrees());
+}
+
+__global__ void extremes_kernel(const int* values, int* found) {
+  const int value = values[rank()] - 500;
+  if (value % 3 == 0) return;
+  atomicMin(found, value), atomicMax(found + 1, value), atomicXor(found + 2, value);
+  atomicAnd(found + 3, ~(1 << (value & 15))), atomicOr(found + 4, 1 << (value & 15));
+  atomicMin(reinterpret_cast<unsigned*>(found + 5), value), atomicMax(reinterpret_cast<unsigned*>(found + 6), value);
+}
+
+void test_extremes() {
+  Buffer values(noise<int>(100, 1000)), found(std::vector{0, 0, 0, -1, 0, -1, 0});
+  extremes_kernel<<<2, 50>>>(values.device, found.device);
+  std::vector<int>& all = found.host;
+  for (int value : values.host) {
+    if ((value -= 500) % 3 == 0) continue;
+    all[0] = std::min(all[0], value), all[1] = std::max(all[1], value), all[2] ^= value;
+    all[3] &= ~(1 << (value & 15)), all[4] |= 1 << (value & 15);
+    all[5] = std::min<unsigned>(all[5], value), all[6] = std::max<unsigned>(all[6], value);
+  }
+  EXPECT(found.agrees());
+}
+
 int main() {
   for (bool lower : {false, true}) test_cross_products<int>(53, 37, lower);
   test_cross_products<double>(64, 50, false);
+  test_fields<int>();
+  test_fields<double>();
+  test_sums_of_indices();
+  test_coordinates<int>();
+  test_coordinates<unsigned>();
+  test_stretches();
+  test_extremes();
   test_near_lanes<char>();
   test_near_lanes<int>();
   test_near_lanes<double>();

@@ -19,7 +19,8 @@ Type* packed_type(Type* vector) {
   const unsigned bits = vector->getPrimitiveSizeInBits();
   if (bits > kQuadBits || !isPowerOf2_32(bits)) fail(Blame::Gap, "a {}-bit vector access", bits);
   if (bits < kQuadBits) return Type::getIntNTy(vector->getContext(), bits);
-  return FixedVectorType::get(Type::getIntNTy(vector->getContext(), kWordBits), kQuadBits / kWordBits);
+  const unsigned field = std::clamp(vector->getScalarSizeInBits(), kWordBits, 2 * kWordBits);
+  return FixedVectorType::get(Type::getIntNTy(vector->getContext(), field), kQuadBits / field);
 }
 
 unsigned length_of(const Value* vector) { return cast<FixedVectorType>(vector->getType())->getNumElements(); }
@@ -48,9 +49,10 @@ class Scalarizer {
       user.setOperand(0, bits(builder, vector, 0, type->getIntegerBitWidth()));
     } else {
       Value* quad = PoisonValue::get(type);
-      for (unsigned i = 0; i < kQuadBits / kWordBits; ++i) {
+      const unsigned field = type->getScalarSizeInBits();
+      for (unsigned i = 0; i < kQuadBits / field; ++i) {
         quad = builder.Insert(
-            InsertElementInst::Create(quad, bits(builder, vector, i * kWordBits, kWordBits), builder.getInt32(i)));
+            InsertElementInst::Create(quad, bits(builder, vector, i * field, field), builder.getInt32(i)));
       }
       user.setOperand(0, quad);
     }

@@ -43,6 +43,8 @@ Address::Address(Widener& widener, Instruction& instruction)
   }
 }
 
+bool Address::is_from_data() const { return comes_from_data(value_, widener_.values); }
+
 Value* Address::layout_holds() const { return widener_.layouts.holds(*layout_, widener_.builder, widener_.values); }
 
 Value* Address::to_pointer(Value* address) const {
@@ -82,7 +84,7 @@ Address::Indexed Address::indexed() const {
   const auto vector = [&](Value* value) {
     return widener_.layouts.of(value) ? values.recompute(value) : values.vector(value);
   };
-  const bool from_data = comes_from_data(value_, values);
+  const bool from_data = is_from_data();
   if (value_->getType()->isIntegerTy(32)) return {to_pointer(builder.getInt32(0)), vector(value_), 1, from_data};
 
   Value* base = builder.getInt64(0);
@@ -163,6 +165,16 @@ Value* Address::steps_by(const Indexed& indexed, int64_t step) const {
   Value* first = first_index(indexed, step);
   const APInt last_start = APInt::getSignedMaxValue(type->getIntegerBitWidth()) - step * (builder.width() - 1);
   return builder.CreateAnd(builder.CreateIsNull(strays), builder.CreateICmpSLE(first, builder.getInt(last_start)));
+}
+
+Value* Address::seldom_steps_by(const Indexed& indexed, int64_t step) const {
+  GangBuilder& builder = widener_.builder;
+  const uint64_t last = builder.width() - 1;
+  Value* span = builder.CreateFreeze(builder.CreateSub(builder.CreateExtractElement(indexed.index, last),
+                                                       builder.CreateExtractElement(indexed.index, uint64_t{0})));
+  return builder.choose(
+      builder.CreateICmpEQ(span, ConstantInt::get(span->getType(), step * last)), GangBuilder::Odds::Even,
+      [&] { return steps_by(indexed, step); }, [&] { return builder.getFalse(); });
 }
 
 void Address::for_each(function_ref<void(Value*, Value*)> body, GangBuilder::Order order) const {

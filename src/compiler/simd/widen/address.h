@@ -17,6 +17,9 @@ class Address {
   bool is_volatile() const { return instruction_.isVolatile() && !is_private(); }
   bool is_uniform() const { return widener_.values.shape(value_).is_uniform(); }
 
+  /// See Indexed::from_data.
+  bool is_from_data() const;
+
   /// The host's pointer for one lane's value of the address.
   llvm::Value* to_pointer(llvm::Value* address) const;
 
@@ -46,6 +49,9 @@ class Address {
   llvm::Value* first_index(const Indexed& indexed, int64_t step) const;
   /// Emits the test that active lane `l` has that index plus `l * step`.
   llvm::Value* steps_by(const Indexed& indexed, int64_t step) const;
+
+  /// The same, after a cheaper test of the gang's two ends, for where it seldom holds. It fails more often.
+  llvm::Value* seldom_steps_by(const Indexed& indexed, int64_t step) const;
 
   /// Loops over the active lanes, with no use of the layout.
   void for_each(llvm::function_ref<void(llvm::Value* lane, llvm::Value* pointer)> body,

@@ -1,51 +1,9 @@
-#include "compiler/simd/widen/widener.h"
+#include "compiler/simd/widen/division.h"
 
 namespace lockstep::simd {
 namespace {
 
 using namespace llvm;
-
-/// CPUs have no vector integer division. A double holds any 32-bit quotient well enough to truncate it exactly.
-Value* divide_as_doubles(GangBuilder& builder, Instruction& division, Value* dividend, Value* divisor) {
-  const unsigned opcode = division.getOpcode();
-  const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
-  Type* reals =
-      builder.vector_of(division.getType()->getIntegerBitWidth() <= 16 ? builder.getFloatTy() : builder.getDoubleTy());
-  const auto real = [&](Value* value) {
-    return builder.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP, value,
-                              value->getType()->getWithNewType(reals->getScalarType()));
-  };
-  Value* exact = nullptr;
-  if (divisor->getType()->isVectorTy()) {
-    exact = builder.CreateFDiv(real(dividend), real(divisor));
-  } else {
-    // With half a unit more, the quotient lies further from a whole number than the product's error.
-    Value* inverse = builder.CreateFDiv(ConstantFP::get(reals->getScalarType(), 1), real(divisor));
-    Value* half = ConstantFP::get(reals, 0.5);
-    if (is_signed) half = builder.CreateCopySign(half, real(dividend));
-    exact = builder.CreateFMul(builder.CreateFAdd(real(dividend), half), builder.splat(inverse));
-    divisor = builder.splat(divisor);
-  }
-  Value* quotient = builder.CreateFreeze(
-      builder.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, exact, dividend->getType()));
-  if (opcode == Instruction::SDiv || opcode == Instruction::UDiv) return quotient;
-  return builder.CreateSub(dividend, builder.CreateMul(quotient, divisor));
-}
-
-/// Inactive lanes may hold a divisor of zero.
-Value* divide(Widener& widener, Instruction& division) {
-  GangBuilder& builder = widener.builder;
-  Value* dividend = widener.values.vector(division.getOperand(0));
-  if (division.getType()->getIntegerBitWidth() <= 32) {
-    return divide_as_doubles(builder, division, dividend, widener.values.scalar_or_vector(division.getOperand(1)));
-  }
-  const GangBuilder::Scratch dividends(builder, dividend);
-  const GangBuilder::Scratch divisors(builder, widener.values.scalar_or_vector(division.getOperand(1)));
-  builder.for_each_lane(widener.mask, [&](Value* lane) {
-    dividends.set(lane, widener.values.apply(division, {dividends.get(lane), divisors.get(lane)}));
-  });
-  return dividends.vector();
-}
 
 bool is_logic(const Instruction& instruction) {
   return instruction.getType()->isIntegerTy(1) && (instruction.isBitwiseLogicOp() || isa<SelectInst>(instruction));
@@ -120,7 +78,7 @@ void widen_arithmetic(Widener& widener, Instruction& instruction) {
   if (instruction.isIntDivRem()) {
     const auto* divisor = dyn_cast<ConstantInt>(instruction.getOperand(1));
     if (!divisor || divisor->isZero() || divisor->isMinusOne())
-      return values.set_vector(&instruction, divide(widener, instruction));
+      return values.set_vector(&instruction, widen_division(widener, instruction));
   }
   if (auto* comparison = dyn_cast<ICmpInst>(&instruction)) {
     if (Value* mask = compare_extremes(widener, *comparison)) return values.set(comparison, mask);
@@ -132,6 +90,7 @@ void widen_arithmetic(Widener& widener, Instruction& instruction) {
     return values.set(&instruction, logic_on_masks(widener, instruction));
   }
   for (Value* operand : inputs(instruction)) operands.push_back(values.vector(operand));
+  if (isa<SelectInst>(instruction)) operands.front() = values.scalar_or_vector(instruction.getOperand(0));
   values.set_vector(&instruction, values.apply(instruction, operands));
 }
 

@@ -1,4 +1,6 @@
 // Lanes take effect in ascending order, as on a GPU.
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
 #include <deque>
 
 #include "compiler/simd/widen/address.h"
@@ -11,6 +13,20 @@ namespace {
 
 using namespace llvm;
 
+Intrinsic::ID reduction_for(AtomicRMWInst::BinOp operation) {
+  switch (operation) {
+    case AtomicRMWInst::Add: return Intrinsic::vector_reduce_add;
+    case AtomicRMWInst::And: return Intrinsic::vector_reduce_and;
+    case AtomicRMWInst::Or: return Intrinsic::vector_reduce_or;
+    case AtomicRMWInst::Xor: return Intrinsic::vector_reduce_xor;
+    case AtomicRMWInst::Min: return Intrinsic::vector_reduce_smin;
+    case AtomicRMWInst::Max: return Intrinsic::vector_reduce_smax;
+    case AtomicRMWInst::UMin: return Intrinsic::vector_reduce_umin;
+    case AtomicRMWInst::UMax: return Intrinsic::vector_reduce_umax;
+    default: return Intrinsic::not_intrinsic;
+  }
+}
+
 class AtomicWidener {
  public:
   AtomicWidener(Widener& widener, Instruction& atomic)
@@ -18,7 +34,7 @@ class AtomicWidener {
 
   void emit() {
     const bool combine = address_.is_uniform() && builder_.options().enabled(Optimization::CombineAtomics);
-    if (combine && atomic_.use_empty() && add_sum()) return;
+    if (combine && atomic_.use_empty() && apply_once()) return;
     if (is_deferred()) return defer(widener_.mask, widener_.values.scalar_or_vector(atomic_.getOperand(1)));
     for (Value* operand : atomic_operands(atomic_))
       operands_.emplace_back(builder_, widener_.values.scalar_or_vector(operand));
@@ -68,17 +84,22 @@ class AtomicWidener {
     return old;
   }
 
-  bool add_sum() {
+  /// The one operand that has the effect of all lanes', if the operation is associative.
+  Value* combined_operand(AtomicRMWInst& update) {
+    const Intrinsic::ID reduction = reduction_for(update.getOperation());
+    if (reduction == Intrinsic::not_intrinsic) return nullptr;
+    Value* term = widener_.values.scalar_or_vector(update.getValOperand());
+    if (reduction == Intrinsic::vector_reduce_add && !term->getType()->isVectorTy())
+      return builder_.CreateMul(term, builder_.CreateZExtOrTrunc(builder_.count_lanes(widener_.mask), term->getType()));
+    Value* neutral = builder_.splat(getReductionIdentity(reduction, update.getType(), {}));
+    return builder_.CreateUnaryIntrinsic(
+        reduction, builder_.blend(widener_.mask, widener_.values.vector(update.getValOperand()), neutral));
+  }
+
+  bool apply_once() {
     auto* update = dyn_cast<AtomicRMWInst>(&atomic_);
-    if (!update || update->getOperation() != AtomicRMWInst::Add) return false;
-    Value* term = widener_.values.scalar_or_vector(update->getValOperand());
-    Value* sum = nullptr;
-    if (term->getType()->isVectorTy()) {
-      sum = builder_.CreateAddReduce(builder_.blend(widener_.mask, term, Constant::getNullValue(term->getType())));
-    } else {
-      Value* lanes = builder_.count_lanes(widener_.mask);
-      sum = builder_.CreateMul(term, builder_.CreateZExtOrTrunc(lanes, term->getType()));
-    }
+    Value* sum = update ? combined_operand(*update) : nullptr;
+    if (!sum) return false;
     if (is_deferred()) {
       defer(builder_.mask_of(1), sum);
     } else {

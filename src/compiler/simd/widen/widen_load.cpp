@@ -4,6 +4,7 @@
 
 #include "compiler/simd/widen/address.h"
 #include "compiler/simd/widen/butterfly.h"
+#include "compiler/simd/widen/narrow_index.h"
 #include "compiler/simd/widen/near_gather.h"
 #include "compiler/simd/widen/widen_row.h"
 
@@ -72,13 +73,31 @@ class Loader {
     }
     const unsigned count = std::min<unsigned>(width, builder_.unit().lanes(std::max<int64_t>(bytes_, 4) * 8));
     SmallVector<Value*> registers;
-    for (unsigned first = 0; first < width; first += count) registers.push_back(fill_register(layout, first, count));
+    for (unsigned first = 0; first < width; first += count) {
+      const auto fill = [&] { return fill_register(layout, first, count); };
+      // In a tree or a triangle the last lanes are idle.
+      const bool may_skip = first != 0 && !isa<ConstantInt>(widener_.mask) && takes_a_load_each(layout, first, count) &&
+                            builder_.options().enabled(Optimization::RunTimeTests);
+      Value* is_needed =
+          may_skip ? builder_.CreateIsNotNull(builder_.CreateLShr(widener_.mask, first)) : builder_.getTrue();
+      registers.push_back(builder_.choose(
+          is_needed, Even, fill, [&] { return Constant::getNullValue(FixedVectorType::get(element_, count)); }));
+    }
     return registers.size() == 1 ? registers.front() : concatenateVectors(builder_, registers);
+  }
+
+  int64_t reach() const { return std::min<int64_t>(builder_.unit().bits / 8, kWidestVectorBytes); }
+
+  bool takes_a_load_each(const Layout& layout, unsigned first, unsigned count) const {
+    const SmallVector<unsigned> lanes = layout.by_value(first, count);
+    const auto share_a_load = [&](unsigned a, unsigned b) {
+      return layout.leaders[a] == layout.leaders[b] && layout.offsets[b] - layout.offsets[a] < reach();
+    };
+    return std::ranges::adjacent_find(lanes, share_a_load) == lanes.end();
   }
 
   /// Covers the lanes' addresses with as few vector loads as reach them, and shuffles those together.
   Value* fill_register(const Layout& layout, unsigned first, unsigned count) {
-    const int64_t reach = std::min<int64_t>(builder_.unit().bits / 8, kWidestVectorBytes);
     SmallVector<unsigned> lanes = layout.by_value(first, count);
     erase_if(lanes, [&](unsigned lane) { return widener_.is_known_idle(lane); });
     if (lanes.empty()) return Constant::getNullValue(FixedVectorType::get(element_, count));
@@ -87,7 +106,8 @@ class Loader {
       const unsigned start = left.front();
       const auto distance = [&](unsigned lane) { return layout.offsets[lane] - layout.offsets[start]; };
       const auto covered = left.take_while([&](unsigned lane) {
-        return layout.leaders[lane] == layout.leaders[start] && distance(lane) < reach && distance(lane) % bytes_ == 0;
+        return layout.leaders[lane] == layout.leaders[start] && distance(lane) < reach() &&
+               distance(lane) % bytes_ == 0;
       });
       left = left.drop_front(covered.size());
       if (distance(covered.back()) == 0 && covered.size() == 1) {
@@ -119,9 +139,11 @@ class Loader {
     return lanes.size() == count ? result : builder_.CreateFreeze(result);
   }
 
-  Value* lane_by_lane() {
+  Value* lane_by_lane() { return lane_by_lane(address_); }
+
+  Value* lane_by_lane(const auto& addresses) {
     const GangBuilder::Scratch results(builder_, element_);
-    address_.for_each([&](Value* lane, Value* pointer) {
+    addresses.for_each([&](Value* lane, Value* pointer) {
       results.set(lane, address_.load(element_, builder_.at(pointer, displacement_)));
     });
     return results.vector();
@@ -129,26 +151,31 @@ class Loader {
 
   Value* gather() {
     address_.note("gather");
-    Address::Indexed indexed = address_.indexed();
+    const auto sum = NarrowIndex::find(widener_, address_);
+    if (!sum) return gather(address_.indexed());
+    return builder_.choose(
+        sum->fits(), Likely, [&] { return gather(sum->indexed()); }, [&] { return lane_by_lane(*sum); });
+  }
+
+  Value* gather(Address::Indexed indexed) {
     indexed.base = builder_.at(indexed.base, displacement_);
     const auto far = [&] { return gather_each(indexed); };
     const bool may_be_near = can_gather_near(widener_, address_, indexed, element_);
     const auto each = [&] { return may_be_near ? gather_near(widener_, address_, indexed, element_, far) : far(); };
     // A clamp has spoilt the layout.
     if (address_.layout() && may_be_near) return each();
-    if (indexed.from_data || widener_.exact_loads || !builder_.options().enabled(Optimization::RunTimeTests))
-      return each();
+    if (widener_.exact_loads || !builder_.options().enabled(Optimization::RunTimeTests)) return each();
 
     const auto start = [&](int64_t step) { return address_.pointer(indexed, address_.first_index(indexed, step)); };
     const auto same_or_each = [&] {
-      if (address_.space() == abi::Space::Local) return each();
+      if (indexed.from_data || address_.space() == abi::Space::Local) return each();
       return builder_.choose(
           address_.steps_by(indexed, 0), Even, [&] { return builder_.splat(address_.load(element_, start(0))); }, each);
     };
     if (bytes_ % indexed.scale != 0) return same_or_each();
     const int64_t step = bytes_ / indexed.scale;
-    return builder_.choose(
-        address_.steps_by(indexed, step), Even, [&] { return load_run(builder_.width(), start(step)); }, same_or_each);
+    Value* consecutive = indexed.from_data ? address_.seldom_steps_by(indexed, step) : address_.steps_by(indexed, step);
+    return builder_.choose(consecutive, Even, [&] { return load_run(builder_.width(), start(step)); }, same_or_each);
   }
 
   Value* gather_each(const Address::Indexed& indexed) {

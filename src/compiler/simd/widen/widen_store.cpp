@@ -1,6 +1,9 @@
 // Where lanes store to the same address the lowest wins, as on a GPU.
+#include <llvm/Support/SaveAndRestore.h>
+
 #include "compiler/simd/widen/address.h"
 #include "compiler/simd/widen/butterfly.h"
+#include "compiler/simd/widen/narrow_index.h"
 
 namespace lockstep::simd {
 namespace {
@@ -80,6 +83,58 @@ class Storer {
     address_.tag(builder_.CreateMaskedStore(vector, pointer, kUnaligned, flags));
   }
 
+  /// AVX2's masked store is slow on AMD's CPUs. Where the active lanes of a run are one stretch that fills a register,
+  /// as within the rim of a tile, plain stores that overlap will do.
+  void store_stretch_or(const Run& run, Value* vector, Value* pointer, function_ref<void()> otherwise) {
+    const unsigned count = builder_.unit().lanes(bytes_ * 8);
+    if (builder_.unit().mask_registers || address_.is_private() || store_.isVolatile() || run.size() <= count ||
+        isa<ConstantInt>(widener_.mask) || !equal(run, seq<unsigned>(run.front(), run.front() + run.size())) ||
+        !builder_.options().enabled(Optimization::RunTimeTests)) {
+      return otherwise();
+    }
+    Value* lanes =
+        builder_.CreateAnd(builder_.CreateLShr(widener_.mask, run.front()), maskTrailingOnes<uint64_t>(run.size()));
+    Value* length = builder_.count_lanes(lanes);
+    Value* beyond =
+        builder_.CreateAnd(builder_.CreateAdd(lanes, builder_.CreateAnd(lanes, builder_.CreateNeg(lanes))), lanes);
+    const auto overlapping = [&] {
+      const GangBuilder::Scratch scratch(builder_, vector);
+      Value* first = builder_.first_lane(lanes);
+      Value* last_start = builder_.CreateSub(length, builder_.getInt32(count));
+      Type* element = value_->getType();
+      for (unsigned start = 0; start < run.size(); start += count) {
+        Value* within = start + count == run.size()
+                            ? last_start
+                            : builder_.CreateBinaryIntrinsic(Intrinsic::umin, last_start, builder_.getInt32(start));
+        Value* lane = builder_.CreateZExt(builder_.CreateAdd(first, within), builder_.getInt64Ty());
+        Value* piece = builder_.CreateAlignedLoad(FixedVectorType::get(element, count),
+                                                  builder_.CreateGEP(element, scratch.memory(), lane), kUnaligned);
+        address_.store(piece, builder_.CreateGEP(element, pointer, lane));
+      }
+    };
+    builder_.branch(
+        builder_.CreateAnd(builder_.CreateIsNull(beyond), builder_.CreateICmpUGE(length, builder_.getInt32(count))),
+        Even, overlapping, otherwise);
+  }
+
+  /// Only the lanes of registers that are partly idle go through a loop.
+  void store_apart(Value* vector) {
+    const unsigned count = builder_.unit().lanes();
+    Value* left = widener_.mask;
+    for (unsigned first = 0; first < builder_.width(); first += count) {
+      const uint64_t lanes = maskTrailingOnes<uint64_t>(count) << first;
+      const auto straight = [&] {
+        for (unsigned lane : seq(first, first + count))
+          address_.store(builder_.CreateExtractElement(vector, lane), address_.lane_pointer(lane));
+        return builder_.CreateXor(left, lanes);
+      };
+      left = builder_.choose(builder_.CreateICmpEQ(builder_.CreateAnd(widener_.mask, lanes), builder_.mask_of(lanes)),
+                             Even, straight, [&] { return left; });
+    }
+    const SaveAndRestore rest(widener_.mask, left);
+    builder_.branch(builder_.CreateIsNull(left), Even, [] {}, [&] { lane_by_lane(GangBuilder::Order::Ascending); });
+  }
+
   void store_runs(const Layout& layout) {
     bool overlaps = false;
     std::vector<Run> runs = runs_of(layout, overlaps);
@@ -91,9 +146,12 @@ class Storer {
       }
     };
     const auto masked = [&] {
-      Value* flags = builder_.to_flags(widener_.mask);
       for (const Run& run : runs) {
-        store_masked(part(vector, run), address_.lane_pointer(run.front()), part(flags, run), runs.size() == 1);
+        Value* pointer = address_.lane_pointer(run.front());
+        const auto with_flags = [&] {
+          store_masked(part(vector, run), pointer, part(builder_.to_flags(widener_.mask), run), runs.size() == 1);
+        };
+        store_stretch_or(run, part(vector, run), pointer, with_flags);
       }
     };
     // Where no two lanes can meet, the order that is cheaper to loop in will do.
@@ -103,6 +161,10 @@ class Storer {
     Value* holds = address_.layout_holds();
     Value* full = builder_.is_full(widener_.mask);
     const auto is_vector = [](const Run& run) { return run.size() >= 4 && has_single_bit(run.size()); };
+    if (apart && runs.size() == builder_.width() && builder_.width() > builder_.unit().lanes() &&
+        !isa<ConstantInt>(widener_.mask) && builder_.options().enabled(Optimization::RunTimeTests)) {
+      return store_apart(vector);
+    }
     if (overlaps || !all_of(runs, is_vector) || !(can_mask() || (address_.is_private() && runs.size() == 1))) {
       if (!isa<ConstantInt>(widener_.mask))
         return builder_.branch(builder_.CreateAnd(holds, full), Likely, whole, each);
@@ -112,14 +174,23 @@ class Storer {
     builder_.branch(holds, Likely, [&] { builder_.branch(full, Likely, whole, masked); }, each);
   }
 
-  void lane_by_lane(GangBuilder::Order order = GangBuilder::Order::Descending) {
+  void lane_by_lane(GangBuilder::Order order = GangBuilder::Order::Descending) { lane_by_lane(address_, order); }
+
+  void lane_by_lane(const auto& addresses, GangBuilder::Order order) {
     const GangBuilder::Scratch values(builder_, widener_.values.scalar_or_vector(value_));
-    address_.for_each([&](Value* lane, Value* pointer) { address_.store(values.get(lane), pointer); }, order);
+    addresses.for_each([&](Value* lane, Value* pointer) { address_.store(values.get(lane), pointer); }, order);
   }
 
   void scatter() {
     address_.note("scatter");
-    const Address::Indexed indexed = address_.indexed();
+    const auto sum = NarrowIndex::find(widener_, address_);
+    if (!sum) return scatter(address_.indexed());
+    builder_.branch(
+        sum->fits(), Likely, [&] { scatter(sum->indexed()); },
+        [&] { lane_by_lane(*sum, GangBuilder::Order::Descending); });
+  }
+
+  void scatter(const Address::Indexed& indexed) {
     const auto each = [&] {
       const GangBuilder::Scratch values(builder_, widener_.values.scalar_or_vector(value_));
       const auto store_lane = [&](Value* lane, Value* index) {
