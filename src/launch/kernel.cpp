@@ -5,8 +5,8 @@
 #include <set>
 
 #include "abi/screen.h"
-#include "base/demangle.h"
 #include "base/error.h"
+#include "compiler/ir/names.h"
 #include "compiler/jit/code.h"
 #include "compiler/jit/compile_time.h"
 #include "compiler/jit/kernel_cache.h"
@@ -75,7 +75,7 @@ const std::shared_ptr<const ptx::Program>& Kernel::program() const { return vers
 const ptx::KernelInterface& Kernel::interface() const { return versions_->interface; }
 const abi::Device& Kernel::device() const { return versions_->settings.device; }
 
-std::string Kernel::readable_name() const { return demangle(interface().name); }
+std::string Kernel::readable_name() const { return ir::readable_name(interface().name); }
 
 Kernel& Kernel::unobserved() {
   Versions& versions = *versions_;
@@ -95,7 +95,7 @@ void Kernel::warn_of_stack(uint32_t callee, const std::string& line, uint32_t li
              "lockstep: warning: in kernel {}, the recursion of {}{} probably outgrows a thread's stack of {} bytes, "
              "so a GPU would give cudaErrorIllegalAddress. Raise the limit with "
              "cudaDeviceSetLimit(cudaLimitStackSize, bytes), or use a loop\n",
-             readable_name(), demangle(std::string(frames.name_of(callee))), line.empty() ? "" : " at " + line, limit);
+             readable_name(), ir::readable_name(frames.name_of(callee)), line.empty() ? "" : " at " + line, limit);
 }
 
 bool Kernel::passes(const Request& request, abi::LaunchScreen& screen) {

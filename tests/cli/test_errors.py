@@ -53,6 +53,15 @@ class Errors(CommandTest):
             self.assertEqual(messages.count("error:"), 1, messages)
             self.assertIn("bad.cu:4:", messages)
 
+    def test_a_fault_leaves_out_long_template_arguments(self):
+        self.write(
+            "long.cu",
+            """#include <utility>
+               template <class T> __global__ void crash(int* p) { *p = 1; }
+               int main() { crash<std::make_index_sequence<300>><<<1, 1>>>(nullptr); cudaDeviceSynchronize(); }""",
+        )
+        self.assertIn("in kernel crash<...> at ", self.lockstep("run", "long.cu").stderr)
+
     def test_a_pageable_pointer_faults_only_if_it_is_followed(self):
         self.write(
             "host.cu",

@@ -1,4 +1,5 @@
 #include "compiler/lift/lift.h"
+#include "compiler/ir/names.h"
 
 #include <llvm/IR/Module.h>
 
@@ -37,8 +38,9 @@ llvm::FunctionType* lifted_type(llvm::LLVMContext& context, const ptx::Module& s
 }
 
 /// Where the lifter stopped, as the start of a message.
-std::string describe_place(const ptx::Module& syntax, std::string_view kernel, const ptx::Function& function,
+std::string describe_place(const ptx::Module& syntax, std::string_view symbol, const ptx::Function& function,
                            const ptx::Instruction* instruction) {
+  const std::string kernel = ir::readable_name(symbol);
   if (!instruction) return fmt::format("PTX line {}, in kernel {}", function.line, kernel);
   const auto positions = ptx::source_positions(syntax, function, instruction->location);
   const std::string source =
