@@ -118,6 +118,9 @@ std::optional<Prefetcher::Plan> Prefetcher::plan_for(Instruction& instruction, c
     } else if (is_interleaved(*loop) && !trip.is_run_time()) {
       // The CPU follows a turn's few rows by itself. With a pitch of a power of two, more lines only push those out.
       return std::nullopt;
+    } else if (trip.is_run_time() && merged && is_interleaved(*loop)) {
+      // All other gangs have their turns before this one's next.
+      plan = {trip, 1, false};
     } else if (trip.is_run_time() && !merged) {
       plan = {trip, std::max(plan.steps, kAheadTrips), false};
       if (is_known_at(stride_between_blocks(address), instruction)) find_first_trip(*loop, plan);
