@@ -50,6 +50,13 @@ int main() {{ kernel<<<1, 1>>>(1); return cudaDeviceSynchronize() != cudaSuccess
                 output = self.lockstep(*command, "-w", "main.cu").stdout
                 self.assertIn("<44 2147483647 1 ffffffff 1 0 1 3e+32 9.53674e-07>", output)
 
+    def test_large_structs_are_copied_and_cleared_by_words(self):
+        source = "struct Row { int cells[50]; };\n__global__ void kernel(Row* rows) { BODY; }"
+        self.assertEqual(self.accesses(source.replace("BODY", "rows[0] = rows[1]")), "ld st")
+        self.assertEqual(self.accesses(source.replace("BODY", "rows[0] = {}")), "st")
+        # These take any address.
+        self.assertEqual(self.accesses(source.replace("BODY", "memcpy(rows, rows + 1, sizeof(Row))")), "")
+
     def test_a_branch_on_an_unset_variable_deletes_nothing(self):
         preamble = "__device__ void set(int* p, bool wanted) { if (wanted) *p = 1; }"
         body = 'int a, b; set(&b, false); if (a) printf("a"); if (b) printf("b"); printf("end");'

@@ -99,7 +99,8 @@ void embed_debug_info(llvm::Module& module);
 /// Lets gdb take a condition on `threadIdx` and its kin before any kernel is loaded.
 void describe_indices_on_host(llvm::Module& module);
 
-/// Copies a `float4` in one access, as NVIDIA's compiler does, where LLVM would take two.
+/// Copies a `float4` in one access, as NVIDIA's compiler does, where LLVM would take two. Copies or clears a large
+/// struct or array by words, where LLVM would go by bytes.
 void widen_copies(llvm::Function& function);
 
 /// Has the back end declare the `__managed__` variables as such.
