@@ -52,3 +52,40 @@ define void @bound_of_other_sign(ptr addrspace(1) %out, i32 %x, i32 %y, i32 %n) 
   store i32 %flag, ptr addrspace(1) %out
   ret void
 }
+
+; CHECK-LABEL: kernel counts_bits:
+; CHECK: @llvm.ctpop
+define void @counts_bits(ptr addrspace(1) %out, i32 %word) {
+entry:
+  br label %loop
+loop:
+  %bits = phi i32 [ %word, %entry ], [ %rest, %loop ]
+  %count = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %less = add i32 %bits, -1
+  %rest = and i32 %less, %bits
+  %next = add i32 %count, 1
+  %done = icmp eq i32 %rest, 0
+  br i1 %done, label %end, label %loop
+end:
+  store i32 %next, ptr addrspace(1) %out
+  ret void
+}
+
+; CHECK-LABEL: kernel keeps_highest_bit:
+; CHECK-NOT: @llvm.ctpop
+define void @keeps_highest_bit(ptr addrspace(1) %out, i32 %word) {
+entry:
+  br label %loop
+loop:
+  %bits = phi i32 [ %word, %entry ], [ %rest, %loop ]
+  %count = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %less = add i32 %bits, -1
+  %rest = and i32 %less, %bits
+  %next = add i32 %count, 1
+  %done = icmp eq i32 %rest, 0
+  br i1 %done, label %end, label %loop
+end:
+  store i32 %next, ptr addrspace(1) %out
+  store i32 %bits, ptr addrspace(3) null
+  ret void
+}

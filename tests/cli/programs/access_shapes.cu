@@ -460,7 +460,30 @@ void test_extremes() {
   EXPECT(found.agrees());
 }
 
+// A thread's own array of doubles, at places that a count of bits gives.
+__host__ __device__ double tally_bits(unsigned word) {
+  double tallies[34] = {};
+  for (int round = 0; round < 9; ++round) {
+    unsigned left = word >> 3 * round;
+    int count = 1;
+    do ++count;
+    while (left &= left - 1);
+    tallies[count] += 1 + tallies[count - 1] * 2;
+  }
+  return tallies[word % 9] + tallies[2];
+}
+
+__global__ void tally_kernel(double* out) { out[rank()] = tally_bits(rank() * rank() * 77U); }
+
+void test_tallies() {
+  Buffer out(noise<double>(256, 9));
+  tally_kernel<<<2, 128>>>(out.device);
+  for (unsigned i = 0; i < 256; ++i) out.host[i] = tally_bits(i * i * 77);
+  EXPECT(out.agrees());
+}
+
 int main() {
+  test_tallies();
   for (bool lower : {false, true}) test_cross_products<int>(53, 37, lower);
   test_cross_products<double>(64, 50, false);
   test_fields<int>();

@@ -13,6 +13,7 @@
 #include "base/error.h"
 #include "compiler/ir/passes.h"
 #include "compiler/simd/analysis/instructions.h"
+#include "compiler/simd/prepare/bit_counts.h"
 #include "compiler/simd/prepare/short_vectors.h"
 
 namespace lockstep::simd {
@@ -204,6 +205,7 @@ void canonicalize(Function& kernel) {
   scalarize_vectors(kernel);
   split_overflow_pairs(kernel);
   split_bounds(kernel);
+  fold_bit_counts(kernel);
   localize_pointers(kernel);
   ir::run_passes(kernel, "adce");
   EliminateUnreachableBlocks(kernel);

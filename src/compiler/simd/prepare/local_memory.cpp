@@ -28,9 +28,21 @@ Constant* end_from_zero(Value* value, const DataLayout& layout, unsigned depth =
                                       end_from_zero(operation->getOperand(1), layout, depth - 1), layout);
 }
 
+/// Doubles stay whole, if most accesses are to those and none is to a word.
+unsigned word_bytes_for(ArrayRef<Instruction*> accesses) {
+  size_t doubles = 0;
+  for (Instruction* each : accesses) {
+    Type* type = access_of(*each)->type;
+    if (type->getPrimitiveSizeInBits() == 8 * kWordBytes) return kWordBytes;
+    doubles += type->getScalarSizeInBits() == 16 * kWordBytes;
+  }
+  return 2 * doubles > accesses.size() ? 2 * kWordBytes : kWordBytes;
+}
+
 class Interleaver {
  public:
-  Interleaver(unsigned width, Value* origin) : width_(width), origin_(origin) {}
+  Interleaver(unsigned width, unsigned word_bytes, Value* origin)
+      : width_(width), word_bytes_(word_bytes), origin_(origin) {}
 
   /// Replaces the access by one per word. Accesses are aligned, so a smaller one lies within a word.
   void rewrite(Instruction& instruction, const Access& access) const {
@@ -38,19 +50,19 @@ class Interleaver {
     Value* offset = builder.CreateZExtOrTrunc(access.address(), builder.getInt32Ty());
     const unsigned bytes = instruction.getDataLayout().getTypeStoreSize(access.type);
     Value* within = builder.getInt32(0);
-    if (bytes < kWordBytes) {
-      within = builder.CreateAnd(offset, kWordBytes - 1);
-      offset = builder.CreateAnd(offset, -kWordBytes);
+    if (bytes < word_bytes_) {
+      within = builder.CreateAnd(offset, word_bytes_ - 1);
+      offset = builder.CreateAnd(offset, -word_bytes_);
     }
     Value* start =
         builder.CreateAdd(builder.CreateAdd(builder.CreateMul(offset, builder.getInt32(width_)), within), origin_);
     const auto word = [&](unsigned index) {
-      return builder.CreateIntToPtr(builder.CreateAdd(start, builder.getInt32(index * kWordBytes * width_)),
+      return builder.CreateIntToPtr(builder.CreateAdd(start, builder.getInt32(index * word_bytes_ * width_)),
                                     access.pointer->get()->getType());
     };
-    if (bytes <= kWordBytes) return access.pointer->set(word(0));
+    if (bytes <= word_bytes_) return access.pointer->set(word(0));
 
-    auto* words = FixedVectorType::get(builder.getInt32Ty(), bytes / kWordBytes);
+    auto* words = FixedVectorType::get(builder.getIntNTy(8 * word_bytes_), bytes / word_bytes_);
     if (auto* store = dyn_cast<StoreInst>(&instruction)) {
       Value* value = builder.CreateBitCast(store->getValueOperand(), words);
       for (unsigned i = 0; i < words->getNumElements(); ++i) {
@@ -59,7 +71,7 @@ class Interleaver {
     } else {
       Value* value = PoisonValue::get(words);
       for (unsigned i = 0; i < words->getNumElements(); ++i) {
-        value = builder.CreateInsertElement(value, builder.CreateLoad(builder.getInt32Ty(), word(i)), i);
+        value = builder.CreateInsertElement(value, builder.CreateLoad(words->getElementType(), word(i)), i);
       }
       instruction.replaceAllUsesWith(builder.CreateBitCast(value, access.type));
     }
@@ -68,6 +80,7 @@ class Interleaver {
 
  private:
   unsigned width_;
+  unsigned word_bytes_;
   /// Where this lane's word 0 is.
   Value* origin_;
 };
@@ -135,9 +148,10 @@ uint32_t place_local_memory(Function& kernel, const Survey& survey, const Gangs&
   const bool concurrent = survey.has_barriers || survey.may_poll || survey.needs_warps;
   const bool interleave =
       !survey.local_address_escapes && !survey.has_local_atomics && options.enabled(Optimization::InterleaveLocals);
+  const unsigned word_bytes = word_bytes_for(accesses);
   IRBuilder<> builder(&*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   Value* origin = builder.CreateMul(ir::call(builder, Primitive::GangLane),
-                                    builder.getInt32(interleave ? kWordBytes : thread_bytes));
+                                    builder.getInt32(interleave ? word_bytes : thread_bytes));
   if (concurrent) {
     Value* gang = builder.CreateMul(ir::call(builder, Primitive::GangRow), builder.getInt32(gangs.max_columns()));
     gang = builder.CreateAdd(gang, ir::call(builder, Primitive::GangColumn));
@@ -147,7 +161,7 @@ uint32_t place_local_memory(Function& kernel, const Survey& survey, const Gangs&
   for (Instruction* instruction : accesses) {
     const Access access = *access_of(*instruction);
     if (interleave) {
-      Interleaver(gangs.width, origin).rewrite(*instruction, access);
+      Interleaver(gangs.width, word_bytes, origin).rewrite(*instruction, access);
     } else {
       builder.SetInsertPoint(instruction);
       Value* offset = builder.CreateAdd(builder.CreateZExtOrTrunc(access.address(), builder.getInt32Ty()), origin);

@@ -13,6 +13,14 @@ using namespace llvm;
 
 constexpr size_t kMostGroups = 4;
 
+/// A sum of reals should stay in their registers from one operand to the next.
+Type* carried_type(Instruction& atomic) {
+  if (!is(&atomic, Primitive::AtomicUpdate)) return atomic.getType();
+  const auto users = cast<Function>(atomic.getOperand(2))->getArg(0)->users();
+  const auto real = find_if(users, IsaPred<BitCastInst>);
+  return real == users.end() ? atomic.getType() : real->getType();
+}
+
 /// The abi::ApplyAtomics for the operation.
 Function* applier_for(Instruction& atomic) {
   Module& module = *atomic.getModule();
@@ -30,19 +38,22 @@ Function* applier_for(Instruction& atomic) {
   builder.SetInsertPoint(new_block());
   swap_until_done(builder, function->getArg(0), atomic.getType(), [&](Value* found) {
     BasicBlock* before = builder.GetInsertBlock();
+    Type* carried = carried_type(atomic);
+    found = builder.CreateBitCast(found, carried);
     BasicBlock* loop = new_block();
     builder.CreateBr(loop);
     builder.SetInsertPoint(loop);
     PHINode* index = builder.CreatePHI(builder.getInt32Ty(), 2);
-    PHINode* old = builder.CreatePHI(atomic.getType(), 2);
+    PHINode* old = builder.CreatePHI(carried, 2);
     Value* operand =
         builder.CreateLoad(builder.getInt64Ty(), builder.CreateGEP(builder.getInt64Ty(), function->getArg(1), index));
-    Value* result = atomic_result(builder, atomic, old, builder.CreateTrunc(operand, atomic.getType()));
+    Value* result = atomic_result(builder, atomic, builder.CreateBitCast(old, atomic.getType()),
+                                  builder.CreateTrunc(operand, atomic.getType()));
     Value* next = builder.CreateAdd(index, builder.getInt32(1));
     index->addIncoming(builder.getInt32(0), before);
     index->addIncoming(next, loop);
     old->addIncoming(found, before);
-    old->addIncoming(result, loop);
+    old->addIncoming(builder.CreateBitCast(result, carried), loop);
     BasicBlock* after = new_block();
     builder.CreateCondBr(builder.CreateICmpULT(next, function->getArg(2)), loop, after);
     builder.SetInsertPoint(after);
