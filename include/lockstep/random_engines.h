@@ -85,12 +85,14 @@ __LOCKSTEP_HOST_DEVICE void curand_init(unsigned long long __seed, unsigned long
                                         unsigned long long __offset, curandStateXORWOW* __state) {
   const unsigned __low = 1099087573u * ((unsigned)__seed ^ 0xaad26b49);
   const unsigned __high = 2591861531u * ((unsigned)(__seed >> 32) ^ 0xf7dcefdd);
-  *__state = {6615241 + __low + __high,
-              {123456789 + __low, 362436069 ^ __low, 521288629 + __high, 88675123 ^ __high, 5783321 + __low},
-              0,
-              0,
-              0,
-              0};
+  // With its padding, which would keep each kernel that copies a state from the checker's screen.
+  __builtin_memset(__state, 0, sizeof *__state);
+  __state->d = 6615241 + __low + __high;
+  __state->v[0] = 123456789 + __low;
+  __state->v[1] = 362436069 ^ __low;
+  __state->v[2] = 521288629 + __high;
+  __state->v[3] = 88675123 ^ __high;
+  __state->v[4] = 5783321 + __low;
   skipahead_sequence(__sequence, __state);
   skipahead(__offset, __state);
 }
@@ -133,7 +135,9 @@ __LOCKSTEP_HOST_DEVICE void skipahead_sequence(unsigned long long __count, curan
 
 __LOCKSTEP_HOST_DEVICE void curand_init(unsigned long long __seed, unsigned long long __sequence,
                                         unsigned long long __offset, curandStatePhilox4_32_10* __state) {
-  *__state = {{}, {}, {(unsigned)__seed, (unsigned)(__seed >> 32)}, (unsigned)(__offset % 4), 0, 0, 0, 0};
+  __builtin_memset(__state, 0, sizeof *__state);
+  __state->key = {(unsigned)__seed, (unsigned)(__seed >> 32)};
+  __state->STATE = (unsigned)(__offset % 4);
   __lockstep_advance(__state, __offset / 4, __sequence);
 }
 

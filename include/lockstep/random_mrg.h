@@ -84,7 +84,7 @@ __LOCKSTEP_HOST_DEVICE void curand_init(unsigned long long __seed, unsigned long
                                         unsigned long long __offset, curandStateMRG32k3a* __state) {
   const unsigned __low = __seed ? (unsigned)__seed ^ 0x55555555 : 1;
   const unsigned __high = __seed ? (unsigned)(__seed >> 32) ^ 0xaaaaaaaa : 1;
-  *__state = {};
+  __builtin_memset(__state, 0, sizeof *__state);
   for (int __at = 0; __at < 3; ++__at) {
     __state->s1[__at] = __lockstep_mrg1::__add_product(0, __at == 1 ? __high : __low, 12345);
     __state->s2[__at] = __lockstep_mrg2::__add_product(0, __at == 1 ? __low : __high, 12345);

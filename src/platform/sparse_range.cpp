@@ -41,6 +41,7 @@ std::optional<uintptr_t> SparseRange::take(uint64_t size) {
   ++pieces_;
   const uintptr_t start = round_up(next_ + gap, size < kPage ? kAlignment : kPage);
   next_ = start + size + gap;
+  for (uint64_t page = start / kPage; size < kPage && page * kPage < start + size; ++page) ++small_pieces_in_[page];
   // Each such piece costs two of the mappings that Linux allows a process.
   if (size >= 2 * kHugePage) madvise(reinterpret_cast<void*>(start), round_up(size, kPage), MADV_HUGEPAGE);
   return start;
@@ -52,7 +53,13 @@ bool SparseRange::keeps_pages_apart() {
 }
 
 void SparseRange::discard(uintptr_t start, uint64_t size) {
-  if (size >= kPage) madvise(reinterpret_cast<void*>(start), round_up(size, kPage), MADV_DONTNEED);
+  if (size >= kPage) return void(madvise(reinterpret_cast<void*>(start), round_up(size, kPage), MADV_DONTNEED));
+  const std::scoped_lock lock(mutex_);
+  for (uint64_t page = start / kPage; page * kPage < start + size; ++page) {
+    if (--small_pieces_in_[page] != 0) continue;
+    small_pieces_in_.erase(page);
+    madvise(reinterpret_cast<void*>(page * kPage), kPage, MADV_DONTNEED);
+  }
 }
 
 }  // namespace lockstep

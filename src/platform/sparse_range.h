@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <mutex>
 #include <optional>
+#include <unordered_map>
 
 namespace lockstep {
 
@@ -15,8 +16,8 @@ class SparseRange {
 
   /// The piece is aligned as a GPU aligns an allocation.
   std::optional<uintptr_t> take(uint64_t size);
-  /// Frees the pages that are the piece's alone.
-  static void discard(uintptr_t start, uint64_t size);
+  /// Frees the piece's pages, unless others still lie in them.
+  void discard(uintptr_t start, uint64_t size);
 
   /// No two of the pieces so far, or of those and the next, share a page.
   bool keeps_pages_apart();
@@ -28,6 +29,8 @@ class SparseRange {
   std::mutex mutex_;
   uintptr_t next_;
   uint64_t pieces_ = 0;
+  /// By the page's number. Larger pieces have their pages to themselves.
+  std::unordered_map<uint64_t, unsigned> small_pieces_in_;
 };
 
 }  // namespace lockstep

@@ -67,6 +67,8 @@ class DeviceObserver {
   virtual void allocated(uintptr_t start, uint64_t size, MemoryKind kind, int device) = 0;
   /// The allocation just made has padded rows.
   virtual void pitched(uintptr_t /*start*/) {}
+  /// Kernels may not write to what has just been allocated there.
+  virtual void protected_from_writes(uintptr_t /*start*/) {}
   /// The elements of a CUDA array, or else what a texture or surface object's handle points to.
   virtual void allocated_opaque(uintptr_t /*start*/, uint64_t /*size*/, bool /*is_array*/) {}
   virtual void loaded(const ptx::Program& program, const std::byte* data) = 0;

@@ -220,9 +220,21 @@ void watch_messages(CallBase& call) {
   }
 }
 
+/// A load that gives a compare-and-swap of the same place its first guess.
+bool is_guess(const Instruction& load, const Value* pointer) {
+  const auto confirms = [&](const User* user) {
+    const auto* swap = dyn_cast<AtomicCmpXchgInst>(user);
+    return swap && swap->getPointerOperand() == pointer;
+  };
+  return isa<LoadInst>(load) && any_of(load.users(), [&](const User* user) {
+           return confirms(user) || (isa<PHINode, BitCastInst>(user) && any_of(user->users(), confirms));
+         });
+}
+
 void watch(Instruction& access, Value* pointer, Type* type, unsigned how) {
   Value* size = ConstantInt::get(Type::getInt64Ty(access.getContext()), access.getDataLayout().getTypeStoreSize(type));
-  if (!access.isVolatile() && !access.isAtomic()) return watch(access, access, pointer, size, how);
+  if (!access.isVolatile() && !access.isAtomic() && !is_guess(access, pointer))
+    return watch(access, access, pointer, size, how);
   // What a read learns is known only after it, and what a write passes on must be there before it.
   if (!isa<StoreInst>(access)) watch(access, *access.getNextNode(), pointer, size, abi::kHostAtomic);
   if (how & abi::kHostWrite) watch(access, access, pointer, size, how | abi::kHostAtomic);

@@ -260,7 +260,7 @@ class BlockChecker : public abi::BlockObserver {
       Object* const object = state_.objects.nearest(address);
       if (object && object->start == address && object->heap_block != 0) {
         event.address[lane] = object->heap_block;
-        SparseRange::discard(object->start, object->size);
+        state_.addresses.discard(object->start, object->size);
         state_.objects.free(*object, {.storage = Storage::Heap, .location = site.location});
         continue;
       }

@@ -80,6 +80,11 @@ class Checker : public observe::DeviceObserver {
     state_.objects.holding(start)->is_pitched = true;
   }
 
+  void protected_from_writes(uintptr_t start) override {
+    const Lock lock(*this);
+    state_.objects.holding(start)->is_read_only = true;
+  }
+
   void loaded(const ptx::Program& program, const std::byte* data) override {
     const Lock lock(*this);
     for (const ptx::DataVariable& variable : program.variables()) {

@@ -7,6 +7,7 @@ __global__ void answer(volatile int* flags, int* value) {
   __threadfence_system();
   flags[1] = 1;
 }
+__global__ void count(int* total) { atomicAdd_system(total, 1); }
 int main() {
   int* memory;
   cudaMallocHost(&memory, 3 * sizeof(int));
@@ -17,5 +18,12 @@ int main() {
   flags[0] = 1;
   while (flags[1] == 0) {}
   const int result = memory[2];
-  return cudaFreeHost(memory) || result != 42;
+
+  count<<<1, 32>>>(memory + 2);
+  int guess;
+  do guess = memory[2];
+  while (!__sync_bool_compare_and_swap(memory + 2, guess, guess + 1));
+  cudaDeviceSynchronize();
+  const int total = memory[2];
+  return cudaFreeHost(memory) || result != 42 || total != 75;
 }

@@ -99,6 +99,9 @@ __global__ void after_loop(int* data) {
   if (CURED) __syncthreads();
   data[threadIdx.x] = total;
 }
+__global__ void take_slots(int* data) {
+  if (CURED || *data < 1000) atomicAdd(data, 1);  // BUG: go by what the atomic returns
+}
 
 int main() {
   const struct {
@@ -106,7 +109,7 @@ int main() {
     int first;
   } cases[] = {{tally, 32},       {tally_spelled_out, 8064}, {largest, 100}, {flags, 255}, {rotate, 1},
                {swap_pairs, 1},   {too_narrow, 127},         {tiles, 384},   {tree, 8128}, {scan, 128},
-               {clear_and_count, 128}, {one_target, 5}, {after_loop, 2}};
+               {clear_and_count, 128}, {one_target, 5}, {after_loop, 2}, {take_slots, 128}};
   int *data, first, wrong = 0;
   cudaMalloc(&data, N * sizeof(int));
   for (const auto& each : cases) {

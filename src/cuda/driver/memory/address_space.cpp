@@ -148,7 +148,7 @@ Block AddressSpace::allocate_sparsely(uint64_t size) {
   mapped_ += size;
   lock.unlock();
   return {as_pointer(*start), [=, this](std::byte*) {
-            SparseRange::discard(*start, size);
+            sparse_->discard(*start, size);
             const std::scoped_lock release_lock(mutex_);
             mapped_ -= size;
           }};

@@ -37,6 +37,7 @@ bool Allocations::add(Allocation allocation, Block block) {
   host_accessible_ += has_host_accessible_part(allocation);
   if (observer())
     observer()->allocated(allocation.start, allocation.size, allocation.kind, allocation.context->ordinal);
+  if (observer() && allocation.is_read_only) observer()->protected_from_writes(allocation.start);
   return true;
 }
 

@@ -50,9 +50,9 @@ class Diagnosis {
         is_one_function_(earlier.site->flow == later.site->flow) {}
 
   std::string cure() const {
-    for (const auto cause :
-         {&Diagnosis::kept_value, &Diagnosis::narrow_atomic, &Diagnosis::lock_without_fences, &Diagnosis::lost_update,
-          &Diagnosis::plain_flag, &Diagnosis::flag_without_fences, &Diagnosis::same_target}) {
+    for (const auto cause : {&Diagnosis::kept_value, &Diagnosis::narrow_atomic, &Diagnosis::lock_without_fences,
+                             &Diagnosis::lost_update, &Diagnosis::plain_flag, &Diagnosis::test_before_atomic,
+                             &Diagnosis::flag_without_fences, &Diagnosis::same_target}) {
       if (const Cure cure = (this->*cause)()) return *cure;
     }
     return distance_ == Distance::Grid ? across_blocks() : missing_barrier();
@@ -114,6 +114,17 @@ class Diagnosis {
     if (reader().record.is(Strength::Weak) || writer().record.is(Strength::Weak))
       return "a flag that threads wait on must be volatile or atomic, both where it is read and where it is written";
     return std::nullopt;
+  }
+
+  Cure test_before_atomic() const {
+    if (!has_read() || reader().is_atomic() || !writer().is_atomic() ||
+        !leads(reader(), writer(), Path::WithinTrip, [&](Position each) { return is_block_barrier(flow_.at(each)); }) ||
+        !flow_.same_address(reader().site->position, writer().site->position))
+      return std::nullopt;
+    return fmt::format(
+        "other threads may change the value between {} and {}; go by what the atomic returns, or make the read atomic "
+        "too",
+        name(reader()), name(writer()));
   }
 
   /// The strong write after the earlier access, and the strong read before the later one, by which a thread may hand

@@ -135,7 +135,8 @@ void BadAccess::report_foreign_device(const Object& object) const {
 void BadAccess::report_read_only(const Object& object) const {
   state.findings.add({Kind::InvalidPointer, key(&site), 3, 0}, [&] {
     return start_finding(Kind::InvalidPointer, name_of(*object.allocation_site) + ", which kernels may only read",
-                         "make it a __device__ variable");
+                         object.is_mapped ? "give cuMemSetAccess the flag CU_MEM_ACCESS_FLAGS_PROT_READWRITE"
+                                          : "make it a __device__ variable");
   });
 }
 

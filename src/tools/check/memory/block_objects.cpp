@@ -84,7 +84,7 @@ Object* BlockObjects::resolve(Site& site, unsigned lane) {
   } else if ((object->owner & task().reachable_devices) == 0) {
     bad.report_foreign_device(*object);
     return nullptr;
-  } else if (event_.type.kind != abi::EventKind::Load && object->allocation_site->storage == Storage::Constant) {
+  } else if (event_.type.kind != abi::EventKind::Load && object->is_read_only) {
     bad.report_read_only(*object);
     return nullptr;
   } else {

@@ -27,6 +27,7 @@ const AllocationSite& Objects::allocation_site_at(Storage storage, StackId stack
 
 Object& Objects::add(const AllocationSite& allocation_site, uintptr_t start, uint64_t size) {
   Object& object = objects_[start] = {.allocation_site = &allocation_site, .start = start, .size = size};
+  object.is_read_only = allocation_site.storage == Storage::Constant;
   object.histories = ZeroedArray<History>(object.words());
   if (object.is_filled()) {
     object.written = ZeroedArray<uint8_t>(object.words());

@@ -90,6 +90,8 @@ struct Object {
   bool is_pitched = false;
   /// By cuMemMap.
   bool is_mapped = false;
+  /// For kernels.
+  bool is_read_only = false;
   /// The bit of the device that it is on, or all bits.
   uint32_t owner = UINT32_MAX;
 

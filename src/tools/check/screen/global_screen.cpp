@@ -55,7 +55,7 @@ bool GlobalScreen::meet_object(ScreenedAccess& access, abi::ScreenEvent what, co
   if (!object || (object->owner & state.order.task(attempt_.actor.task).reachable_devices) == 0)
     return attempt_.doubt(kBadAddress, access.site);
   const Storage storage = object->allocation_site->storage;
-  if (access.deed != Deed::Read && storage == Storage::Constant) return attempt_.doubt(kBadAddress, access.site);
+  if (access.deed != Deed::Read && object->is_read_only) return attempt_.doubt(kBadAddress, access.site);
   if (state.bitmaps.has_words_in(*object)) return attempt_.doubt("bits may be undefined", access.site);
   // Whoever hears of these may act on it before it is undone, or learn of more than the marks can tell.
   const bool may_signal = access.deed == Deed::Update ? what.strength != Strength::Device ||

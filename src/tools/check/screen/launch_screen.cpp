@@ -1,12 +1,25 @@
 #include "tools/check/screen/launch_screen.h"
 
+#include <cstring>
+
 #include "tools/check/screen/block_screen.h"
 
 namespace lockstep::check {
 namespace {
 
-/// The checker takes about as long for either as it takes to compile the screen's version of a kernel.
-constexpr uint64_t kScreenedThreads = 8192, kScreenedEvents = 1 << 18;
+/// The checker takes about as long for any of these as it takes to compile the screen's version of a kernel.
+constexpr uint64_t kScreenedThreads = 8192, kScreenedEvents = 1 << 18, kScreenedBytes = 1 << 17;
+
+/// Of the objects that its arguments point into. Even a few threads may loop over all of them.
+uint64_t bytes_in_reach(const LaunchChecker& launch) {
+  uint64_t bytes = 0;
+  for (size_t offset = 0; offset + sizeof(uintptr_t) <= launch.arguments.size(); offset += sizeof(uintptr_t)) {
+    uintptr_t word = 0;
+    std::memcpy(&word, &launch.arguments[offset], sizeof word);
+    if (const Object* const object = launch.state.objects.holding(word)) bytes += object->size;
+  }
+  return bytes;
+}
 
 class LaunchScreen final : public abi::LaunchScreen {
  public:
@@ -52,7 +65,7 @@ std::unique_ptr<abi::LaunchScreen> make_launch_screen(LaunchChecker& launch) {
   const Task& task = launch.state.order.task(launch.actor.task);
   const bool repays = task.grid.volume() >= kScreenedThreads ||
                       task.grid.volume() * task.block.volume() >= kScreenedThreads ||
-                      launch.kernel.checked_events >= kScreenedEvents;
+                      launch.kernel.checked_events >= kScreenedEvents || bytes_in_reach(launch) >= kScreenedBytes;
   // A word's history has room for the readers of only two tasks.
   const bool is_crowded = launch.actor.rivals >= 2;
   const Screening screening = launch.state.screening;
