@@ -7,9 +7,9 @@ build=$root/build
 cccl=$build/lib/lockstep/include/cccl
 cccl_installer=$root/src/toolchain/install_cccl.sh
 
-build_packages=(ccache clang-22 cmake libboost-context-dev libclang-22-dev libclang-rt-22-dev libclc-22 libfmt-dev
-  libkissfft-dev libomp-22-dev libopenblas-serial-dev libxxhash-dev lld-22 llvm-22-dev ninja-build nlohmann-json3-dev python3
-  python3-pip)
+build_packages=(ccache clang-22 cmake gemmi-dev libboost-context-dev libclang-22-dev libclang-rt-22-dev libclc-22 libfmt-dev
+  libgfortran-12-dev libomp-22-dev libopenblas-serial-dev libxxhash-dev lld-22 llvm-22-dev ninja-build nlohmann-json3-dev
+  python3 python3-pip)
 test_packages=(chromium g++ gdb lcov libcli11-dev libgmock-dev libgtest-dev libmpfr-dev libopenmpi-dev libstdc++-12-dev-arm64-cross
   make meson openmpi-bin qemu-user)
 lint_packages=(clang-format-22 clang-tidy-22 git mypy python3-venv shellcheck)

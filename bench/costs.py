@@ -171,6 +171,18 @@ def measure_products(folder: Path) -> None:
     print(f"wmma / tiled: {wmma:.2f} / {tiled:.2f} ms = {wmma / tiled:.2f}")
 
 
+def measure_transforms(folder: Path) -> None:
+    libraries = ["-lcufft", "-lfftw3", "-lfftw3f", "-lfftw3_threads", "-lfftw3f_threads"]
+    program = build(HERE / "products" / "fft.cpp", folder, *libraries)
+    threads = str(len(os.sched_getaffinity(0)))
+    output = run(program, threads, LOCKSTEP_THREADS=threads).output
+    ratios = []
+    for name, ours, theirs in re.findall(r"^(.+): ([\d.]+) ms, FFTW ([\d.]+) ms", output, re.MULTILINE):
+        ratios.append(float(ours) / float(theirs))
+        print(f"| {name} | {float(ours):.2f} | {float(theirs):.2f} | {ratios[-1]:.2f} |")
+    print(f"| Geometric mean | | | {geometric_mean(ratios):.2f} |")
+
+
 def measure_idioms(folder: Path) -> None:
     """Times the optimisations that the suites show on one workload or on none, each on another kernel."""
     (folder / "fast").mkdir()
@@ -211,6 +223,7 @@ def main() -> None:
         "check": measure_check,
         "products": measure_products,
         "scaling": measure_scaling,
+        "transforms": measure_transforms,
     }
     parser = argparse.ArgumentParser(description=__doc__, epilog="It runs the `lockstep` that is in PATH.")
     parser.add_argument("part", choices=parts)

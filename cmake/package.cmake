@@ -6,7 +6,7 @@ install(FILES packaging/completion.bash DESTINATION share/bash-completion/comple
 install(DIRECTORY docs examples DESTINATION share/doc/lockstep)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/lockstep)
 # Of what is compiled in.
-foreach(package libclc-22 libkissfft-dev libopenblas-serial-dev libxxhash-dev nlohmann-json3-dev)
+foreach(package gemmi-dev libboost1.74-dev libclc-22 libopenblas-serial-dev libxxhash-dev nlohmann-json3-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright licence)
   install(FILES ${licence} DESTINATION share/doc/lockstep/licences RENAME ${package} OPTIONAL)
 endforeach()

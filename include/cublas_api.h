@@ -6,12 +6,15 @@
 #include "cuda_bf16.h"
 #include "cuda_runtime_api.h"
 #include "library_types.h"
-#include "lockstep/blas_functions.h"
+#include "lockstep/blas_structured.h"
+#include "lockstep/blas_unsupported.h"
 
 #define CUBLAS_VER_MAJOR 13
 #define CUBLAS_VER_MINOR 0
 #define CUBLAS_VER_PATCH 0
+#define CUBLAS_VER_BUILD 0
 #define CUBLAS_VERSION 130000
+#define CUBLASWINAPI
 
 #define LOCKSTEP_CUBLAS_STATUSES(X)                                                            \
   X(SUCCESS, 0, "success")                                                                     \
@@ -28,7 +31,13 @@
 #define LOCKSTEP_CUBLAS_ENUMERATOR(name, number, text) CUBLAS_STATUS_##name = number,
 typedef enum { LOCKSTEP_CUBLAS_STATUSES(LOCKSTEP_CUBLAS_ENUMERATOR) } cublasStatus_t;
 
-typedef enum { CUBLAS_OP_N, CUBLAS_OP_T, CUBLAS_OP_C, CUBLAS_OP_HERMITAN = CUBLAS_OP_C } cublasOperation_t;
+typedef enum {
+  CUBLAS_OP_N,
+  CUBLAS_OP_T,
+  CUBLAS_OP_C,
+  CUBLAS_OP_HERMITAN = CUBLAS_OP_C,
+  CUBLAS_OP_CONJG
+} cublasOperation_t;
 typedef enum { CUBLAS_FILL_MODE_LOWER, CUBLAS_FILL_MODE_UPPER, CUBLAS_FILL_MODE_FULL } cublasFillMode_t;
 typedef enum { CUBLAS_DIAG_NON_UNIT, CUBLAS_DIAG_UNIT } cublasDiagType_t;
 typedef enum { CUBLAS_SIDE_LEFT, CUBLAS_SIDE_RIGHT } cublasSideMode_t;
@@ -40,6 +49,7 @@ typedef enum {
   CUBLAS_TENSOR_OP_MATH,
   CUBLAS_PEDANTIC_MATH,
   CUBLAS_TF32_TENSOR_OP_MATH,
+  CUBLAS_FP32_EMULATED_BF16X9_MATH,
   CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION = 16
 } cublasMath_t;
 
@@ -54,7 +64,8 @@ typedef enum {
   CUBLAS_COMPUTE_32I_PEDANTIC,
   CUBLAS_COMPUTE_32F_FAST_16F,
   CUBLAS_COMPUTE_32F_FAST_16BF,
-  CUBLAS_COMPUTE_32F_FAST_TF32 = 77
+  CUBLAS_COMPUTE_32F_FAST_TF32 = 77,
+  CUBLAS_COMPUTE_32F_EMULATED_16BFX9
 } cublasComputeType_t;
 
 #define LOCKSTEP_CUBLAS_ALGORITHM(n) CUBLAS_GEMM_ALGO##n = n, CUBLAS_GEMM_ALGO##n##_TENSOR_OP = 100 + n,
@@ -65,18 +76,35 @@ typedef enum {
   LOCKSTEP_CUBLAS_ALGORITHM(8) LOCKSTEP_CUBLAS_ALGORITHM(9) LOCKSTEP_CUBLAS_ALGORITHM(10) LOCKSTEP_CUBLAS_ALGORITHM(11)
   LOCKSTEP_CUBLAS_ALGORITHM(12) LOCKSTEP_CUBLAS_ALGORITHM(13) LOCKSTEP_CUBLAS_ALGORITHM(14) LOCKSTEP_CUBLAS_ALGORITHM(15)
   /* clang-format on */
-  CUBLAS_GEMM_ALGO23 = 23,
+  CUBLAS_GEMM_ALGO16 = 16,
+  CUBLAS_GEMM_ALGO17,
+  CUBLAS_GEMM_ALGO18,
+  CUBLAS_GEMM_ALGO19,
+  CUBLAS_GEMM_ALGO20,
+  CUBLAS_GEMM_ALGO21,
+  CUBLAS_GEMM_ALGO22,
+  CUBLAS_GEMM_ALGO23,
+  CUBLAS_GEMM_AUTOTUNE = 999,
   CUBLAS_GEMM_DEFAULT = -1,
   CUBLAS_GEMM_DFALT = -1,
   CUBLAS_GEMM_DEFAULT_TENSOR_OP = 99,
   CUBLAS_GEMM_DFALT_TENSOR_OP = 99
 } cublasGemmAlgo_t;
 
+typedef enum {
+  CUBLAS_EMULATION_STRATEGY_DEFAULT,
+  CUBLAS_EMULATION_STRATEGY_PERFORMANT,
+  CUBLAS_EMULATION_STRATEGY_EAGER
+} cublasEmulationStrategy_t;
+
+typedef void (*cublasLogCallback)(const char* message);
 typedef cudaDataType cublasDataType_t;
 typedef struct cublasContext* cublasHandle_t;
 
 LOCKSTEP_API const char* cublasGetStatusName(cublasStatus_t status);
 LOCKSTEP_API const char* cublasGetStatusString(cublasStatus_t status);
+
+LOCKSTEP_API size_t cublasGetCudartVersion(void);
 
 LOCKSTEP_API cublasStatus_t cublasCreate_v2(cublasHandle_t* handle);
 LOCKSTEP_API cublasStatus_t cublasDestroy_v2(cublasHandle_t handle);
@@ -91,22 +119,33 @@ LOCKSTEP_API cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_
 LOCKSTEP_API cublasStatus_t cublasGetMathMode(cublasHandle_t handle, cublasMath_t* mode);
 LOCKSTEP_API cublasStatus_t cublasSetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t mode);
 LOCKSTEP_API cublasStatus_t cublasGetAtomicsMode(cublasHandle_t handle, cublasAtomicsMode_t* mode);
+LOCKSTEP_API cublasStatus_t cublasSetSmCountTarget(cublasHandle_t handle, int count);
+LOCKSTEP_API cublasStatus_t cublasGetSmCountTarget(cublasHandle_t handle, int* count);
 
-#define LOCKSTEP_CUBLAS_COPIES(name, ...)        \
-  LOCKSTEP_API cublasStatus_t name(__VA_ARGS__); \
-  LOCKSTEP_API cublasStatus_t name##Async(__VA_ARGS__, cudaStream_t stream);
-LOCKSTEP_CUBLAS_COPIES(cublasSetVector, int n, int elemSize, const void* x, int incx, void* y, int incy)
-LOCKSTEP_CUBLAS_COPIES(cublasGetVector, int n, int elemSize, const void* x, int incx, void* y, int incy)
-LOCKSTEP_CUBLAS_COPIES(cublasSetMatrix, int rows, int cols, int elemSize, const void* A, int lda, void* B, int ldb)
-LOCKSTEP_CUBLAS_COPIES(cublasGetMatrix, int rows, int cols, int elemSize, const void* A, int lda, void* B, int ldb)
+#define LOCKSTEP_CUBLAS_COPY(name, W, ...)          \
+  LOCKSTEP_API cublasStatus_t name##W(__VA_ARGS__); \
+  LOCKSTEP_API cublasStatus_t name##Async##W(__VA_ARGS__, cudaStream_t stream);
+#define LOCKSTEP_CUBLAS_COPIES(I, W)                                                                         \
+  LOCKSTEP_CUBLAS_COPY(cublasSetVector, W, I n, I elemSize, const void* x, I incx, void* y, I incy)          \
+  LOCKSTEP_CUBLAS_COPY(cublasGetVector, W, I n, I elemSize, const void* x, I incx, void* y, I incy)          \
+  LOCKSTEP_CUBLAS_COPY(cublasSetMatrix, W, I rows, I cols, I elemSize, const void* A, I lda, void* B, I ldb) \
+  LOCKSTEP_CUBLAS_COPY(cublasGetMatrix, W, I rows, I cols, I elemSize, const void* A, I lda, void* B, I ldb)
+LOCKSTEP_CUBLAS_COPIES(int, )
+LOCKSTEP_CUBLAS_COPIES(int64_t, _64)
+
+#define LOCKSTEP_CUBLAS_DECLARE_UNSUPPORTED(name, ...) LOCKSTEP_API cublasStatus_t name(__VA_ARGS__);
+__LOCKSTEP_BLAS_UNSUPPORTED(LOCKSTEP_CUBLAS_DECLARE_UNSUPPORTED)
 
 #define LOCKSTEP_CUBLAS_DECLARE(name, routine, ...)                             \
   LOCKSTEP_API cublasStatus_t cublas##name(cublasHandle_t handle, __VA_ARGS__); \
   LOCKSTEP_API cublasStatus_t cublas##name##_v2(cublasHandle_t handle, __VA_ARGS__) __asm__("cublas" #name);
-#define LOCKSTEP_CUBLAS_DECLARE_64(name, routine, ...) \
-  LOCKSTEP_API cublasStatus_t cublas##name##_64(cublasHandle_t handle, __VA_ARGS__);
+#define LOCKSTEP_CUBLAS_DECLARE_64(name, routine, ...)                               \
+  LOCKSTEP_API cublasStatus_t cublas##name##_64(cublasHandle_t handle, __VA_ARGS__); \
+  LOCKSTEP_API cublasStatus_t cublas##name##_v2_64(cublasHandle_t handle, __VA_ARGS__) __asm__("cublas" #name "_64");
 __LOCKSTEP_BLAS_FUNCTIONS(LOCKSTEP_CUBLAS_DECLARE, int)
 __LOCKSTEP_BLAS_FUNCTIONS(LOCKSTEP_CUBLAS_DECLARE_64, int64_t)
+__LOCKSTEP_BLAS_STRUCTURED(LOCKSTEP_CUBLAS_DECLARE, int)
+__LOCKSTEP_BLAS_STRUCTURED(LOCKSTEP_CUBLAS_DECLARE_64, int64_t)
 
 #ifdef __cplusplus
 __LOCKSTEP_BLAS_PRODUCTS(LOCKSTEP_CUBLAS_DECLARE, int, H, __half)

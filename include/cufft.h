@@ -6,7 +6,11 @@
 #include "cuda_runtime_api.h"
 #include "library_types.h"
 
+#define CUFFT_VER_MAJOR 12
+#define CUFFT_VER_MINOR 0
+#define CUFFT_VER_PATCH 0
 #define CUFFT_VERSION 12000
+#define CUFFTAPI
 #define CUFFT_FORWARD -1
 #define CUFFT_INVERSE 1
 
@@ -45,6 +49,11 @@ typedef enum cufftType_t {
 } cufftType,
     cufftType_t;
 
+typedef enum cufftProperty_t {
+  NVFFT_PLAN_PROPERTY_INT64_PATIENT_JIT = 1,
+  NVFFT_PLAN_PROPERTY_INT64_MAX_NUM_HOST_THREADS
+} cufftProperty;
+
 typedef int cufftHandle;
 typedef float cufftReal;
 typedef double cufftDoubleReal;
@@ -55,13 +64,16 @@ LOCKSTEP_API cufftResult cufftCreate(cufftHandle* plan);
 LOCKSTEP_API cufftResult cufftDestroy(cufftHandle plan);
 LOCKSTEP_API cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream);
 LOCKSTEP_API cufftResult cufftGetVersion(int* version);
+LOCKSTEP_API cufftResult cufftGetProperty(libraryPropertyType type, int* value);
 LOCKSTEP_API cufftResult cufftGetSize(cufftHandle plan, size_t* workSize);
 LOCKSTEP_API cufftResult cufftSetAutoAllocation(cufftHandle plan, int autoAllocate);
 LOCKSTEP_API cufftResult cufftSetWorkArea(cufftHandle plan, void* workArea);
 
-#define LOCKSTEP_CUFFT_PLANS(name, ...)                                     \
-  LOCKSTEP_API cufftResult cufftPlan##name(cufftHandle* plan, __VA_ARGS__); \
-  LOCKSTEP_API cufftResult cufftMakePlan##name(cufftHandle plan, __VA_ARGS__, size_t* workSize);
+#define LOCKSTEP_CUFFT_PLANS(name, ...)                                                          \
+  LOCKSTEP_API cufftResult cufftPlan##name(cufftHandle* plan, __VA_ARGS__);                      \
+  LOCKSTEP_API cufftResult cufftMakePlan##name(cufftHandle plan, __VA_ARGS__, size_t* workSize); \
+  LOCKSTEP_API cufftResult cufftEstimate##name(__VA_ARGS__, size_t* workSize);                   \
+  LOCKSTEP_API cufftResult cufftGetSize##name(cufftHandle plan, __VA_ARGS__, size_t* workSize);
 #define LOCKSTEP_CUFFT_MANY(I) \
   int rank, I *n, I *inembed, I istride, I idist, I *onembed, I ostride, I odist, cufftType type, I batch
 LOCKSTEP_CUFFT_PLANS(1d, int nx, cufftType type, int batch)
@@ -69,6 +81,7 @@ LOCKSTEP_CUFFT_PLANS(2d, int nx, int ny, cufftType type)
 LOCKSTEP_CUFFT_PLANS(3d, int nx, int ny, int nz, cufftType type)
 LOCKSTEP_CUFFT_PLANS(Many, LOCKSTEP_CUFFT_MANY(int))
 LOCKSTEP_API cufftResult cufftMakePlanMany64(cufftHandle plan, LOCKSTEP_CUFFT_MANY(long long), size_t* workSize);
+LOCKSTEP_API cufftResult cufftGetSizeMany64(cufftHandle plan, LOCKSTEP_CUFFT_MANY(long long), size_t* workSize);
 
 LOCKSTEP_API cufftResult cufftExecC2C(cufftHandle plan, cufftComplex* in, cufftComplex* out, int direction);
 LOCKSTEP_API cufftResult cufftExecR2C(cufftHandle plan, cufftReal* in, cufftComplex* out);
@@ -76,5 +89,13 @@ LOCKSTEP_API cufftResult cufftExecC2R(cufftHandle plan, cufftComplex* in, cufftR
 LOCKSTEP_API cufftResult cufftExecZ2Z(cufftHandle plan, cufftDoubleComplex* in, cufftDoubleComplex* out, int direction);
 LOCKSTEP_API cufftResult cufftExecD2Z(cufftHandle plan, cufftDoubleReal* in, cufftDoubleComplex* out);
 LOCKSTEP_API cufftResult cufftExecZ2D(cufftHandle plan, cufftDoubleComplex* in, cufftDoubleReal* out);
+
+/* Each of these is exported, and refuses by name. */
+#define __LOCKSTEP_CUFFT_UNSUPPORTED(X)                                \
+  X(cufftSetPlanPropertyInt64, cufftHandle, cufftProperty, long long)  \
+  X(cufftGetPlanPropertyInt64, cufftHandle, cufftProperty, long long*) \
+  X(cufftResetPlanProperty, cufftHandle, cufftProperty)
+#define LOCKSTEP_CUFFT_DECLARE(name, ...) LOCKSTEP_API cufftResult name(__VA_ARGS__);
+__LOCKSTEP_CUFFT_UNSUPPORTED(LOCKSTEP_CUFFT_DECLARE)
 
 #endif

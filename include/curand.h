@@ -1,11 +1,15 @@
-/* cuRAND's host API. Plain C; link with -lcurand. Only XORWOW, Philox and MRG32k3a generators can be created. */
+/* cuRAND's host API. Plain C; link with -lcurand. docs/libraries.md lists the generators that there are. */
 #ifndef CURAND_H_
 #define CURAND_H_
 
 #include "cuda_runtime.h"
 #include "library_types.h"
 
+#define CURAND_VER_MAJOR 10
+#define CURAND_VER_MINOR 4
+#define CURAND_VER_PATCH 0
 #define CURAND_VERSION 10400
+#define CURANDAPI
 
 typedef enum curandStatus {
   CURAND_STATUS_SUCCESS = 0,
@@ -47,7 +51,21 @@ typedef enum curandOrdering {
   CURAND_ORDERING_QUASI_DEFAULT = 201
 } curandOrdering_t;
 
+typedef enum curandDirectionVectorSet {
+  CURAND_DIRECTION_VECTORS_32_JOEKUO6 = 101,
+  CURAND_SCRAMBLED_DIRECTION_VECTORS_32_JOEKUO6,
+  CURAND_DIRECTION_VECTORS_64_JOEKUO6,
+  CURAND_SCRAMBLED_DIRECTION_VECTORS_64_JOEKUO6
+} curandDirectionVectorSet_t;
+
+typedef unsigned curandDirectionVectors32_t[32];
+typedef unsigned long long curandDirectionVectors64_t[64];
 typedef struct curandGenerator_st* curandGenerator_t;
+
+/* In device memory. */
+typedef struct curandDiscreteDistribution_st {
+  double mean;
+}* curandDiscreteDistribution_t;
 
 LOCKSTEP_API curandStatus_t curandCreateGenerator(curandGenerator_t* generator, curandRngType_t type);
 LOCKSTEP_API curandStatus_t curandCreateGeneratorHost(curandGenerator_t* generator, curandRngType_t type);
@@ -60,6 +78,24 @@ LOCKSTEP_API curandStatus_t curandSetGeneratorOrdering(curandGenerator_t generat
 LOCKSTEP_API curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t generator, unsigned dimensions);
 LOCKSTEP_API curandStatus_t curandGenerateSeeds(curandGenerator_t generator);
 LOCKSTEP_API curandStatus_t curandGenerate(curandGenerator_t generator, unsigned* output, size_t count);
+LOCKSTEP_API curandStatus_t curandGenerateLongLong(curandGenerator_t generator, unsigned long long* output,
+                                                   size_t count);
+LOCKSTEP_API curandStatus_t curandGeneratePoisson(curandGenerator_t generator, unsigned* output, size_t count,
+                                                  double lambda);
+LOCKSTEP_API curandStatus_t curandCreatePoissonDistribution(double lambda, curandDiscreteDistribution_t* distribution);
+LOCKSTEP_API curandStatus_t curandDestroyDistribution(curandDiscreteDistribution_t distribution);
+LOCKSTEP_API curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32_t* vectors[],
+                                                        curandDirectionVectorSet_t set);
+LOCKSTEP_API curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t* vectors[],
+                                                        curandDirectionVectorSet_t set);
+LOCKSTEP_API curandStatus_t curandGetProperty(libraryPropertyType type, int* value);
+
+/* Each of these is exported, and refuses by name. */
+#define __LOCKSTEP_CURAND_UNSUPPORTED(X)      \
+  X(curandGetScrambleConstants32, unsigned**) \
+  X(curandGetScrambleConstants64, unsigned long long**)
+#define LOCKSTEP_CURAND_DECLARE(name, ...) LOCKSTEP_API curandStatus_t name(__VA_ARGS__);
+__LOCKSTEP_CURAND_UNSUPPORTED(LOCKSTEP_CURAND_DECLARE)
 
 #define LOCKSTEP_CURAND_REALS(suffix, T)                                                                            \
   LOCKSTEP_API curandStatus_t curandGenerateUniform##suffix(curandGenerator_t generator, T* output, size_t count);  \

@@ -1,4 +1,4 @@
-// cuRAND's device API: distributions over the XORWOW, Philox and MRG32k3a generators. It also works on the host.
+// cuRAND's device API: distributions over the XORWOW, Philox, MRG32k3a and Sobol generators. It also works on the host.
 #ifndef CURAND_KERNEL_H_
 #define CURAND_KERNEL_H_
 
@@ -7,6 +7,7 @@
 #include "curand.h"
 #include "lockstep/random_engines.h"
 #include "lockstep/random_mrg.h"
+#include "lockstep/random_sobol.h"
 
 // In (0, 1].
 __LOCKSTEP_HOST_DEVICE float __lockstep_uniform(unsigned __bits) {
@@ -116,6 +117,97 @@ __LOCKSTEP_HOST_DEVICE float4 curand_normal4(curandStatePhilox4_32_10* __state) 
   const uint4 __bits = curand4(__state);
   const float2 __first = __lockstep_normal(__bits.x, __bits.y), __second = __lockstep_normal(__bits.z, __bits.w);
   return {__first.x, __first.y, __second.x, __second.y};
+}
+__LOCKSTEP_HOST_DEVICE float4 curand_log_normal4(curandStatePhilox4_32_10* __state, float __mean, float __deviation) {
+  const float4 __normal = curand_normal4(__state);
+  return {expf(__mean + __deviation * __normal.x), expf(__mean + __deviation * __normal.y),
+          expf(__mean + __deviation * __normal.z), expf(__mean + __deviation * __normal.w)};
+}
+
+// A Sobol sequence gives one value for each number, so that its points stay evenly spread.
+__LOCKSTEP_HOST_DEVICE float __lockstep_quasi_float(unsigned __bits) { return __lockstep_uniform(__bits); }
+__LOCKSTEP_HOST_DEVICE float __lockstep_quasi_float(unsigned long long __bits) {
+  return __lockstep_uniform((unsigned)(__bits >> 32));
+}
+__LOCKSTEP_HOST_DEVICE double __lockstep_quasi_double(unsigned __bits, double __shift = 1) {
+  return (__bits + __shift) / 4294967296.;
+}
+__LOCKSTEP_HOST_DEVICE double __lockstep_quasi_double(unsigned long long __bits, double = 0) {
+  return ((double)(__bits >> 11) + 0.5) / 9007199254740992.;
+}
+
+// The normal number that is not exceeded with that probability, of at most a half.
+__LOCKSTEP_HOST_DEVICE double __lockstep_normal_quantile(double __share) {
+#ifdef __CUDA_ARCH__
+  return normcdfinv(__share);
+#else
+  // Hastings's estimate, and then Halley's method.
+  const double __t = sqrt(-2 * log(__share));
+  double __x = (2.30753 + 0.27061 * __t) / (1 + __t * (0.99229 + 0.04481 * __t)) - __t;
+  for (int __step = 0; __step < 2; ++__step) {
+    const double __error = (erfc(-__x * 0.7071067811865476) / 2 - __share) * 2.5066282746310002 * exp(__x * __x / 2);
+    __x -= __error / (1 + __x * __error / 2);
+  }
+  return __x;
+#endif
+}
+
+// The upper half is mirrored, so that both tails are as fine.
+template <class __Word>
+__LOCKSTEP_HOST_DEVICE double __lockstep_quasi_normal(__Word __bits) {
+  const bool __is_upper = __bits > (__Word)1 << (8 * sizeof __bits - 1);
+  const double __lower =
+      __lockstep_normal_quantile(fmin(0.5, __lockstep_quasi_double(__is_upper ? ~__bits : __bits, 0.5)));
+  return __is_upper ? -__lower : __lower;
+}
+
+#define __LOCKSTEP_QUASI(State)                                                                                   \
+  __LOCKSTEP_HOST_DEVICE float curand_uniform(State* __state) { return __lockstep_quasi_float(curand(__state)); } \
+  __LOCKSTEP_HOST_DEVICE double curand_uniform_double(State* __state) {                                           \
+    return __lockstep_quasi_double(curand(__state));                                                              \
+  }                                                                                                               \
+  __LOCKSTEP_HOST_DEVICE float curand_normal(State* __state) {                                                    \
+    return (float)__lockstep_quasi_normal((unsigned)(curand(__state) >> (8 * sizeof __state->x - 32)));           \
+  }                                                                                                               \
+  __LOCKSTEP_HOST_DEVICE double curand_normal_double(State* __state) {                                            \
+    return __lockstep_quasi_normal(curand(__state));                                                              \
+  }                                                                                                               \
+  __LOCKSTEP_HOST_DEVICE float curand_log_normal(State* __state, float __mean, float __deviation) {               \
+    return expf(__mean + __deviation * curand_normal(__state));                                                   \
+  }                                                                                                               \
+  __LOCKSTEP_HOST_DEVICE double curand_log_normal_double(State* __state, double __mean, double __deviation) {     \
+    return exp(__mean + __deviation * curand_normal_double(__state));                                             \
+  }                                                                                                               \
+  __LOCKSTEP_HOST_DEVICE unsigned curand_poisson(State* __state, double __mean) {                                 \
+    return __lockstep_poisson_quantile(curand_uniform_double(__state), __mean);                                   \
+  }
+
+// The least count that is not exceeded with that probability. It starts where what lies below is too rare to matter.
+__LOCKSTEP_HOST_DEVICE unsigned __lockstep_poisson_quantile(double __share, double __mean) {
+  if (!(__mean > 0)) return 0;
+  double __count = floor(fmax(0., __mean - 9 * sqrt(__mean)));
+  double __term = exp(__count * log(__mean) - __mean - lgamma(__count + 1));
+  for (double __sum = __term; __sum < __share && (__count < __mean || __term > 1e-17); __sum += __term)
+    __term *= __mean / ++__count;
+  return (unsigned)__count;
+}
+
+__LOCKSTEP_QUASI(curandStateSobol32)
+__LOCKSTEP_QUASI(curandStateSobol64)
+__LOCKSTEP_QUASI(curandStateScrambledSobol32)
+__LOCKSTEP_QUASI(curandStateScrambledSobol64)
+
+// Knuth's product for a small mean, and a rounded normal number for a large one.
+__LOCKSTEP_FOR_ANY_STATE unsigned curand_poisson(__State* __state, double __mean) {
+  if (__mean > 4000) return (unsigned)(__mean + sqrt(__mean) * curand_normal_double(__state) + 0.5);
+  if (__mean >= 64) return __lockstep_poisson_quantile(curand_uniform(__state) - 1 / 17179869184., __mean);
+  unsigned __count = 0;
+  for (float __product = expf((float)__mean); (__product *= curand_uniform(__state)) > 1;) ++__count;
+  return __count;
+}
+
+__LOCKSTEP_FOR_ANY_STATE unsigned curand_discrete(__State* __state, curandDiscreteDistribution_t __distribution) {
+  return curand_poisson(__state, __distribution->mean);
 }
 
 #endif

@@ -54,6 +54,9 @@
   __LOCKSTEP_BLAS_ANY(X, I, P, Ip, P, T, T)                                                                            \
   __LOCKSTEP_BLAS_PAIRS(X, I, P, , T, dotu, geru)                                                                      \
   X(P##rot, rot, I n, T* x, I incx, T* y, I incy, const T* c, const T* s)                                              \
+  X(P##gemmGroupedBatched, gemm_grouped, const cublasOperation_t transa[], const cublasOperation_t transb[],           \
+    const I m[], const I n[], const I k[], const T alpha[], const T* const A[], const I lda[], const T* const B[],     \
+    const I ldb[], const T beta[], T* const C[], const I ldc[], I groupCount, const I groupSize[])                     \
   X(P##symv, symv, cublasFillMode_t uplo, I n, const T* alpha, const T* A, I lda, const T* x, I incx, const T* beta,   \
     T* y, I incy)
 
@@ -61,6 +64,8 @@
   __LOCKSTEP_BLAS_ANY(X, I, P, Ip, Q, T, R)                                                                            \
   __LOCKSTEP_BLAS_PAIRS(X, I, P, u, T, dotu, geru)                                                                     \
   __LOCKSTEP_BLAS_PAIRS(X, I, P, c, T, dotc, gerc)                                                                     \
+  X(P##gemm3m, gemm, __LOCKSTEP_GEMM_SHAPE(I), const T* alpha, const T* A, I lda, const T* B, I ldb, const T* beta,    \
+    T* C, I ldc)                                                                                                       \
   X(Pr##scal, scal, I n, const R* alpha, T* x, I incx)
 
 #define __LOCKSTEP_BLAS_FUNCTIONS(X, I)                                                                                \
@@ -68,7 +73,20 @@
   __LOCKSTEP_BLAS_REAL(X, I, D, Id, double)                                                                            \
   __LOCKSTEP_BLAS_COMPLEX(X, I, C, Ic, Sc, Cs, cuComplex, float)                                                       \
   __LOCKSTEP_BLAS_COMPLEX(X, I, Z, Iz, Dz, Zd, cuDoubleComplex, double)                                                \
-  X(DotEx, dot_ex, I n, const void* x, cudaDataType xType, I incx, const void* y, cudaDataType yType, I incy,          \
+  X(AxpyEx, axpy_ex, I n, const void* alpha, cudaDataType alphaType, const void* x, cudaDataType xType, I incx,        \
+    void* y, cudaDataType yType, I incy, cudaDataType executionType)                                                   \
+  X(ScalEx, scal_ex, I n, const void* alpha, cudaDataType alphaType, void* x, cudaDataType xType, I incx,              \
+    cudaDataType executionType)                                                                                        \
+  X(Nrm2Ex, nrm2_ex, I n, const void* x, cudaDataType xType, I incx, void* result, cudaDataType resultType,            \
+    cudaDataType executionType)                                                                                        \
+  X(DotcEx, dot_ex<true>, I n, const void* x, cudaDataType xType, I incx, const void* y, cudaDataType yType, I incy,   \
+    void* result, cudaDataType resultType, cudaDataType executionType)                                                 \
+  X(Cgemm3mBatched, gemm_batched, __LOCKSTEP_GEMM_SHAPE(I), const cuComplex* alpha, const cuComplex* const A[], I lda, \
+    const cuComplex* const B[], I ldb, const cuComplex* beta, cuComplex* const C[], I ldc, I batchCount)               \
+  X(Cgemm3mStridedBatched, gemm_strided, __LOCKSTEP_GEMM_SHAPE(I), const cuComplex* alpha, const cuComplex* A, I lda,  \
+    long long strideA, const cuComplex* B, I ldb, long long strideB, const cuComplex* beta, cuComplex* C, I ldc,       \
+    long long strideC, I batchCount)                                                                                   \
+  X(DotEx, dot_ex<false>, I n, const void* x, cudaDataType xType, I incx, const void* y, cudaDataType yType, I incy,   \
     void* result, cudaDataType resultType, cudaDataType executionType)                                                 \
   X(SgemmEx, sgemm_ex, __LOCKSTEP_GEMM_SHAPE(I), const float* alpha, const void* A, cudaDataType Atype, I lda,         \
     const void* B, cudaDataType Btype, I ldb, const float* beta, void* C, cudaDataType Ctype, I ldc)                   \

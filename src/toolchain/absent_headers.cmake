@@ -2,8 +2,8 @@
 # installed in a system folder is never compiled in its place.
 set(absent_headers
     crt/host_config.h crt/host_defines.h cublas.h cudaEGL.h cudaGL.h cuda_egl_interop.h
-    cuda_occupancy.h cudla.h cudnn.h cufftw.h cufile.h cupti.h curand_mtgp32_host.h cusolverDn.h
-    cusolverRf.h cusolverSp.h cusparse.h cusparse_v2.h nccl.h npp.h nppi.h npps.h nvJitLink.h nvfunctional nvjpeg.h nvml.h
+    cuda_occupancy.h cudla.h cudnn.h cufftw.h cufile.h cupti.h curand_mtgp32_host.h
+    cusolverRf.h cusolverSp.h npp.h nppi.h npps.h nvJitLink.h nvfunctional nvjpeg.h nvml.h
     nvtx3/nvtx3.hpp nvvm.h)
 
 # The standard headers that the prelude names, as NVRTC reads it. See include/lockstep/rtc_prelude.h.

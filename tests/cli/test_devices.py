@@ -77,6 +77,16 @@ class Mpi(CommandTest):
         done = self.mpirun(1, LOCKSTEP, "check", "-ccbin", "mpicxx", f"-I{STENCIL.parent}", "early.cu", status=1)
         self.assertIn("race:", done.stderr)
 
+    def test_nccl_between_devices_and_between_ranks(self):
+        self.lockstep("nvcc", "-ccbin", "mpicxx", HERE / "devices" / "collectives.cpp", "-lnccl")
+        self.assertEqual(self.mpirun(2, "./a.out", "mpi").stdout, "done\ndone\n")
+        self.env["LOCKSTEP_DEVICES"] = "3"
+        self.assertEqual(self.execute("./a.out").stdout, "done\n")
+        self.env["LOCKSTEP_DEVICES"] = "2"
+        self.assertEqual(self.lockstep("check", "./a.out").stdout, "done\n")
+        done = self.execute("./a.out", "mismatch", status=7)
+        self.assertRegex(done.stderr, r"rank \d is in ncclAllReduce .* of (16|20) bytes, but rank \d is in")
+
     def test_ranks_share_the_cores(self):
         self.env.pop("LOCKSTEP_THREADS", None)
         self.env["OMPI_COMM_WORLD_LOCAL_SIZE"] = "4096"

@@ -1,6 +1,11 @@
-"""Settings that the libraries take from the environment."""
+"""What the probes cannot show of the libraries: settings, exports, findings, and sizes too large to print."""
 
-from harness import CommandTest
+import re
+
+from harness import HERE, LOCKSTEP, CommandTest
+
+LIBRARIES = LOCKSTEP.parent.parent / "lib" / "lockstep" / "lib64"
+HEADERS = ["cublasLt.h", "cublasXt.h", "cufftXt.h", "curand.h", "cusolverDn.h", "cusparse_v2.h", "nccl.h"]
 
 TF32_PRODUCT = """#include <cublas_v2.h>
 int main() {
@@ -23,3 +28,35 @@ class Libraries(CommandTest):
         self.assertEqual(self.execute("./main").stdout, "0x1p+1")
         self.env["NVIDIA_TF32_OVERRIDE"] = "0"
         self.assertEqual(self.execute("./main").stdout, "0x1.001p+1")
+
+    def test_every_function_that_c_can_name_links(self):
+        includes = "".join(f"#include <{header}>\n" for header in HEADERS)
+        self.write("headers.c", includes)
+        declared = self.lockstep("nvcc", "-E", "headers.c").stdout
+        names = set(re.findall(r"\b((?:cu(?:blas|fft|rand|solver|sparse)|nccl)[A-Z]\w+(?<!_t)) *\((?!\*)", declared))
+        self.assertGreater(len(names), 1500)
+        self.write("main.c", includes + f"void* all[] = {{{', '.join(names)}}};\nint main(void) {{}}")
+        self.lockstep("nvcc", "main.c", "-lcublas", "-lcufft", "-lcurand", "-lcusolver", "-lcusparse", "-lnccl")
+        for soname in "libcusolver.so.12", "libcusparse.so.12", "libnccl.so.2":
+            self.assertTrue((LIBRARIES / soname).exists(), soname)
+
+    def test_transforms_agree_with_the_definition(self):
+        self.lockstep("nvcc", "-O1", HERE / "libraries" / "transforms.cpp", "-lcufft")
+        self.execute("./a.out")
+        self.env["LOCKSTEP_ISA"] = "x86-64"
+        self.execute("./a.out")
+
+    def test_mistakes_with_cusparse_and_cusolver(self):
+        self.lockstep("nvcc", "-g", HERE / "libraries" / "mistakes.cpp", "-lcusparse", "-lcusolver")
+        self.assertEqual(self.lockstep("check", "./a.out").stdout, "-0.25 2.5\n")
+        self.assertIn("index 2 is 2, but they go from 0 to 1", self.execute("./a.out", "index", status=7).stderr)
+        self.assertIn("cusparseCreateBsrsv2Info", self.execute("./a.out", "absent", status=10).stderr)
+        for mistake, finding in [
+            ("unset", r"uninit.*cusparseSpMV"),
+            ("bytes", r"out-of-bounds.*cusolverDnDpotrf"),
+            ("race", r"race.*cusolverDnDpotrs"),
+        ]:
+            with self.subTest(mistake):
+                report = self.lockstep("check", "./a.out", "--", mistake, status=1).stderr
+                self.assertRegex(report, f"(?s){finding}")
+                self.assertIn("mistakes.cpp:", report)

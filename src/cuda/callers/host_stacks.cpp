@@ -25,7 +25,7 @@ struct Frame : LoadedAddress {
   }
   bool is_ours() const {
     return is_in("libcuda") || is_in("libcublas.so") || is_in("libcufft.so") || is_in("libcurand.so") ||
-           abi::is_library_file(file);
+           is_in("libcusolver.so") || is_in("libcusparse.so") || is_in("libnccl.so") || abi::is_library_file(file);
   }
 };
 

@@ -22,7 +22,7 @@ inline cublasComputeType_t in_math_mode(const Handle& handle, cublasComputeType_
 }
 
 inline bool is_legal(cublasGemmAlgo_t algorithm) {
-  return (algorithm >= CUBLAS_GEMM_DEFAULT && algorithm <= CUBLAS_GEMM_ALGO23) ||
+  return (algorithm >= CUBLAS_GEMM_DEFAULT && algorithm <= CUBLAS_GEMM_ALGO23) || algorithm == CUBLAS_GEMM_AUTOTUNE ||
          (algorithm >= CUBLAS_GEMM_DEFAULT_TENSOR_OP && algorithm <= CUBLAS_GEMM_ALGO15_TENSOR_OP);
 }
 
@@ -103,6 +103,18 @@ void gemm_batched(Handle& handle, Operation op_a, Operation op_b, Index m, Index
   constexpr cudaDataType kType = kTypeOf<T>;
   general_product(handle, kTyped, m, n, k, alpha, {a, kType, lda, op_a, 0, true}, {b, kType, ldb, op_b, 0, true}, beta,
                   {c, kType, ldc, CUBLAS_OP_N, 0, true}, batch, __lockstep_compute_type(kType));
+}
+
+/// All but the matrices' addresses are on the host.
+template <class T, class I>
+void gemm_grouped(Handle& handle, const Operation* op_a, const Operation* op_b, const I* m, const I* n, const I* k,
+                  const T* alpha, const T* const* a, const I* lda, const T* const* b, const I* ldb, const T* beta,
+                  T* const* c, const I* ldc, Index groups, const I* sizes) {
+  demand(handle.pointer_mode == CUBLAS_POINTER_MODE_HOST, CUBLAS_STATUS_NOT_SUPPORTED);
+  valid(groups == 0 || (groups > 0 && op_a && op_b && m && n && k && alpha && lda && ldb && beta && ldc && sizes));
+  for (Index at = 0, first = 0; at < groups; first += sizes[at++])
+    gemm_batched(handle, op_a[at], op_b[at], m[at], n[at], k[at], alpha + at, a + first, lda[at], b + first, ldb[at],
+                 beta + at, c + first, ldc[at], sizes[at]);
 }
 
 template <class T>

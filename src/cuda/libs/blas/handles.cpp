@@ -1,4 +1,6 @@
 // cuBLAS's handles, statuses and copies.
+#include <cublasXt.h>
+
 #include "cuda/backend/backend.h"
 #include "cuda/libs/blas/operands.h"
 
@@ -31,28 +33,37 @@ void set(cublasHandle_t handle, unsigned mode) {
   member = static_cast<std::remove_reference_t<decltype(member)>>(mode);
 }
 
+void set_multiprocessors(cublasHandle_t handle, int count) {
+  handle_of(handle);
+  int device = 0, most = 0;
+  cudaGetDevice(&device);
+  cudaDeviceGetAttribute(&most, cudaDevAttrMultiProcessorCount, device);
+  valid(count >= 0 && count <= most);
+  handle->multiprocessors = count;
+}
+
 /// Waits, unless there is a stream.
 template <cudaMemcpyKind kKind>
-constexpr auto kCopyMatrix =
-    [](int rows, int columns, int bytes, const void* from, int from_stride, void* to, int to_stride, auto... stream) {
-      valid(rows >= 0 && columns >= 0 && bytes > 0 && from_stride > 0 && to_stride > 0);
-      if (rows == 0 || columns == 0) return;
-      const size_t element = bytes;
-      const auto copy = [](auto... all) {
-        if constexpr (sizeof...(stream) == 0) {
-          return cudaMemcpy2D(all...);
-        } else {
-          return cudaMemcpy2DAsync(all...);
-        }
-      };
-      demand(copy(abi::visible(to), to_stride * element, abi::visible(from), from_stride * element, rows * element,
-                  columns, kKind, stream...) == cudaSuccess,
-             CUBLAS_STATUS_MAPPING_ERROR);
-    };
+constexpr auto kCopyMatrix = [](Index rows, Index columns, Index bytes, const void* from, Index from_stride, void* to,
+                                Index to_stride, auto... stream) {
+  valid(rows >= 0 && columns >= 0 && bytes > 0 && from_stride > 0 && to_stride > 0);
+  if (rows == 0 || columns == 0) return;
+  const size_t element = bytes;
+  const auto copy = [](auto... all) {
+    if constexpr (sizeof...(stream) == 0) {
+      return cudaMemcpy2D(all...);
+    } else {
+      return cudaMemcpy2DAsync(all...);
+    }
+  };
+  demand(copy(abi::visible(to), to_stride * element, abi::visible(from), from_stride * element, rows * element, columns,
+              kKind, stream...) == cudaSuccess,
+         CUBLAS_STATUS_MAPPING_ERROR);
+};
 
 template <cudaMemcpyKind kKind>
 constexpr auto kCopyVector =
-    [](int count, int bytes, const void* from, int from_step, void* to, int to_step, auto... stream) {
+    [](Index count, Index bytes, const void* from, Index from_step, void* to, Index to_step, auto... stream) {
       valid(bytes > 0 && from_step > 0 && to_step > 0);
       demand(count >= 0, CUBLAS_STATUS_MAPPING_ERROR);
       if (from_step == 1 && to_step == 1 && count > 0)
@@ -93,6 +104,8 @@ const char* cublasGetStatusString(cublasStatus_t status) {
   return "<unknown>";
 }
 
+size_t cublasGetCudartVersion() { return CUDART_VERSION; }
+
 LOCKSTEP_EXPORT(cublasCreate_v2, create)
 LOCKSTEP_EXPORT(cublasDestroy_v2, [](auto handle) { delete &handle_of(handle), wait_for_device(); })
 LOCKSTEP_EXPORT(cublasGetVersion_v2, [](auto, int* version) { pointee(version) = CUBLAS_VERSION; })
@@ -106,11 +119,19 @@ LOCKSTEP_EXPORT(cublasGetMathMode, get<&Handle::math>)
 LOCKSTEP_EXPORT(cublasSetAtomicsMode, set<&Handle::atomics, 1>)
 LOCKSTEP_EXPORT(cublasGetAtomicsMode, get<&Handle::atomics>)
 LOCKSTEP_EXPORT(cublasSetWorkspace_v2, [](auto handle, void*, size_t) { handle_of(handle); })
-LOCKSTEP_EXPORT(cublasSetVector, kCopyVector<cudaMemcpyHostToDevice>)
-LOCKSTEP_EXPORT(cublasGetVector, kCopyVector<cudaMemcpyDeviceToHost>)
-LOCKSTEP_EXPORT(cublasSetMatrix, kCopyMatrix<cudaMemcpyHostToDevice>)
-LOCKSTEP_EXPORT(cublasGetMatrix, kCopyMatrix<cudaMemcpyDeviceToHost>)
-LOCKSTEP_EXPORT(cublasSetVectorAsync, kCopyVector<cudaMemcpyHostToDevice>)
-LOCKSTEP_EXPORT(cublasGetVectorAsync, kCopyVector<cudaMemcpyDeviceToHost>)
-LOCKSTEP_EXPORT(cublasSetMatrixAsync, kCopyMatrix<cudaMemcpyHostToDevice>)
-LOCKSTEP_EXPORT(cublasGetMatrixAsync, kCopyMatrix<cudaMemcpyDeviceToHost>)
+LOCKSTEP_EXPORT(cublasSetSmCountTarget, set_multiprocessors)
+LOCKSTEP_EXPORT(cublasGetSmCountTarget, get<&Handle::multiprocessors>)
+
+#define COPIES(suffix)                                                          \
+  LOCKSTEP_EXPORT(cublasSetVector##suffix, kCopyVector<cudaMemcpyHostToDevice>) \
+  LOCKSTEP_EXPORT(cublasGetVector##suffix, kCopyVector<cudaMemcpyDeviceToHost>) \
+  LOCKSTEP_EXPORT(cublasSetMatrix##suffix, kCopyMatrix<cudaMemcpyHostToDevice>) \
+  LOCKSTEP_EXPORT(cublasGetMatrix##suffix, kCopyMatrix<cudaMemcpyDeviceToHost>)
+
+COPIES()
+COPIES(Async)
+COPIES(_64)
+COPIES(Async_64)
+
+__LOCKSTEP_BLAS_UNSUPPORTED(LOCKSTEP_EXPORT_UNSUPPORTED)
+__LOCKSTEP_XT_UNSUPPORTED(LOCKSTEP_EXPORT_UNSUPPORTED)

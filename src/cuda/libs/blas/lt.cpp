@@ -1,6 +1,8 @@
 // cuBLASLt. A descriptor keeps each attribute in the word of its number.
 #include <cublasLt.h>
 
+#include <atomic>
+
 #include "base/error.h"
 #include "cuda/libs/blas/elements.h"
 #include "cuda/libs/blas/product.h"
@@ -50,12 +52,19 @@ std::string_view sizes_in(const Layout*) { return "4488848"; }
 std::string_view sizes_in(const Description*) { return "444444448088888448888848814"; }
 std::string_view sizes_in(const Preference*) { return "4804044444"; }
 
+// Those that Lockstep lacks come after them.
+size_t last_attribute(const Layout*) { return CUBLASLT_MATRIX_LAYOUT_PLANE_OFFSET; }
+size_t last_attribute(const Description*) { return CUBLASLT_MATMUL_DESC_D_OUT_SCALE_MODE; }
+size_t last_attribute(const Preference*) { return CUBLASLT_MATMUL_PREF_IMPL_MASK; }
+
 size_t size_of(const auto* descriptor, size_t attribute) {
   valid(descriptor && attribute < sizes_in(descriptor).size() && sizes_in(descriptor)[attribute] != '0');
   return sizes_in(descriptor)[attribute] - '0';
 }
 
 constexpr auto kSet = [](auto* descriptor, size_t attribute, const void* value, size_t bytes) {
+  if (descriptor && attribute >= sizes_in(descriptor).size() && attribute <= last_attribute(descriptor))
+    refuse_unsupported("cuBLASLt's attributes for planes, scale modes and implementation masks");
   valid(value && bytes == size_of(descriptor, attribute));
   std::memcpy(&descriptor->data[attribute], value, bytes);
 };
@@ -134,6 +143,12 @@ Epilogue epilogue_of(const Description& description, const Operand& result) {
 Product describe(const Description* description, const void* left, const Layout* a_layout, const void* right,
                  const Layout* b_layout, const Described& c, const Described& d) {
   const auto& attributes = pointee(description).data;
+  for (const size_t attribute :
+       {CUBLASLT_MATMUL_DESC_TRANSC, CUBLASLT_MATMUL_DESC_A_SCALE_POINTER, CUBLASLT_MATMUL_DESC_B_SCALE_POINTER,
+        CUBLASLT_MATMUL_DESC_C_SCALE_POINTER, CUBLASLT_MATMUL_DESC_D_SCALE_POINTER, CUBLASLT_MATMUL_DESC_AMAX_D_POINTER,
+        CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_SCALE_POINTER, CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_AMAX_POINTER}) {
+    if (attributes[attribute] != 0) refuse_unsupported("cuBLASLt's scales, maxima and transposed C");
+  }
   Described a(a_layout, left, attributes[CUBLASLT_MATMUL_DESC_TRANSA]),
       b(b_layout, right, attributes[CUBLASLT_MATMUL_DESC_TRANSB]);
   valid(a.rows == d.rows && b.columns == d.columns && a.columns == b.rows && c.rows == d.rows &&
@@ -229,6 +244,14 @@ void multiply(cublasLtHandle_t handle, const Description* description, const voi
 
 }  // namespace
 
+size_t cublasLtGetVersion() { return CUBLAS_VERSION; }
+
+/// It limits the instructions of NVIDIA's heuristics, and returns the mask that was in force.
+unsigned cublasLtDisableCpuInstructionsSetMask(unsigned mask) {
+  static std::atomic<unsigned> current = 0;
+  return current.exchange(mask);
+}
+
 #define DESCRIPTOR(name, initialize)                 \
   LOCKSTEP_EXPORT(name##Create, kCreate<initialize>) \
   LOCKSTEP_EXPORT(name##Init, initialize)            \
@@ -243,3 +266,5 @@ LOCKSTEP_EXPORT(cublasLtCreate, [](auto handle) { pointee(handle) = new cublasLt
 LOCKSTEP_EXPORT(cublasLtDestroy, [](auto handle) { delete &handle_of(handle), wait_for_device(); })
 LOCKSTEP_EXPORT(cublasLtMatmulAlgoGetHeuristic, choose_algorithm)
 LOCKSTEP_EXPORT(cublasLtMatmul, multiply)
+
+__LOCKSTEP_LT_UNSUPPORTED(LOCKSTEP_EXPORT_UNSUPPORTED)

@@ -20,6 +20,7 @@ std::string routine_name(std::string_view function) {
   const std::string_view routine = function.substr(1);
   if (routine == "trsmBatched") return fmt::format("{}BATCHED TRSM ", function[0]);
   if (routine == "getrfBatched") return fmt::format("{}BATCHED_GETRF ", function[0]);
+  if (routine == "matinvBatched") return fmt::format("{}BATCHED_MATINV ", function[0]);
   if (routine == "getriBatched") return fmt::format("{}BATCHED_GETRI ", function[0]);
   std::string name(function);
   if (!routine.ends_with("Batched"))

@@ -164,13 +164,4 @@ void dot(Handle& handle, Index n, const T* x, Index x_step, const T* y, Index y_
 void dotu(Handle& handle, auto... rest) { dot<false>(handle, rest...); }
 void dotc(Handle& handle, auto... rest) { dot<true>(handle, rest...); }
 
-inline void dot_ex(Handle& handle, Index n, const void* x, cudaDataType type, Index x_step, const void* y,
-                   cudaDataType y_type, Index y_step, void* result, cudaDataType result_type, cudaDataType execution) {
-  demand(y_type == type && result_type == type, CUBLAS_STATUS_NOT_SUPPORTED);
-  with_element(type, [&]<class T>(T) {
-    demand(!std::is_integral_v<T> && execution == (kIsNative<T> ? type : CUDA_R_32F), CUBLAS_STATUS_NOT_SUPPORTED);
-    dotu(handle, n, static_cast<const T*>(x), x_step, static_cast<const T*>(y), y_step, static_cast<T*>(result));
-  });
-}
-
 }  // namespace lockstep::libs::blas

@@ -1,12 +1,13 @@
 // Exports the routines that lockstep/blas_functions.h lists.
 #include <cublasXt.h>
 
+#include "cuda/libs/blas/any_type.h"
 #include "cuda/libs/blas/factors.h"
 #include "cuda/libs/blas/general_products.h"
 #include "cuda/libs/blas/matrices.h"
-#include "cuda/libs/blas/reductions.h"
 
 using namespace lockstep;
+using namespace lockstep::libs;
 using namespace lockstep::libs::blas;
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses)

@@ -1,9 +1,8 @@
-// What the entry points of cuBLAS, cuFFT and cuRAND are made of.
+// What the entry points of cuBLAS and the other libraries are made of.
 #pragma once
 
 #include <cuda_runtime_api.h>
 
-#include <cfenv>
 #include <string_view>
 
 #include "abi/library_call.h"
@@ -26,29 +25,34 @@ struct Library {
 
 /// Marks a status as the library's own, where a Refusal would otherwise hold one of the runtime's.
 inline constexpr int kOwnStatus = 1 << 16;
+/// The same for a status that tells of no mistake, so that a checker does not report it.
+inline constexpr int kAnswer = 1 << 17;
 
 inline void demand(bool condition, int status) { require(condition, kOwnStatus | status); }
 
+/// Names the function and the reason on stderr.
+void complain(std::string_view reason);
+
+inline void demand(bool condition, int status, std::string_view reason) {
+  if (!condition) complain(reason);
+  demand(condition, status);
+}
+
+/// Ends work on a stream as a kernel's bad access would.
+[[noreturn]] void fault(const char* function, std::string_view reason);
+
 inline thread_local const char* current_function = "";
-
-/// Keeps a call apart from the calling thread's state. The program's rounding mode, flushing and traps do not reach it,
-/// and the last error is the library's own, as NVIDIA's each have their own copy of the runtime.
-class Isolation {
- public:
-  Isolation();
-  Isolation(const Isolation&) = delete;
-  ~Isolation();
-
- private:
-  femode_t mode_{};
-  cudaError_t programs_error_;
-};
 
 /// For the calls in which NVIDIA's libraries free device memory, and so wait for every stream.
 cudaError_t wait_for_device();
 
-/// Tells a checker, and returns the library's status.
-int finish_call(int code);
+/// Runs the body of a function of the API, tells a checker if it refuses, and returns the library's status.
+int run_call(const char* name, void (*body)(const void*), const void* context);
+
+/// The status of a function that NVIDIA's library would have run, were that installed.
+int lacks_vendors(const char* name);
+/// The status of a function that Lockstep does not implement.
+int lacks_function(const char* name);
 
 /// Ours if the program runs on the CPU. Otherwise the vendor's, or `missing`.
 const void* choose_function(std::string_view name, const void* ours, const void* missing);
@@ -80,14 +84,11 @@ struct Entry<Status (*)(Parameters...)> {
   template <class Name, class Body>
   static const void* choose(Name, Body) {
     Status (*const ours)(Parameters...) = [](Parameters... arguments) {
-      current_function = Name()();
-      const Isolation isolation;
-      return static_cast<Status>(finish_call(code_of<int>([&] { Body()(lockstep::libs::for_host(arguments)...); })));
+      const auto body = [&] { Body()(lockstep::libs::for_host(arguments)...); };
+      return static_cast<Status>(
+          run_call(Name()(), [](const void* context) { (*static_cast<decltype(&body)>(context))(); }, &body));
     };
-    Status (*const missing)(Parameters...) = [](Parameters...) {
-      current_function = Name()();
-      return static_cast<Status>(finish_call(cudaErrorSharedObjectSymbolNotFound));
-    };
+    int (*const missing)() = [] { return lacks_vendors(Name()()); };
     return choose_function(Name()(), reinterpret_cast<const void*>(ours), reinterpret_cast<const void*>(missing));
   }
 };
@@ -99,3 +100,14 @@ struct Entry<Status (*)(Parameters...)> {
   LOCKSTEP_FORWARD(name, /* NOLINT(bugprone-throwing-static-initialization) */            \
                    lockstep::libs::Entry<decltype(&::name)>::choose([] { return #name; }, \
                                                                     [](auto... all) { (__VA_ARGS__)(all...); }))
+
+/// Defines a function that returns no status, and cannot refuse.
+#define LOCKSTEP_EXPORT_PLAIN(name, ...)                                                              \
+  LOCKSTEP_FORWARD(name, /* NOLINT(bugprone-throwing-static-initialization) */                        \
+                   lockstep::libs::choose_function(#name, reinterpret_cast<const void*>(__VA_ARGS__), \
+                                                   reinterpret_cast<const void*>(__VA_ARGS__)))
+
+/// Defines a function that refuses by name, unless the program runs on a GPU. It is given a row of a header's table.
+#define LOCKSTEP_EXPORT_UNSUPPORTED(name, ...)                                 \
+  static int refuse_##name() { return lockstep::libs::lacks_function(#name); } \
+  LOCKSTEP_EXPORT_PLAIN(name, refuse_##name)

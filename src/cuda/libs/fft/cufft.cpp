@@ -18,13 +18,15 @@ using namespace lockstep::libs::fft;
 
 namespace {
 
-constexpr double kCostPerElement = 200;
+constexpr double kCostPerElement = 16;
 constexpr size_t kMostElements = size_t{1} << 40;
 
 struct Plan {
   cudaStream_t stream = nullptr;
   /// Null until the plan is made.
   std::shared_ptr<const Transform> transform;
+  /// Only the size of its work area is wanted, so it is never made.
+  bool is_estimate = false;
   cufftType type = CUFFT_C2C;
   size_t batch = 0;
   /// Without their data. None where the arrays are packed.
@@ -117,11 +119,13 @@ void make_many(Plan& plan, int rank, const Integer* sizes, const Integer* in_roo
   };
   plan.input = layout(in_room, in_stride, in_distance, takes_reals(type));
   plan.output = layout(out_room, out_stride, out_distance, gives_reals(type));
+  const Shape shape = shape_of(rank, sizes);
+  plan.work_bytes = needs_work_area(shape, type) ? elements * complex_bytes(type) : 0;
+  if (plan.is_estimate) return;
   demand(wait_beside_captures() == cudaSuccess, CUFFT_INTERNAL_ERROR);
-  plan.transform = std::make_shared<Transform>(shape_of(rank, sizes));
+  plan.transform = std::make_shared<Transform>(shape, takes_reals(type) || gives_reals(type), is_double(type), batch);
   plan.type = type;
   plan.batch = batch;
-  plan.work_bytes = needs_work_area(plan.transform->shape, type) ? elements * complex_bytes(type) : 0;
   plan.has_work_area |= plan.allocates;
 }
 
@@ -148,7 +152,7 @@ void make_typed(Plan& plan, int rank, long long* sizes, long long* in_room, long
 template <class Function>
 struct Maker;
 
-/// The two forms of each way to make a plan.
+/// The forms of each way to make a plan, and to ask what one would need.
 template <class... Parameters>
 struct Maker<void (*)(Plan&, Parameters...)> {
   template <auto kMake>
@@ -164,6 +168,19 @@ struct Maker<void (*)(Plan&, Parameters...)> {
     Plan& plan = plans().find(handle);
     kMake(plan, arguments...);
     if (work_bytes) *work_bytes = plan.work_bytes;
+  }
+
+  template <auto kMake>
+  static void estimate(Parameters... arguments, size_t* work_bytes) {
+    Plan plan = {.is_estimate = true};
+    kMake(plan, arguments...);
+    pointee(work_bytes) = plan.work_bytes;
+  }
+
+  template <auto kMake>
+  static void get_size(cufftHandle handle, Parameters... arguments, size_t* work_bytes, cudaDataType = {}) {
+    plans().find(handle);
+    estimate<kMake>(arguments..., work_bytes);
   }
 };
 
@@ -218,6 +235,11 @@ void execute_any(cufftHandle handle, void* in, void* out, int direction) {
   execute(handle, in, out, takes_reals(type) ? CUFFT_FORWARD : gives_reals(type) ? CUFFT_INVERSE : direction);
 }
 
+void get_property(libraryPropertyType property, int* value) {
+  demand(property <= PATCH_LEVEL, CUFFT_INVALID_TYPE);
+  pointee(value) = std::array{CUFFT_VER_MAJOR, CUFFT_VER_MINOR, CUFFT_VER_PATCH}[property];
+}
+
 void destroy(cufftHandle handle) {
   if (plans().remove(handle).transform) wait_beside_captures();
 }
@@ -243,6 +265,12 @@ int Library::status_for(int code) {
 #define MAKER(form, make) [](auto... each) { Maker<decltype(&make)>::form<make>(each...); }
 // NOLINTEND(bugprone-macro-parentheses)
 
+#define PLANS(name, make)                                     \
+  LOCKSTEP_EXPORT(cufftPlan##name, MAKER(new_plan, make))     \
+  LOCKSTEP_EXPORT(cufftMakePlan##name, MAKER(remake, make))   \
+  LOCKSTEP_EXPORT(cufftEstimate##name, MAKER(estimate, make)) \
+  LOCKSTEP_EXPORT(cufftGetSize##name, MAKER(get_size, make))
+
 LOCKSTEP_EXPORT(cufftCreate, [](auto handle) { pointee(handle) = plans().add({}); })
 LOCKSTEP_EXPORT(cufftDestroy, destroy)
 LOCKSTEP_EXPORT(cufftSetStream, [](auto handle, auto stream) { plans().find(handle).stream = stream; })
@@ -250,14 +278,13 @@ LOCKSTEP_EXPORT(cufftGetVersion, [](int* version) { pointee(version) = CUFFT_VER
 LOCKSTEP_EXPORT(cufftGetSize, [](auto handle, size_t* bytes) { pointee(bytes) = made_plan(handle).work_bytes; })
 LOCKSTEP_EXPORT(cufftSetAutoAllocation, [](auto handle, int on) { plans().find(handle).allocates = on != 0; })
 LOCKSTEP_EXPORT(cufftSetWorkArea, [](auto handle, void* area) { plans().find(handle).has_work_area = area != nullptr; })
-LOCKSTEP_EXPORT(cufftPlan1d, MAKER(new_plan, make_1d))
-LOCKSTEP_EXPORT(cufftPlan2d, MAKER(new_plan, make_2d))
-LOCKSTEP_EXPORT(cufftPlan3d, MAKER(new_plan, make_3d))
-LOCKSTEP_EXPORT(cufftPlanMany, MAKER(new_plan, make_many<int>))
-LOCKSTEP_EXPORT(cufftMakePlan1d, MAKER(remake, make_1d))
-LOCKSTEP_EXPORT(cufftMakePlan2d, MAKER(remake, make_2d))
-LOCKSTEP_EXPORT(cufftMakePlan3d, MAKER(remake, make_3d))
-LOCKSTEP_EXPORT(cufftMakePlanMany, MAKER(remake, make_many<int>))
+LOCKSTEP_EXPORT(cufftGetProperty, get_property)
+PLANS(1d, make_1d)
+PLANS(2d, make_2d)
+PLANS(3d, make_3d)
+PLANS(Many, make_many<int>)
+LOCKSTEP_EXPORT(cufftGetSizeMany64, MAKER(get_size, make_many<long long>))
+LOCKSTEP_EXPORT(cufftXtGetSizeMany, MAKER(get_size, make_typed))
 LOCKSTEP_EXPORT(cufftMakePlanMany64, MAKER(remake, make_many<long long>))
 LOCKSTEP_EXPORT(cufftXtMakePlanMany, MAKER(remake, make_typed))
 LOCKSTEP_EXPORT(cufftExecC2C, execute)
@@ -267,3 +294,6 @@ LOCKSTEP_EXPORT(cufftExecZ2Z, execute)
 LOCKSTEP_EXPORT(cufftExecD2Z, execute_real<CUFFT_FORWARD>)
 LOCKSTEP_EXPORT(cufftExecZ2D, execute_real<CUFFT_INVERSE>)
 LOCKSTEP_EXPORT(cufftXtExec, execute_any)
+
+__LOCKSTEP_CUFFT_UNSUPPORTED(LOCKSTEP_EXPORT_UNSUPPORTED)
+__LOCKSTEP_CUFFT_XT_UNSUPPORTED(LOCKSTEP_EXPORT_UNSUPPORTED)

@@ -1,4 +1,4 @@
-// Transforms arrays of one to three dimensions with KISS FFT, in double precision whatever their own.
+// Transforms arrays of one to three dimensions one axis after another.
 #pragma once
 
 #include <array>
@@ -23,11 +23,11 @@ struct Array {
 /// What is left of a number without its prime factors up to the largest.
 size_t without_factors(size_t number, size_t largest);
 
-class LineTransform;
+class Axis;
 
 class Transform {
  public:
-  explicit Transform(const Shape& shape);
+  Transform(const Shape& shape, bool is_real, bool is_double, size_t batch);
 
   /// A real array's spectrum has only the first half of its last dimension.
   void run(LibraryDevice& device, const Array& input, const Array& output, size_t batch, bool is_inverse) const;
@@ -40,7 +40,8 @@ class Transform {
   const Shape shape;
 
  private:
-  std::array<std::shared_ptr<const LineTransform>, 3> lines_;
+  /// The first two are null where their length is 1.
+  std::array<std::shared_ptr<const Axis>, 3> axes_;
 };
 
 }  // namespace lockstep::libs::fft

@@ -12,9 +12,12 @@
 #include "abi/rounding.h"
 #include "cuda/backend/backend.h"
 #include "cuda/libs/common/library.h"
+#include "cuda/libs/rand/poisson.h"
+#include "cuda/libs/rand/sobol.h"
 
 using namespace lockstep;
 using namespace lockstep::libs;
+using namespace lockstep::libs::random_numbers;
 
 namespace {
 
@@ -25,16 +28,18 @@ struct Sequences {
   std::vector<curandStateMRG32k3a> mrg;
 };
 
-enum class Engine { Xorwow, Philox, Mrg };
+enum class Engine { Xorwow, Philox, Mrg, Sobol32, Sobol64 };
 
 }  // namespace
 
 struct curandGenerator_st {
   bool is_philox() const { return engine == Engine::Philox; }
+  bool is_quasi() const { return engine >= Engine::Sobol32; }
 
   Engine engine;
   bool is_on_host;
   unsigned long long seed = 0;
+  unsigned dimensions = 1;
   curandOrdering_t ordering = CURAND_ORDERING_PSEUDO_DEFAULT;
   /// The next turn, and how many of its values have been dealt.
   uint64_t turn = 0, dealt = 0;
@@ -125,6 +130,38 @@ void deal(const ForEach& for_each, std::vector<State>& states, const Generator& 
   });
 }
 
+void run(const Generator& generator, const Region& output, size_t count,
+         const std::function<void(const ForEach&)>& fill) {
+  if (generator.is_on_host) return fill(in_order);
+  submit(generator.stream, count * kCostPerValue, [=](LibraryDevice& device) {
+    device.write(output);
+    fill(on_threads(device));
+  });
+}
+
+/// All the points' first coordinates come first, then their second ones, and so on.
+template <class T, class Distribution>
+void generate_points(Generator& generator, T* data, size_t count, Distribution distribution) {
+  constexpr size_t kPointsPerTask = 1 << 14;
+  demand(count % generator.dimensions == 0, CURAND_STATUS_LENGTH_NOT_MULTIPLE);
+  allocate(generator);
+  const size_t points = count / generator.dimensions, tasks = abi::divide_up(points, kPointsPerTask);
+  run(generator, {data, count * sizeof(T)}, count, [=](const ForEach& for_each) {
+    T* const output = generator.is_on_host ? abi::visible(data) : data;
+    for_each(tasks * generator.dimensions, [&](size_t task) {
+      const size_t dimension = task / tasks, first = task % tasks * kPointsPerTask;
+      const auto fill = [&](auto state, auto* directions) {
+        curand_init(directions[dimension], generator.offset + first, &state);
+        for (T& value : std::span(output + dimension * points + first, std::min(kPointsPerTask, points - first)))
+          value = distribution(state);
+      };
+      generator.engine == Engine::Sobol32 ? fill(curandStateSobol32(), narrow_directions())
+                                          : fill(curandStateSobol64(), wide_directions());
+    });
+  });
+  generator.offset += points;
+}
+
 template <size_t kValues, class T, class Distribution>
 void generate(curandGenerator_t handle, T* data, size_t count, Distribution distribution) {
   const Generator generator = generator_of(handle);
@@ -145,14 +182,7 @@ void generate(curandGenerator_t handle, T* data, size_t count, Distribution dist
       deal<kValues>(for_each, xorwow, generator, output, distribution);
     }
   };
-  if (generator.is_on_host) {
-    fill(in_order);
-  } else {
-    submit(generator.stream, count * kCostPerValue, [=](LibraryDevice& device) {
-      device.write({data, count * sizeof(T)});
-      fill(on_threads(device));
-    });
-  }
+  run(generator, {data, count * sizeof(T)}, count, fill);
   const uint64_t turns = (generator.dealt + count) / per_turn;
   handle->turn += turns;
   handle->offset += turns;
@@ -160,11 +190,31 @@ void generate(curandGenerator_t handle, T* data, size_t count, Distribution dist
 }
 
 void generate_words(curandGenerator_t handle, unsigned* output, size_t count) {
+  demand(generator_of(handle).engine != Engine::Sobol64, CURAND_STATUS_TYPE_ERROR);
+  if (handle->is_quasi()) return generate_points(*handle, output, count, [](auto& state) { return curand(&state); });
   generate<1>(handle, output, count, [](auto& state) { return std::array{curand(&state)}; });
+}
+
+void generate_long_words(curandGenerator_t handle, unsigned long long* output, size_t count) {
+  demand(generator_of(handle).engine == Engine::Sobol64, CURAND_STATUS_TYPE_ERROR);
+  generate_points(*handle, output, count, [](auto& state) { return curand(&state); });
+}
+
+void generate_poisson(curandGenerator_t handle, unsigned* output, size_t count, double mean) {
+  generator_of(handle);
+  const auto table = std::make_shared<const PoissonTable>(mean);
+  const auto draw = [table](auto& state) { return table->quantile(__lockstep_quasi_double(curand(&state), 0.5)); };
+  if (handle->is_quasi()) return generate_points(*handle, output, count, draw);
+  generate<1>(handle, output, count, [draw](auto& state) { return std::array{draw(state)}; });
 }
 
 template <class T>
 void generate_uniform(curandGenerator_t handle, T* output, size_t count) {
+  if (generator_of(handle).is_quasi()) {
+    return generate_points(*handle, output, count, [](auto& state) {
+      return std::is_same_v<T, float> ? curand_uniform(&state) : curand_uniform_double(&state);
+    });
+  }
   generate<1>(handle, output, count, []<class State>(State& state) {
     if constexpr (std::is_same_v<T, float>) {
       return std::array{curand_uniform(&state)};
@@ -183,25 +233,40 @@ double2 normal_pair(auto& state, double /*kind*/) { return curand_normal2_double
 
 template <class T, bool kIsLogarithm>
 void generate_normal(curandGenerator_t handle, T* output, size_t count, T mean, T deviation) {
+  const auto finish = [=](T value) {
+    value = std::fma(deviation, value, mean);
+    return kIsLogarithm ? std::exp(value) : value;
+  };
+  if (generator_of(handle).is_quasi()) {
+    return generate_points(*handle, output, count, [=](auto& state) {
+      return finish(std::is_same_v<T, float> ? curand_normal(&state) : curand_normal_double(&state));
+    });
+  }
   generate<2>(handle, output, count, [=](auto& state) {
-    const auto finish = [&](T value) {
-      value = std::fma(deviation, value, mean);
-      return kIsLogarithm ? std::exp(value) : value;
-    };
     const auto [x, y] = normal_pair(state, mean);
     return std::array{finish(x), finish(y)};
   });
 }
 
+Engine engine_of(curandRngType_t type) {
+  switch (type) {
+    case CURAND_RNG_PSEUDO_DEFAULT:
+    case CURAND_RNG_PSEUDO_XORWOW: return Engine::Xorwow;
+    case CURAND_RNG_PSEUDO_PHILOX4_32_10: return Engine::Philox;
+    case CURAND_RNG_PSEUDO_MRG32K3A: return Engine::Mrg;
+    case CURAND_RNG_QUASI_DEFAULT:
+    case CURAND_RNG_QUASI_SOBOL32: return Engine::Sobol32;
+    case CURAND_RNG_QUASI_SOBOL64: return Engine::Sobol64;
+    default:
+      demand(type >= CURAND_RNG_PSEUDO_MRG32K3A && type <= CURAND_RNG_QUASI_SCRAMBLED_SOBOL64,
+             CURAND_STATUS_TYPE_ERROR);
+      refuse_unsupported("cuRAND's Mersenne Twisters and scrambled Sobol generators");
+  }
+}
+
 template <bool kIsOnHost>
 void create(curandGenerator_t* handle, curandRngType_t type) {
-  const Engine engine = type == CURAND_RNG_PSEUDO_PHILOX4_32_10 ? Engine::Philox
-                        : type == CURAND_RNG_PSEUDO_MRG32K3A    ? Engine::Mrg
-                                                                : Engine::Xorwow;
-  if (engine == Engine::Xorwow && type != CURAND_RNG_PSEUDO_DEFAULT && type != CURAND_RNG_PSEUDO_XORWOW) {
-    demand(type >= CURAND_RNG_PSEUDO_MRG32K3A && type <= CURAND_RNG_QUASI_SCRAMBLED_SOBOL64, CURAND_STATUS_TYPE_ERROR);
-    refuse_unsupported("cuRAND's generators other than XORWOW, Philox and MRG32k3a");
-  }
+  const Engine engine = engine_of(type);
   demand(handle != nullptr, CURAND_STATUS_NOT_INITIALIZED);
   *handle = new Generator{engine, kIsOnHost};
 }
@@ -212,6 +277,7 @@ void destroy(curandGenerator_t handle) {
 }
 
 void set_seed(curandGenerator_t handle, uint64_t seed) {
+  demand(!generator_of(handle).is_quasi(), CURAND_STATUS_TYPE_ERROR);
   if (std::exchange(generator_of(handle).seed, seed) != seed) restart(*handle);
 }
 
@@ -223,12 +289,24 @@ void set_offset(curandGenerator_t handle, uint64_t offset) {
 
 void set_ordering(curandGenerator_t handle, curandOrdering_t ordering) {
   Generator& generator = generator_of(handle);
+  if (generator.is_quasi()) return demand(ordering == CURAND_ORDERING_QUASI_DEFAULT, CURAND_STATUS_OUT_OF_RANGE);
   demand(ordering >= CURAND_ORDERING_PSEUDO_BEST && ordering <= CURAND_ORDERING_PSEUDO_DYNAMIC &&
              !(ordering == CURAND_ORDERING_PSEUDO_DYNAMIC && generator.is_on_host) &&
              !(ordering == CURAND_ORDERING_PSEUDO_SEEDED && generator.engine != Engine::Xorwow),
          CURAND_STATUS_OUT_OF_RANGE);
   if (ordering == CURAND_ORDERING_PSEUDO_SEEDED) refuse_unsupported("CURAND_ORDERING_PSEUDO_SEEDED");
   if (std::exchange(generator.ordering, ordering) != ordering) restart(generator);
+}
+
+void set_dimensions(curandGenerator_t handle, unsigned dimensions) {
+  demand(generator_of(handle).is_quasi(), CURAND_STATUS_TYPE_ERROR);
+  check_dimensions(dimensions);
+  handle->dimensions = dimensions;
+}
+
+void get_property(libraryPropertyType property, int* value) {
+  demand(property <= PATCH_LEVEL, CURAND_STATUS_OUT_OF_RANGE);
+  pointee(value) = std::array{CURAND_VER_MAJOR, CURAND_VER_MINOR, CURAND_VER_PATCH}[property];
 }
 
 }  // namespace
@@ -258,7 +336,8 @@ LOCKSTEP_EXPORT(curandSetStream, [](auto handle, auto stream) { generator_of(han
 LOCKSTEP_EXPORT(curandSetPseudoRandomGeneratorSeed, set_seed)
 LOCKSTEP_EXPORT(curandSetGeneratorOffset, set_offset)
 LOCKSTEP_EXPORT(curandSetGeneratorOrdering, set_ordering)
-LOCKSTEP_EXPORT(curandSetQuasiRandomGeneratorDimensions, [](auto, auto) { demand(false, CURAND_STATUS_TYPE_ERROR); })
+LOCKSTEP_EXPORT(curandSetQuasiRandomGeneratorDimensions, set_dimensions)
+LOCKSTEP_EXPORT(curandGetProperty, get_property)
 LOCKSTEP_EXPORT(curandGenerateSeeds, [](auto handle) { allocate(generator_of(handle)), restart(*handle); })
 LOCKSTEP_EXPORT(curandGenerate, generate_words)
 LOCKSTEP_EXPORT(curandGenerateUniform, generate_uniform<float>)
@@ -267,3 +346,7 @@ LOCKSTEP_EXPORT(curandGenerateNormal, generate_normal<float, false>)
 LOCKSTEP_EXPORT(curandGenerateNormalDouble, generate_normal<double, false>)
 LOCKSTEP_EXPORT(curandGenerateLogNormal, generate_normal<float, true>)
 LOCKSTEP_EXPORT(curandGenerateLogNormalDouble, generate_normal<double, true>)
+LOCKSTEP_EXPORT(curandGenerateLongLong, generate_long_words)
+LOCKSTEP_EXPORT(curandGeneratePoisson, generate_poisson)
+
+__LOCKSTEP_CURAND_UNSUPPORTED(LOCKSTEP_EXPORT_UNSUPPORTED)

@@ -9,7 +9,8 @@ namespace lockstep::compare {
 
 bool is_in_vendor_library(const void* code) {
   const std::string file = std::filesystem::path(find_loaded(code).file).filename();
-  return std::ranges::any_of(std::array{"libcublas.so", "libcublasLt.so", "libcufft.so", "libcurand.so"},
+  return std::ranges::any_of(std::array{"libcublas.so", "libcublasLt.so", "libcufft.so", "libcurand.so",
+                                        "libcusolver.so", "libcusparse.so", "libnccl.so"},
                              [&](const char* library) { return file.starts_with(library); });
 }
 
