@@ -135,7 +135,8 @@ class Linearizer {
     const bool merges = divergence_.merges(from, to);
     const LoopInfo& loops = divergence_.order().loops();
     if (to->getSinglePredecessor() && loops.getLoopFor(from) == loops.getLoopFor(to) && !merges) turn.sole_mask = lanes;
-    builder_.CreateStore(merges ? builder_.CreateOr(load(turn.mask), lanes) : lanes, turn.mask);
+    Value* earlier = merges ? load(turn.mask) : nullptr;
+    builder_.CreateStore(merges ? builder_.CreateOr(earlier, lanes) : lanes, turn.mask);
     const auto assign = [&](Value* mask) {
       for (PHINode& phi : to->phis()) {
         Value* value = values_.as_stored_by(phi.getIncomingValueForBlock(from), &phi);
@@ -145,7 +146,8 @@ class Linearizer {
     const auto assign_all = [&] { assign(builder_.all_lanes()); };
     if (!merges || to->phis().empty()) return assign_all();
     if (builder_.unit().mask_registers) return assign(lanes);
-    builder_.branch(builder_.is_full(lanes), GangBuilder::Odds::Even, assign_all, [&] { assign(lanes); });
+    // The first lanes to come have no others' values to keep.
+    builder_.branch(builder_.CreateIsNull(earlier), GangBuilder::Odds::Even, assign_all, [&] { assign(lanes); });
   }
 
   void follow(BasicBlock* from, BasicBlock* to) {
