@@ -101,3 +101,29 @@ define void @read_between(ptr addrspace(1) %data, ptr addrspace(1) %other) {
   store i64 2, ptr addrspace(1) %q
   ret void
 }
+
+; CHECK-LABEL: kernel whole_pixel:
+; CHECK: store <3 x i8>
+define void @whole_pixel(ptr addrspace(1) %data) {
+  %t = call i32 @lockstep.thread_index(i32 0)
+  %red = getelementptr [3 x i8], ptr addrspace(1) %data, i32 %t
+  %green = getelementptr i8, ptr addrspace(1) %red, i32 1
+  %blue = getelementptr i8, ptr addrspace(1) %red, i32 2
+  store i8 1, ptr addrspace(1) %red
+  store i8 2, ptr addrspace(1) %green
+  store i8 3, ptr addrspace(1) %blue
+  ret void
+}
+
+; CHECK-LABEL: kernel pixel_without_alpha:
+; CHECK-NOT: store <3 x i8>
+define void @pixel_without_alpha(ptr addrspace(1) %data) {
+  %t = call i32 @lockstep.thread_index(i32 0)
+  %red = getelementptr [4 x i8], ptr addrspace(1) %data, i32 %t
+  %green = getelementptr i8, ptr addrspace(1) %red, i32 1
+  %blue = getelementptr i8, ptr addrspace(1) %red, i32 2
+  store i8 1, ptr addrspace(1) %red
+  store i8 2, ptr addrspace(1) %green
+  store i8 3, ptr addrspace(1) %blue
+  ret void
+}

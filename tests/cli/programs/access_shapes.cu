@@ -482,7 +482,31 @@ void test_tallies() {
   EXPECT(out.agrees());
 }
 
+template <class T, int kChannels>
+__host__ __device__ void paint(int x, int y, int width, T* image) {
+  if (x >= width) return;
+  T* pixel = image + static_cast<long>(y * width + x) * kChannels;
+  for (int channel = kChannels - 1; channel >= 0; --channel) pixel[channel] = x * (channel + 1) + y;
+}
+
+template <class T, int kChannels>
+__global__ void paint_kernel(int width, T* image) {
+  paint<T, kChannels>(rank(), threadIdx.y, width, image);
+}
+
+template <class T, int kChannels>
+void test_pixels(int block_width) {
+  constexpr int kWidth = 101, kHeight = 8;
+  Buffer image(noise<T>(kWidth * kHeight * kChannels + 9, 9));
+  paint_kernel<T, kChannels><<<kWidth / block_width + 1, dim3(block_width, kHeight)>>>(kWidth, image.device);
+  for (int i = 0; i < kWidth * kHeight; ++i) paint<T, kChannels>(i % kWidth, i / kWidth, kWidth, image.host.data());
+  EXPECT(image.agrees());
+}
+
 int main() {
+  test_pixels<unsigned char, 3>(32);
+  test_pixels<float, 3>(16);
+  test_pixels<short, 8>(32);
   test_tallies();
   for (bool lower : {false, true}) test_cross_products<int>(53, 37, lower);
   test_cross_products<double>(64, 50, false);

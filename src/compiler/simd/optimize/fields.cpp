@@ -36,6 +36,14 @@ struct Quad {
   SmallVector<Field, 4> fields;
 };
 
+/// Each group is a run of lanes, that far apart.
+bool steps_by(const Layout& layout, int64_t bytes) {
+  return all_of(seq<unsigned>(1, layout.leaders.size()), [&](unsigned lane) {
+    return layout.leaders[lane] == lane || (layout.leaders[lane] == layout.leaders[lane - 1] &&
+                                            layout.offsets[lane] == layout.offsets[lane - 1] + bytes);
+  });
+}
+
 class Planner {
  public:
   Planner(const Divergence& divergence, const Options& options)
@@ -63,7 +71,7 @@ class Planner {
     const bool reads = is_plain && isa<LoadInst>(instruction);
     close(reads ? stores_ : loads_);
     const uint64_t bytes = is_plain ? access->type->getPrimitiveSizeInBits() / 8 : 0;
-    if ((bytes != 4 && bytes != 8) || !global_access(instruction) ||
+    if (bytes < (reads ? 4 : 1) || access->type->isVectorTy() || bytes > 8 || !global_access(instruction) ||
         (reads && row_walk_of(cast<LoadInst>(instruction)))) {
       return close(stores_);
     }
@@ -85,7 +93,13 @@ class Planner {
   void close(Open& open) {
     for (const auto& [key, accesses] : open) {
       const auto [base, space, bytes] = key;
-      if (accesses.size() < 2 || !lies_far_apart(base)) continue;
+      if (accesses.size() < 2) continue;
+      if (&open == &stores_ && fill_array(base, bytes, accesses)) {
+        Quad& whole = quads_.emplace_back(Quad{base, bytes, {}});
+        for (auto [offset, store] : accesses) whole.fields.push_back({store, offset});
+        continue;
+      }
+      if (bytes < 4 || !lies_far_apart(base)) continue;
       for (auto first = accesses.begin(); first != accesses.end();) {
         Quad quad = {base, bytes, {}};
         auto next = first;
@@ -100,6 +114,14 @@ class Planner {
       }
     }
     open.clear();
+  }
+
+  /// The stores are to every field of a small struct, and neighbouring lanes have neighbouring structs.
+  bool fill_array(Value* base, int64_t bytes, const std::map<int64_t, Instruction*>& stores) {
+    const int64_t size = bytes * std::ssize(stores);
+    const auto layout = layouts_.of(base);
+    return size <= kQuadBytes && stores.rbegin()->first - stores.begin()->first == size - bytes && layout &&
+           layout->groups().size() <= divergence_.width() / 4 && steps_by(*layout, size);
   }
 
   bool lies_far_apart(Value* base) {
@@ -159,7 +181,8 @@ void merge(const Quad& quad, SmallVectorImpl<WeakTrackingVH>& unused) {
   IRBuilder<> builder(place);
   const int64_t start = quad.fields.front().offset;
   const auto index = [&](const Field& field) { return builder.getInt32((field.offset - start) / quad.field_bytes); };
-  auto* type = FixedVectorType::get(builder.getIntNTy(quad.field_bytes * 8), kQuadBytes / quad.field_bytes);
+  auto* type = FixedVectorType::get(builder.getIntNTy(quad.field_bytes * 8),
+                                    reads ? kQuadBytes / quad.field_bytes : quad.fields.size());
   Value* address = start ? builder.CreateAdd(quad.base, builder.getInt64(start)) : &*quad.base;
   Value* pointer = builder.Insert(new IntToPtrInst(address, getLoadStorePointerOperand(place)->getType()));
   if (reads) {

@@ -132,6 +132,19 @@ Values load_fields(Widener& widener, LoadInst& load) {
   return builder.choose_all(address.seldom_steps_by(indexed, 0), Even, same, each);
 }
 
+/// For small structs, which merge_fields has shown to follow one another within each group of lanes.
+void store_interleaved(GangBuilder& builder, Address& address, const Values& fields) {
+  Value* all = concatenateVectors(builder, fields);
+  const unsigned count = fields.size();
+  const auto groups = address.layout()->groups();
+  for (const Layout::Group& group : reverse(groups)) {
+    const auto source = [&](unsigned i) {
+      return static_cast<int>(i % count * builder.width() + group.lowest + i / count);
+    };
+    address.store(builder.pick(all, popcount(group.lanes) * count, source), address.lane_pointer(group.lowest));
+  }
+}
+
 }  // namespace
 
 void widen_quad_load(Widener& widener, LoadInst& load) {
@@ -145,10 +158,15 @@ void widen_quad_store(Widener& widener, StoreInst& store) {
   Address address(widener, store);
   if (!address.layout()) address.note("scatter");
   const unsigned count = fields_of(store.getValueOperand());
+  const bool is_quad = count <= 4 && store.getValueOperand()->getType()->getPrimitiveSizeInBits() == 8 * kQuadBytes;
   const auto field = [&](unsigned index) { return findScalarElement(store.getValueOperand(), index); };
   const auto whole = [&](function_ref<Value*(unsigned)> pointer) {
     Values fields;
     for (unsigned index = 0; index < count; ++index) fields.push_back(widener.values.vector(field(index)));
+    if (!is_quad) {
+      store_interleaved(builder, address, fields);
+      return Values();
+    }
     const Values rows = transpose(builder, fields);
     for (unsigned lane : reverse(seq(builder.width()))) {
       const auto within_row = [&](unsigned i) { return static_cast<int>(lane - lane % count + i); };
@@ -168,7 +186,11 @@ void widen_quad_store(Widener& widener, StoreInst& store) {
     address.for_each(store_row, GangBuilder::Order::Descending);
     return Values();
   };
-  with_all_pointers(widener, address, /*loads=*/false, whole, partial);
+  if (is_quad || address.layout()) {
+    with_all_pointers(widener, address, /*loads=*/false, whole, partial);
+  } else {
+    partial();
+  }
 }
 
 }  // namespace lockstep::simd
