@@ -90,6 +90,22 @@ void keep_counters_narrow(Function& entry) {
   }
 }
 
+/// A flushing CPU reads a subnormal operand as zero. Were the sum or product then dropped, its own result is flushed.
+void drop_needless_flushes(Function& entry) {
+  using namespace PatternMatch;
+  const auto flushes = [](User* user) {
+    return match(user, m_CombineOr(m_CombineOr(m_FAdd(m_Value(), m_Value()), m_FSub(m_Value(), m_Value())),
+                                   m_CombineOr(m_FMul(m_Value(), m_Value()), m_Intrinsic<Intrinsic::fma>())));
+  };
+  for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
+    Value* result = nullptr;
+    if (!match(&instruction, m_FCanonicalize(m_Value(result))) || !isa<BinaryOperator>(result)) continue;
+    if (!all_of(instruction.users(), flushes)) continue;
+    instruction.replaceAllUsesWith(result);
+    instruction.eraseFromParent();
+  }
+}
+
 /// LLVM's schedulers take time that grows with the cube of a block's stores. A fence, which costs no instruction,
 /// spares them comparing those on its two sides.
 void fence_long_blocks(Function& entry) {
@@ -189,6 +205,7 @@ void CodeGenerator::optimize(Module& module, uint32_t argument_bytes) const {
   flatten(module);
   run_passes_keeping_lines(entry, machine_.get());
   keep_counters_narrow(entry);
+  if (flushes_) drop_needless_flushes(entry);
   fence_long_blocks(entry);
   pin_arithmetic(entry);
   keep_chosen_nans(entry);

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "compiler/lift/builder.h"
 #include "compiler/lift/float_math.h"
 #include "compiler/lift/function_lifter.h"
 #include "compiler/lift/kernel_lifter.h"
@@ -39,11 +40,15 @@ void map_scalable(Step& step, size_t sources, const std::function<Value(const Va
 
 bool cpu_flushes(const Step& step) { return step.function().kernel().cpu_flushes(); }
 
-/// LLVM may drop a sum with 0 or a product with 1, so their results are flushed by hand all the same.
+/// LLVM may drop a sum with 0 or a product with 1, so the CPU is asked to flush their results all the same.
 void map_on_flushing_cpu(Step& step, size_t sources, const RealOperation& operation) {
   step.map_elements(sources, [&](const Values& in) {
     const Value result = finish(step, operation(in));
-    return sources == 2 ? flush_subnormal(result) : result;
+    if (sources != 2) return result;
+    Builder& builder = result.builder();
+    Value flushed(builder, builder.CreateUnaryIntrinsic(llvm::Intrinsic::canonicalize, result.ir()), result.type());
+    flushed.mark_flushed();
+    return flushed;
   });
 }
 
