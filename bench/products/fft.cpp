@@ -71,7 +71,7 @@ static bool compare(Case test) {
 
 int main(int, char** arguments) {
   const int threads = atoi(arguments[1]);
-  const double seconds_to_plan = 1.5;
+  const double seconds_to_plan = 10;
   fftw_init_threads(), fftw_plan_with_nthreads(threads), fftw_set_timelimit(seconds_to_plan);
   fftwf_init_threads(), fftwf_plan_with_nthreads(threads), fftwf_set_timelimit(seconds_to_plan);
   const Case cases[] = {

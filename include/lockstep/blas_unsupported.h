@@ -48,12 +48,19 @@
     const I*, const void*, void* const*, cudaDataType, const I*, I, const I*, cublasComputeType_t)                     \
   __LOCKSTEP_BLAS_UNSUPPORTED_HALVES(X, I, W)
 
+#define __LOCKSTEP_BLAS_SETTING(X, name, T) X(cublasSet##name, cublasHandle_t, T) X(cublasGet##name, cublasHandle_t,   \
+    T*)
+
 #define __LOCKSTEP_BLAS_UNSUPPORTED(X)                                                                                 \
   X(cublasLoggerConfigure, int, int, int, const char*)                                                                 \
   X(cublasSetLoggerCallback, cublasLogCallback)                                                                        \
   X(cublasGetLoggerCallback, cublasLogCallback*)                                                                       \
-  X(cublasSetEmulationStrategy, cublasHandle_t, cublasEmulationStrategy_t)                                             \
-  X(cublasGetEmulationStrategy, cublasHandle_t, cublasEmulationStrategy_t*)                                            \
+  __LOCKSTEP_BLAS_SETTING(X, EmulationStrategy, cublasEmulationStrategy_t)                                             \
+  __LOCKSTEP_BLAS_SETTING(X, EmulationSpecialValuesSupport, cudaEmulationSpecialValuesSupport)                         \
+  __LOCKSTEP_BLAS_SETTING(X, FixedPointEmulationMantissaControl, cudaEmulationMantissaControl)                         \
+  __LOCKSTEP_BLAS_SETTING(X, FixedPointEmulationMaxMantissaBitCount, int)                                              \
+  __LOCKSTEP_BLAS_SETTING(X, FixedPointEmulationMantissaBitOffset, int)                                                \
+  __LOCKSTEP_BLAS_SETTING(X, FixedPointEmulationMantissaBitCountPointer, int*)                                         \
   X(cublasRotgEx, cublasHandle_t, void*, void*, cudaDataType, void*, void*, cudaDataType, cudaDataType)                \
   X(cublasRotmgEx, cublasHandle_t, void*, cudaDataType, void*, cudaDataType, void*, cudaDataType, const void*,         \
     cudaDataType, void*, cudaDataType, cudaDataType)                                                                   \

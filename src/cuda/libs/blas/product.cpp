@@ -357,6 +357,8 @@ cudaDataType scale_type_for(cublasComputeType_t compute, cudaDataType a, cudaDat
     case CUBLAS_COMPUTE_32I_PEDANTIC: return allow(a == CUDA_R_8I && c == CUDA_R_32I, c);
     case CUBLAS_COMPUTE_64F:
     case CUBLAS_COMPUTE_64F_PEDANTIC: return allow((a == CUDA_R_64F || a == CUDA_C_64F) && c == a, a);
+    case CUBLAS_COMPUTE_32F_EMULATED_16BFX9:
+    case CUBLAS_COMPUTE_64F_EMULATED_FIXEDPOINT: refuse_unsupported("cuBLAS's emulated compute types");
     default:
       demand(compute >= CUBLAS_COMPUTE_32F && compute <= CUBLAS_COMPUTE_32F_FAST_TF32, CUBLAS_STATUS_NOT_SUPPORTED);
   }

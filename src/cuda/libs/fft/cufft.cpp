@@ -18,7 +18,6 @@ using namespace lockstep::libs::fft;
 
 namespace {
 
-constexpr double kCostPerElement = 16;
 constexpr size_t kMostElements = size_t{1} << 40;
 
 struct Plan {
@@ -217,7 +216,9 @@ void execute(cufftHandle handle, void* in, void* out, int direction) {
   const auto run = [=](LibraryDevice& device) {
     plan.transform->run(device, input, output, plan.batch, direction == CUFFT_INVERSE);
   };
-  const double cost = kCostPerElement * plan.batch * shape[0] * shape[1] * shape[2];
+  // The usual count of operations.
+  const size_t length = shape[0] * shape[1] * shape[2];
+  const double cost = 5.0 * plan.batch * length * std::bit_width(length);
   if (!plan.transform->overwrites(input, output)) return submit(plan.stream, cost, run);
   abi::LibraryCall call = {current_function, cost, run};
   const Region first_row = {in, (input.stride == 1 ? shape[2] / 2 + 1 : 1) * complex_bytes(plan.type)};

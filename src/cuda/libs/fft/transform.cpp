@@ -1,6 +1,7 @@
 #include "cuda/libs/fft/transform.h"
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "cuda/libs/common/operands.h"
@@ -16,6 +17,8 @@ size_t without_factors(size_t number, size_t largest) {
 }
 
 namespace {
+
+constexpr size_t kLeastSide = 16, kPlanesPerCore = 4;
 
 size_t bytes_of(const Array& array) {
   return (array.is_real ? 1 : 2) * (array.is_double ? sizeof(double) : sizeof(float));
@@ -94,20 +97,39 @@ void Transform::run(LibraryDevice& device, const Array& input, const Array& outp
     source.data = saved.data();
   }
 
-  const Cores cores = {on_threads(device), device.threads()};
-  const auto transform = [&](size_t axis, const Array& from, const Array& to) {
+  // Of all the planes that the last two axes span, or of one.
+  const auto transform = [&](const Cores& cores, size_t axis, const Array& from, const Array& to,
+                             std::optional<size_t> plane) {
     if (!axes_[axis]) return;
     std::vector<Extent> across = extents(from, to);
     const Extent along = across[axis + 1];
     across.erase(across.begin() + static_cast<ptrdiff_t>(axis) + 1);
-    axes_[axis]->run(cores, from.data, to.data, along, across, is_inverse);
+    if (plane) across[0].count = across[1].count = 1;
+    const auto start = [&](const Array& array) {
+      return start_of_row(array, shape, plane.value_or(0) / shape[0], plane.value_or(0) % shape[0] * shape[1]);
+    };
+    axes_[axis]->run(cores, start(from), start(to), along, across, is_inverse);
   };
   // The other axes are transformed where the spectrum is.
   const Array& spectrum = output.is_real ? source : output;
-  if (!output.is_real) transform(2, source, output);
-  transform(1, spectrum, spectrum);
-  transform(0, spectrum, spectrum);
-  if (output.is_real) transform(2, source, output);
+  const auto transform_planes = [&](const Cores& cores, std::optional<size_t> plane) {
+    if (!output.is_real) transform(cores, 2, source, output, plane);
+    transform(cores, 1, spectrum, spectrum, plane);
+    if (output.is_real) transform(cores, 2, source, output, plane);
+  };
+
+  const Cores all = {on_threads(device), device.threads()};
+  const size_t planes = batch * shape[0];
+  // One core then takes a plane through both axes, while it is in the cache.
+  const bool goes_by_plane =
+      std::min(shape[1], kept) >= kLeastSide && planes >= kPlanesPerCore * all.count && spectrum.stride == 1;
+  if (output.is_real) transform(all, 0, spectrum, spectrum, std::nullopt);
+  if (goes_by_plane) {
+    device.for_each(planes, [&](size_t plane) { transform_planes({in_order, 1}, plane); });
+  } else {
+    transform_planes(all, std::nullopt);
+  }
+  if (!output.is_real) transform(all, 0, spectrum, spectrum, std::nullopt);
 }
 
 }  // namespace lockstep::libs::fft

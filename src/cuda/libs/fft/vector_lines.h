@@ -40,17 +40,37 @@ class VectorLines final : public LineTransform {
   size_t lanes() const override { return kLanes; }
 
   void run(const Lines& input, const Lines& output, size_t first, size_t end, bool is_inverse) const override {
-    if (complex_ && !turns_ && end == first + 1) return run_alone(input, output, first, is_inverse);
-    Buffer<Vector> buffer(2 * length_ + 2);
+    if (real_) return run_real(input, output, first, end, is_inverse);
+    if (!turns_ && end == first + 1) return run_alone(input, output, first, is_inverse);
+    // Columns go several vectors at a time, since memory gives a few neighbouring cache lines almost as fast as one.
+    constexpr size_t kCachedBytes = 1 << 17, kMostGroups = 8;
+    const size_t most = input.distance == 2 || output.distance == 2
+                            ? std::clamp<size_t>(kCachedBytes / (length_ * sizeof(Complex)), 1, kMostGroups)
+                            : 1;
+    Buffer<Vector> buffer(most * pitch());
+    for (size_t line = first, groups = 0; line < end; line += groups * kLanes) {
+      const size_t count = std::min(kLanes, end - line);
+      groups = std::clamp<size_t>((end - line) / kLanes, 1, most);
+      move_groups<true>(buffer.data(), input, line, count, groups);
+      for (size_t group = 0; group < groups; ++group) {
+        auto* const elements = reinterpret_cast<Complex*>(&buffer[group * pitch()]);
+        complex_->exec(elements, 1, !is_inverse);
+        if (turns_) turn(elements, line + group * kLanes, is_inverse);
+      }
+      move_groups<false>(buffer.data(), output, line, count, groups);
+    }
+  }
+
+ private:
+  /// How many vectors a group of lines takes.
+  size_t pitch() const { return 2 * length_ + 2; }
+
+  void run_real(const Lines& input, const Lines& output, size_t first, size_t end, bool is_inverse) const {
+    Buffer<Vector> buffer(pitch());
     Vector* const parts = buffer.data();
     for (size_t line = first; line < end; line += kLanes) {
       const size_t count = std::min(kLanes, end - line), half = length_ / 2 + 1;
-      if (complex_) {
-        move<true, 2>(parts, input, line, count, length_);
-        complex_->exec(reinterpret_cast<Complex*>(parts), 1, !is_inverse);
-        if (turns_) turn(reinterpret_cast<Complex*>(parts), line, is_inverse);
-        move<false, 2>(parts, output, line, count, length_);
-      } else if (is_inverse) {
+      if (is_inverse) {
         // pocketfft leaves out the imaginary parts that are always 0: the first, and for an even length the last.
         move<true, 2>(parts, input, line, count, half);
         parts[1] = parts[0];
@@ -66,7 +86,6 @@ class VectorLines final : public LineTransform {
     }
   }
 
- private:
   void run_alone(const Lines& input, const Lines& output, size_t line, bool is_inverse) const {
     Buffer<pocketfft::detail::cmplx<T>> buffer(length_);
     for (size_t at = 0; at < length_; ++at)
@@ -109,21 +128,37 @@ class VectorLines final : public LineTransform {
     if constexpr (2 * kBlock < kLanes) transpose<2 * kBlock>(rows, lanes);
   }
 
-  /// For complex lines that lie side by side.
+  /// For complex elements that lie side by side.
   template <bool kLoads, size_t... kLane>
-  static void move_columns(Vector* parts, T* place, size_t step, size_t length, std::index_sequence<kLane...>) {
-    constexpr size_t kAhead = 8;
-    for (const Vector* const end = parts + 2 * length; parts != end; parts += 2, place += step) {
-      // A CPU does not foresee steps of a page or more.
-      __builtin_prefetch(place + kAhead * step);
-      if constexpr (kLoads) {
-        const Vector low = load(place), high = load(place + kLanes);
-        parts[0] = __builtin_shufflevector(low, high, (2 * kLane)...);
-        parts[1] = __builtin_shufflevector(low, high, (2 * kLane + 1)...);
-      } else {
-        store(place, __builtin_shufflevector(parts[0], parts[1], (kLane / 2 + kLane % 2 * kLanes)...));
-        store(place + kLanes,
-              __builtin_shufflevector(parts[0], parts[1], ((kLanes + kLane) / 2 + kLane % 2 * kLanes)...));
+  static void move_neighbours(Vector* parts, T* place, std::index_sequence<kLane...>) {
+    if constexpr (kLoads) {
+      const Vector low = load(place), high = load(place + kLanes);
+      parts[0] = __builtin_shufflevector(low, high, (2 * kLane)...);
+      parts[1] = __builtin_shufflevector(low, high, (2 * kLane + 1)...);
+    } else {
+      const Vector real = parts[0], imaginary = parts[1];
+      store(place, __builtin_shufflevector(real, imaginary, (kLane / 2 + kLane % 2 * kLanes)...));
+      store(place + kLanes, __builtin_shufflevector(real, imaginary, ((kLanes + kLane) / 2 + kLane % 2 * kLanes)...));
+    }
+  }
+
+  /// Of complex lines, `count` in each group.
+  template <bool kLoads>
+  void move_groups(Vector* parts, const Lines& lines, size_t line, size_t count, size_t groups) const {
+    const size_t pitch = this->pitch(), step = lines.step, length = length_;
+    if (lines.distance != 2 || count != kLanes) {
+      for (size_t group = 0; group < groups; ++group)
+        move<kLoads, 2>(parts + group * pitch, lines, line + group * kLanes, count, length);
+      return;
+    }
+    constexpr size_t kAhead = 6;
+    T* const start = start_of(lines, line);
+    for (size_t at = 0; at < length; ++at) {
+      for (size_t group = 0; group < groups; ++group) {
+        T* const place = start + at * step + group * 2 * kLanes;
+        // A CPU does not foresee steps of a page or more.
+        __builtin_prefetch(place + kAhead * step);
+        move_neighbours<kLoads>(parts + group * pitch + 2 * at, place, EachLane());
       }
     }
   }
@@ -133,8 +168,6 @@ class VectorLines final : public LineTransform {
   static void move(Vector* parts, const Lines& lines, size_t line, size_t count, size_t length) {
     T* const start = start_of(lines, line);
     const size_t distance = lines.distance;
-    if (kParts == 2 && distance == 2 && count == kLanes)
-      return move_columns<kLoads>(parts, start, lines.step, length, EachLane());
     size_t done = 0;
     for (; lines.step == kParts && done + kLanes <= length * kParts; done += kLanes) {
       // Lanes beyond the count repeat the last line.

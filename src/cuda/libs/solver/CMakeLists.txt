@@ -1,2 +1,2 @@
 lockstep_api_library(cusolver 12 lockstep_library cublas)
-set_target_properties(cusolver PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+lockstep_compile_as_one(cusolver)

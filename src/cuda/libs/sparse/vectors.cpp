@@ -121,7 +121,10 @@ class DotProduct {
         result_.set(0, T(sum));
       });
     });
-    if (for_host) wait_for(handle_);
+    // In a graph, the host is given the result at each launch.
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    cudaStreamIsCapturing(handle_.stream, &capture);
+    if (for_host && capture == cudaStreamCaptureStatusNone) wait_for(handle_);
   }
 
  private:
