@@ -164,7 +164,9 @@ class Loader {
     const auto each = [&] { return may_be_near ? gather_near(widener_, address_, indexed, element_, far) : far(); };
     // A clamp has spoilt the layout.
     if (address_.layout() && may_be_near) return each();
-    if (widener_.exact_loads || !builder_.options().enabled(Optimization::RunTimeTests)) return each();
+    // One register's gather costs too little for a test that seldom holds.
+    const bool is_cheap = indexed.from_data && builder_.width() <= builder_.unit().lanes();
+    if (is_cheap || widener_.exact_loads || !builder_.options().enabled(Optimization::RunTimeTests)) return each();
 
     const auto start = [&](int64_t step) { return address_.pointer(indexed, address_.first_index(indexed, step)); };
     const auto same_or_each = [&] {
