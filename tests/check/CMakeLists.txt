@@ -15,9 +15,9 @@ foreach(name screen streams)
                                                 ENVIRONMENT LOCKSTEP_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
 endforeach()
 
-# Correct programs with tensor cores, asynchronous copies and libraries. They never free their memory.
+# Correct programs with tensor cores, asynchronous copies, polling and libraries. They never free their memory.
 foreach(program modern/async_copy modern/barrier modern/mma_ldmatrix modern/wmma_layouts modern/dynamic_parallelism
-                libraries/cublas libraries/blas_lt)
+                answers/poll_through_shared libraries/cublas libraries/blas_lt)
   cmake_path(GET program STEM name)
   add_test(NAME check.clean_${name} COMMAND lockstep check --ignore leak -arch=sm_90 -rdc=true -lcublas
                                             ${PROJECT_SOURCE_DIR}/tests/conformance/${program}.cu)

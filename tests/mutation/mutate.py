@@ -1,6 +1,6 @@
 """Removes one barrier, guard, atomic or wait at a time from correct programs, and counts what `lockstep check` catches.
 
-A mutant is caught if it has a finding. Each that is not must have a verdict in survivors.txt.
+A mutant is caught if it has a new finding. Each that is not must have a verdict in survivors.txt.
 """
 
 import argparse
@@ -20,8 +20,8 @@ from mutants import KINDS, edits_of
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 TIME_LIMIT = 120
-# Many of the programs leave their memory to the exit, and some test that a call is refused.
-FLAGS = ["--ignore", "leak", "--ignore", "api-error", "-arch=sm_90", "-w"]
+# Many of the programs leave their memory to the exit.
+FLAGS = ["--ignore", "leak", "-arch=sm_90", "-w"]
 VERDICTS = ("harmless", "logic", "missed")
 
 
@@ -31,7 +31,7 @@ def rows_of(name):
 
 
 def check(lockstep, program, flags, source):
-    """The exit status, or None after the time limit, and the kinds of the findings."""
+    """The exit status, or None after the time limit, and the kind and first line of each finding."""
     with tempfile.TemporaryDirectory() as folder:
         file, report = Path(folder, program.name), Path(folder, "report.json")
         file.write_text(source)
@@ -44,10 +44,11 @@ def check(lockstep, program, flags, source):
                 errors = process.communicate(timeout=TIME_LIMIT)[1]
             except subprocess.TimeoutExpired:
                 os.killpg(process.pid, signal.SIGKILL)
-                return None, []
+                return None, set()
         if not report.exists():
             sys.exit(f"a version of {program} could not be checked:\n{errors}")
-        return process.returncode, sorted({each["kind"] for each in json.loads(report.read_text())["findings"]})
+        findings = json.loads(report.read_text())["findings"]
+        return process.returncode, {(each["kind"], each["locations"][0]["line"]) for each in findings}
 
 
 def choose(name, source, seed, count):
@@ -75,11 +76,16 @@ def main():
         source = program.read_text()
         chosen = choose(program.stem, source, options.seed, options.count)
         mutants = [(name, edit) for name, edit in chosen if any(part in name for part in options.only or [""])]
-        if mutants and (original := check(options.lockstep, program, row[1:], source)) != (0, []):
-            sys.exit(f"{row[0]} is not clean itself: status and findings are {original}")
+        if not mutants:
+            return []
+        # Some programs test that a call is refused.
+        status, refusals = check(options.lockstep, program, row[1:], source)
+        if status != bool(refusals) or any(kind != "api-error" for kind, _ in refusals):
+            sys.exit(f"{row[0]} is not clean itself: its status is {status}, and it has {refusals}")
         outcomes = []
         for name, edit in mutants:
-            status, kinds = check(options.lockstep, program, row[1:], edit.apply(source))
+            status, findings = check(options.lockstep, program, row[1:], edit.apply(source))
+            kinds = sorted({kind for kind, _ in findings - refusals})
             outcome = "caught" if kinds else verdicts.get(name, "unjudged")
             line = source.count("\n", 0, edit.start) + 1
             detail = " ".join(kinds) or ("timed out" if status is None else f"status {status}")

@@ -6,6 +6,7 @@
 
 #include "abi/lanes.h"
 #include "tools/check/memory/block_accesses.h"
+#include "tools/check/order/races.h"
 #include "tools/check/wording.h"
 
 namespace lockstep::check {
@@ -260,6 +261,8 @@ class BlockChecker : public abi::BlockObserver {
       Object* const object = state_.objects.nearest(address);
       if (object && object->start == address && object->heap_block != 0) {
         event.address[lane] = object->heap_block;
+        const Record write = {.writes = 1, .thread = thread_of(lane), .place = site.place, .epoch = state_.order.now()};
+        check_global_races(state_, order_, {*object, 0, object->size, write});
         state_.addresses.discard(object->start, object->size);
         state_.objects.free(*object, {.storage = Storage::Heap, .location = site.location});
         continue;

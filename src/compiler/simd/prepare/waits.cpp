@@ -64,6 +64,7 @@ class LoopReader {
                 reads_clock(instruction) || is(&instruction, Primitive::Screen);
     const auto event = event_of(instruction);
     if (event || access_of(instruction) || is_shared_service(instruction)) effects_.push_back(&instruction);
+    if (is(&instruction, Primitive::PutWord)) told_words_.push_back(&instruction);
     stands_still_ &= !is_carried(&instruction) && (!event || event->kind != abi::EventKind::Store);
   }
 
@@ -167,6 +168,9 @@ class LoopReader {
       for (BasicBlock* from : predecessors(block)) add_decisions(slice, from, top);
     } else if (isa<LoadInst>(instruction)) {
       add_writers(slice, instruction);
+    } else if (const auto event = event_of(instruction);
+               event && event->kind == abi::EventKind::Load && synchronizes_) {
+      slice.insert(told_words_.begin(), told_words_.end());
     }
   }
 
@@ -190,6 +194,8 @@ class LoopReader {
   const DominatorTree& dominators_;
   /// Accesses, events, and the services that threads share.
   std::vector<Instruction*> effects_;
+  /// Among these is what a checker stores for the loop, which may come back after a barrier.
+  std::vector<Instruction*> told_words_;
   bool fenced_ = false;
   bool synchronizes_ = false;
   /// Something in it makes a compiler repeat plain loads.
