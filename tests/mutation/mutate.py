@@ -80,7 +80,7 @@ def main():
             return []
         # Some programs test that a call is refused.
         status, refusals = check(options.lockstep, program, row[1:], source)
-        if status != bool(refusals) or any(kind != "api-error" for kind, _ in refusals):
+        if status != bool(refusals) or any(kind not in ("api-error", "invalid-free") for kind, _ in refusals):
             sys.exit(f"{row[0]} is not clean itself: its status is {status}, and it has {refusals}")
         outcomes = []
         for name, edit in mutants:

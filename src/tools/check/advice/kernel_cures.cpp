@@ -220,6 +220,9 @@ class Diagnosis {
   std::string missing_barrier() const {
     const std::string barrier = distance_ == Distance::Warp ? "__syncwarp()" : "__syncthreads()";
     if (!is_one_function_) return fmt::format("put a {} between {} and {}", barrier, name(earlier_), name(later_));
+    // An asynchronous copy writes when it is waited for.
+    if (has_read() && writer().site->instruction().name() == "cp" && !leads(reader(), writer(), Path::Any))
+      return "the thread that started the copy must wait for it, and other threads need a barrier after that";
     const char* const where = distance_ == Distance::Warp ? ", outside any branch; a warp's lanes need not keep in step"
                                                           : ", outside any branch that only some threads take";
     for (const auto& [from, to] : {std::pair(&earlier_, &later_), std::pair(&later_, &earlier_)}) {

@@ -39,8 +39,8 @@ std::string BadAccess::cause_of_overrun(const AllocationSite& allocation_site, i
   }
   const uint64_t elements = size / type.bytes;
   const bool is_shared = allocation_site.storage == Storage::Shared;
-  const bool is_for_grid =
-      !is_shared && allocation_site.storage != Storage::Local && allocation_site.storage != Storage::Constant;
+  const bool is_for_grid = !is_shared && allocation_site.storage != Storage::Local &&
+                           allocation_site.storage != Storage::Constant && allocation_site.storage != Storage::Heap;
   const uint64_t threads = task().block.volume() * (is_shared ? 1 : task().grid.volume());
   if (is_shared && threads > elements)
     return fmt::format("a block has {} for {}; size the array for the block, or guard the index",
