@@ -9,6 +9,7 @@
 #include "compiler/ir/names.h"
 #include "compiler/jit/code.h"
 #include "compiler/jit/compile_time.h"
+#include "compiler/jit/exit_guard.h"
 #include "compiler/jit/kernel_cache.h"
 #include "compiler/ptx/stack_use.h"
 #include "launch/launch.h"
@@ -107,7 +108,10 @@ bool Kernel::passes(const Request& request, abi::LaunchScreen& screen) {
     settings.observation = abi::Observation::Screen;
     versions.screened = std::make_unique<Kernel>(versions.program, versions.interface, std::move(settings));
   }
-  const Launch launch(*versions.screened, request);
+  std::optional<Launch> compiled;
+  immortal<jit::ExitGuard>().unless_exiting([&] { compiled.emplace(*versions.screened, request); });
+  if (!compiled) return false;
+  const Launch& launch = *compiled;
   // Nothing else runs during an attempt, so what it waited for might never come.
   Verdict verdict = launch.may_wait() ? Verdict::Doubtful : Verdict::Again;
   while (verdict == Verdict::Again) {
@@ -148,6 +152,10 @@ const jit::Code& Kernel::code_for(const Request& request) {
     }
     versions.code.try_emplace(variant, std::move(compiled), host_functions(), versions.settings.tier);
   });
+  // A screen is compiled only once its launch runs.
+  if (const abi::Observation observation = versions.settings.observation;
+      observation == abi::Observation::Check || observation == abi::Observation::Screen)
+    jit::ExitGuard::renew();
   return versions.code.at(variant);
 }
 

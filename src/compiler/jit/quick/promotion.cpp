@@ -1,15 +1,12 @@
 #include "compiler/jit/quick/promotion.h"
 
-#include <unistd.h>
-
-#include <cstdlib>
 #include <semaphore>
-#include <shared_mutex>
 #include <system_error>
 
 #include "base/error.h"
 #include "base/immortal.h"
 #include "compiler/jit/compile_time.h"
+#include "compiler/jit/exit_guard.h"
 #include "compiler/jit/kernel_cache.h"
 #include "compiler/jit/quick/costs.h"
 #include "compiler/jit/quick/progress.h"
@@ -30,32 +27,6 @@ constexpr int64_t kFuel = kStepsPerMillisecond / 4;
 constexpr int64_t kLittleFuel = 100;
 
 thread_local Progress progress;
-
-/// Kernels may go on running while the program exits, but LLVM cannot be used once its static objects are destroyed.
-class ExitGuard {
- public:
-  ExitGuard() {
-    std::ignore = std::atexit([] { immortal<ExitGuard>().close(); });
-  }
-
-  template <class Body>
-  void unless_exiting(const Body& body) {
-    const std::shared_lock lock(mutex_);
-    if (!is_closed_) body();
-  }
-
- private:
-  void close() {
-    // The child of a fork lacks the thread that may hold the lock.
-    if (getpid() != process_) return;
-    is_closed_ = true;
-    const std::scoped_lock wait(mutex_);
-  }
-
-  pid_t process_ = getpid();
-  std::atomic<bool> is_closed_ = false;
-  std::shared_mutex mutex_;
-};
 
 /// Bounds the memory and the cores that optimisers take from the program.
 struct Turns {
