@@ -1,4 +1,4 @@
-// flags: -lcublas -lcublasLt
+// flags: -x c++ -lcublas -lcublasLt
 // cuBLAS on banded, packed and Hermitian matrices, its rotations, and its routines for any type and for batches.
 #include <cublasLt.h>
 #include <cublas_v2.h>

@@ -1,4 +1,4 @@
-// flags: -lcufft
+// flags: -x c++ -lcufft
 // cuFFT's sizes of work areas, asked for before a plan is made.
 #include <cufftXt.h>
 

@@ -1,4 +1,4 @@
-// flags: -lnccl
+// flags: -x c++ -lnccl
 // NCCL's arguments, groups and order of calls, as far as one GPU can show them.
 #include <nccl.h>
 

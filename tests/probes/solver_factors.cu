@@ -1,4 +1,4 @@
-// flags: -lcusolver
+// flags: -x c++ -lcusolver
 // cuSOLVER's LU, Cholesky and QR factors.
 #include "solver_matrices.h"
 

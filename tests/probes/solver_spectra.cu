@@ -1,4 +1,4 @@
-// flags: -lcusolver
+// flags: -x c++ -lcusolver
 // cuSOLVER's eigenvalues and singular values. A vector's phase is free, so each is turned until it starts with a
 // positive number.
 #include "solver_matrices.h"

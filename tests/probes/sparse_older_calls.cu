@@ -1,4 +1,4 @@
-// flags: -lcusparse
+// flags: -x c++ -lcusparse
 // cuSPARSE's calls that take bare arrays.
 #include "sparse_matrices.h"
 

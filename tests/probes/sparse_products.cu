@@ -1,4 +1,4 @@
-// flags: -lcusparse
+// flags: -x c++ -lcusparse
 // cuSPARSE's descriptors, and its products of sparse and dense operands.
 #include "sparse_matrices.h"
 

@@ -1,4 +1,4 @@
-// flags: -lcusparse
+// flags: -x c++ -lcusparse
 // cuSPARSE's calls that take several steps: conversions, products of sparse matrices and triangular solves.
 #include "sparse_matrices.h"
 

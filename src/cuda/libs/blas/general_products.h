@@ -113,8 +113,9 @@ void gemm_grouped(Handle& handle, const Operation* op_a, const Operation* op_b, 
   demand(handle.pointer_mode == CUBLAS_POINTER_MODE_HOST, CUBLAS_STATUS_NOT_SUPPORTED);
   valid(groups == 0 || (groups > 0 && op_a && op_b && m && n && k && alpha && lda && ldb && beta && ldc && sizes));
   for (Index at = 0, first = 0; at < groups; first += sizes[at++])
-    gemm_batched(handle, op_a[at], op_b[at], m[at], n[at], k[at], alpha + at, a + first, lda[at], b + first, ldb[at],
-                 beta + at, c + first, ldc[at], sizes[at]);
+    gemm_batched(handle, op_a[at], op_b[at], m[at], n[at], k[at], alpha + at, static_cast<const void*>(a + first),
+                 lda[at], static_cast<const void*>(b + first), ldb[at], beta + at, static_cast<const void*>(c + first),
+                 ldc[at], sizes[at]);
 }
 
 template <class T>

@@ -77,8 +77,8 @@ void Transform::run(LibraryDevice& device, const Array& input, const Array& outp
 
   const std::array counts = {batch, shape[0], shape[1], kept};
   const auto extents = [&](const Array& from, const Array& to) {
-    std::vector<Extent> all;
-    for (size_t at = 0; at < counts.size(); ++at) all.push_back({counts[at], steps_of(from)[at], steps_of(to)[at]});
+    std::vector<Extent> all(counts.size());
+    for (size_t at = 0; at < counts.size(); ++at) all[at] = {counts[at], steps_of(from)[at], steps_of(to)[at]};
     return all;
   };
 

@@ -33,6 +33,7 @@ void with_elements(ncclDataType_t type, std::span<std::byte> bytes, const Functi
 
 template <class T>
 T combined(ncclRedOp_t reduction, T a, T b) {
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): the bytes are numbers.
   const auto x = static_cast<Wide<T>>(a), y = static_cast<Wide<T>>(b);
   if (reduction != ncclMax && reduction != ncclMin) return static_cast<T>(reduction == ncclProd ? x * y : x + y);
   if constexpr (std::is_integral_v<T>) {

@@ -141,7 +141,7 @@ void run(const Generator& generator, const Region& output, size_t count,
 
 /// All the points' first coordinates come first, then their second ones, and so on.
 template <class T, class Distribution>
-void generate_points(Generator& generator, T* data, size_t count, Distribution distribution) {
+void generate_points(Generator& generator, T* data, size_t count, const Distribution& distribution) {
   constexpr size_t kPointsPerTask = 1 << 14;
   demand(count % generator.dimensions == 0, CURAND_STATUS_LENGTH_NOT_MULTIPLE);
   allocate(generator);
@@ -163,7 +163,7 @@ void generate_points(Generator& generator, T* data, size_t count, Distribution d
 }
 
 template <size_t kValues, class T, class Distribution>
-void generate(curandGenerator_t handle, T* data, size_t count, Distribution distribution) {
+void generate(curandGenerator_t handle, T* data, size_t count, const Distribution& distribution) {
   const Generator generator = generator_of(handle);
   const size_t per_turn = generator.is_philox() ? kPhiloxValuesPerTurn : kValues;
   demand(generator.is_philox() || count % kValues == 0, CURAND_STATUS_LENGTH_NOT_MULTIPLE);

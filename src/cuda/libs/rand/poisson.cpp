@@ -36,7 +36,11 @@ void destroy_distribution(curandDiscreteDistribution_t handle) {
 PoissonTable::PoissonTable(double mean) : least_(static_cast<unsigned>(std::max(0., checked(mean) - reach_of(mean)))) {
   // In proportion to the first term.
   double term = 1, sum = 0;
-  for (unsigned count = least_; count <= mean + reach_of(mean); term *= mean / ++count) sums_.push_back(sum += term);
+  sums_.resize(static_cast<size_t>(mean + reach_of(mean)) + 1 - least_);
+  for (unsigned count = least_; double& entry : sums_) {
+    entry = sum += term;
+    term *= mean / ++count;
+  }
 }
 
 unsigned PoissonTable::quantile(double share) const {

@@ -130,7 +130,7 @@ struct Sparse {
   Index lines() const { return format == CUSPARSE_FORMAT_CSC ? columns : rows; }
   Sparse item(Index number) const;
 
-  cusparseFormat_t format;
+  cusparseFormat_t format = CUSPARSE_FORMAT_CSR;
   Index rows, columns, count;
   /// Offsets and indices, or else rows and columns.
   Indices outer, inner;

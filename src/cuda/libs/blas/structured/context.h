@@ -48,7 +48,7 @@ struct Vector : Block {
   Vector(cudaDataType type, const void* start, Index count, Index step)
       : Block(Block{type, start, 1, count, step}.moved(step < 0 ? (1 - count) * step : 0)), start(start) {}
 
-  Region region() const {
+  Region footprint() const {
     return matrix_region(start, size_of(type), 1, stride == 0 ? 1 : columns, std::max<Index>(std::abs(stride), 1));
   }
 

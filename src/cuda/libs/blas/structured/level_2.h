@@ -52,8 +52,8 @@ inline void multiply(const Context& context, const Stored& a, const Reading& rea
          [=, alpha = Factor(context, factor), beta = Factor(context, y_factor)](LibraryDevice& device) {
            if (alpha(device) == 0. && beta(device) == 1.) return;
            a.use(device, &LibraryDevice::read);
-           device.read(x.region());
-           update(device, y.region(), beta(device) != 0.);
+           device.read(x.footprint());
+           update(device, y.footprint(), beta(device) != 0.);
            accumulate(a, reading, alpha(device), x, beta(device), y);
          });
 }
@@ -115,8 +115,8 @@ inline void multiply_batch(const Context& context, Operation operation, Index m,
                                                         Vector(type, input, is_plain ? n : m, x_step),
                                                         Vector(type, output, is_plain ? m : n, y_step));
              device.read(a.all.region());
-             device.read(x.region());
-             update(device, y.region(), beta != 0.);
+             device.read(x.footprint());
+             update(device, y.footprint(), beta != 0.);
            }
            device.for_each(batch, [&](size_t item) {
              const auto& [a, x, y] = items[item];
@@ -169,7 +169,7 @@ inline void apply_triangle(const Context& context, const Stored& a, const Readin
   if (a.all.is_empty()) return;
   submit(context.handle.stream, cost_of(a), [=](LibraryDevice& device) {
     a.use(device, &LibraryDevice::read, reading.diagonal);
-    update(device, x.region());
+    update(device, x.footprint());
     std::vector<Complex> values = x.load();
     solves ? substitute(a, reading, values) : static_cast<void>(values = times_vector(a, reading, values));
     for (Index at = 0; at < x.columns; ++at) x.set(0, at, values[at]);
@@ -207,8 +207,8 @@ inline void add_outer_product(const Context& context, const Stored& a, bool is_h
          [=, scalar = Factor(context, factor, is_hermitian && !y)](LibraryDevice& device) {
            const Complex alpha = scalar(device);
            if (alpha == 0.) return;
-           device.read(x.region());
-           if (y) device.read(y->region());
+           device.read(x.footprint());
+           if (y) device.read(y->footprint());
            a.use(device, &LibraryDevice::read);
            a.use(device, &LibraryDevice::write);
            const std::vector<Complex> left = x.load(), right = y ? y->load() : left;

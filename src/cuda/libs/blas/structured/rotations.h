@@ -53,8 +53,8 @@ void rotmg(const Context& context, T* d1, T* d2, T* x1, const T* y1, T* paramete
 
 /// Multiplies each pair of elements by a matrix, which is given row after row.
 inline void turn(LibraryDevice& device, const Vector& x, const Vector& y, const std::array<Complex, 4>& matrix) {
-  update(device, x.region());
-  update(device, y.region());
+  update(device, x.footprint());
+  update(device, y.footprint());
   for (Index at = 0; at < x.columns; ++at) {
     const Complex a = x.get(0, at), b = y.get(0, at);
     x.set(0, at, product(matrix[0], a) + product(matrix[1], b));
@@ -67,6 +67,7 @@ inline void rotm(const Context& context, Index n, void* x, Index x_step, void* y
   if (n <= 0) return;
   valid(parameters != nullptr);
   std::vector<Factor> given;
+  given.reserve(kRotationParameters);
   for (Index at = 0; at < kRotationParameters; ++at)
     given.emplace_back(context, static_cast<const std::byte*>(parameters) + at * size_of(context.type));
   submit(context.handle.stream, 8.0 * n, [=, type = context.type](LibraryDevice& device) {

@@ -15,9 +15,10 @@ constexpr cudaDataType type_named(char letter) {
 
 }  // namespace
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define ROUTINE(text, routine) \
   [](Handle* handle, auto... rest) { structured::routine({handle_of(handle), type_named(text[0])}, rest...); }
+// NOLINTEND(bugprone-macro-parentheses)
 #define EXPORT(name, routine, ...) LOCKSTEP_EXPORT(cublas##name, ROUTINE(#name, routine))
 #define EXPORT_64(name, routine, ...) LOCKSTEP_EXPORT(cublas##name##_64, ROUTINE(#name, routine))
 
