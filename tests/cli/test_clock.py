@@ -89,6 +89,12 @@ class Clock(CommandTest):
 
         self.assertEqual((notes(), notes(LOCKSTEP_CLOCK="real"), notes(LOCKSTEP_CLOCK="gpu")), (1, 0, 0))
 
+    def test_a_program_that_loads_the_c_library_first_keeps_its_own_timers(self):
+        self.write("main.cu", EVENTS)
+        self.lockstep("nvcc", "main.cu")
+        self.env |= {"LOCKSTEP_CLOCK": "gpu", "LD_PRELOAD": "libc.so.6"}
+        self.assertIn("events' times are estimates", self.execute("./a.out").stderr)
+
     def test_an_unknown_clock_is_refused(self):
         self.write("main.cu", "int main() { return cudaFree(0) != cudaSuccess; }")
         self.assertIn("takes real or gpu", self.lockstep("run", "--clock", "wall", "main.cu", status=1).stderr)

@@ -109,6 +109,8 @@ std::atomic<decltype(&::clock_gettime)> next_clock_gettime = nullptr;
 /// Neither a signal handler nor an allocator may look them up.
 [[gnu::constructor]] void find_next_functions() {
   next_clock_gettime = NEXT(clock_gettime);
+  // The C library came first, so the program calls none of these.
+  if (!next_clock_gettime) return;
   timeval now{};
   gettimeofday(&now, nullptr);
   time(nullptr);
