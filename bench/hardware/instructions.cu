@@ -110,42 +110,6 @@ NARROW(Vote, ".reg .pred p; setp.gt.u32 p, %0, %1; vote.sync.ballot.b32 %0, p, -
 NARROW(Reduce, "redux.sync.add.u32 %0, %0, -1; xor.b32 %0, %0, %1;");
 NARROW(Match, "match.any.sync.b32 %0, %0, -1; xor.b32 %0, %0, %1;");
 
-// The math library. One multiply-add leads from each result to the next argument, which stays the same.
-#define FUNCTION(Name, expression)                                       \
-  struct Float##Name {                                                   \
-    __device__ static void apply(uint32_t& chain, uint32_t& zero) {      \
-      const float x = __uint_as_float(chain);                            \
-      chain = __float_as_uint(fmaf(expression, __uint_as_float(zero), x)); \
-    }                                                                    \
-  };                                                                     \
-  struct Double##Name {                                                  \
-    __device__ static void apply(uint64_t& chain, uint64_t& zero) {      \
-      const double x = __longlong_as_double(chain);                      \
-      chain = __double_as_longlong(fma(expression, __longlong_as_double(zero), x)); \
-    }                                                                    \
-  }
-FUNCTION(Exp, exp(x));
-FUNCTION(Log, log(x));
-FUNCTION(Pow, pow(x, x));
-FUNCTION(Sin, sin(x));
-FUNCTION(Tan, tan(x));
-FUNCTION(Tanh, tanh(x));
-FUNCTION(Erf, erf(x));
-FUNCTION(Atan, atan(x));
-
-/// Short loops, since these are long.
-template <class Op, class T>
-void measure_function(const std::string& name, T argument, double fma_latency, double fma_slots) {
-  report(name + ".latency", 2 * cycles_per_step<Op, 1, 4, 0>(32, argument, T(0)) - cycles_per_step<Op, 1, 2, 0>(32, argument, T(0)) - fma_latency);
-  report(name + ".slots", cycles_per_step<Op, 1, 4, 0>(1024, argument, T(0)) / kWarpsPerScheduler - fma_slots);
-}
-
-template <class FloatOp, class DoubleOp>
-void measure_functions(const std::string& name) {
-  measure_function<FloatOp>("float_" + name, bits(1.3f), latency<FloatFma>(bits(1.f), bits(.5f)), 1);
-  measure_function<DoubleOp>("double_" + name, bits(1.3), latency<DoubleFma>(bits(1.), bits(.5)), 2);
-}
-
 /// A product of tiles. Its cost is given for each 1024 multiply-adds, but its latency whole.
 template <class Product, int chains>
 __global__ void __launch_bounds__(1024) multiply_tiles(int trips, uint32_t operand) {
@@ -219,14 +183,6 @@ int main() {
   measure<DoubleReciprocal>("double_reciprocal", 1, bits(3.), bits(0.));
   measure<DoubleRoot>("double_root", 1, bits(3.), bits(0.));
   measure<DoubleInverseRoot>("double_inverse_root", 1, bits(3.), bits(0.));
-  measure_functions<FloatExp, DoubleExp>("exp");
-  measure_functions<FloatLog, DoubleLog>("log");
-  measure_functions<FloatPow, DoublePow>("pow");
-  measure_functions<FloatSin, DoubleSin>("sin");
-  measure_functions<FloatTan, DoubleTan>("tan");
-  measure_functions<FloatTanh, DoubleTanh>("tanh");
-  measure_functions<FloatErf, DoubleErf>("erf");
-  measure_functions<FloatAtan, DoubleAtan>("atan");
   measure<Shuffle>("shuffle", 1, 3U, 1U);
   measure<Vote>("vote", 1, 3U, 1U);
   measure<Reduce>("reduce", 1, 3U, 1U);

@@ -128,6 +128,7 @@ int main() {
   report("l2_read_one_line", seconds_per_run<kRead>({5, 128, 128}));
   // The same through one multiprocessor's port.
   report("port_read", seconds_per_run<kRead>({3, 128, kInL2}, 1, 1024));
+  report("port_read_line", seconds_per_run<kRead>({5, 128, kInL2}, 1, 1024));
   report("port_write", seconds_per_run<kWrite>({5, 128, kInL2}, 1, 1024));
   report("port_write_part", seconds_per_run<kWrite>({0, 128, kInL2}, 1, 1024));
   report("dram_read", seconds_per_run<kRead, uint4>({3, 128, kInDram}));
@@ -158,9 +159,20 @@ int main() {
   while (seconds_per_mib(mib) < 0.1 * hit + 0.9 * miss) ++mib;
   report("l2_holds_none", mib * kMiB);
 
+  // Pinned memory, which a kernel reaches over the bus.
+  char* const on_device = memory;
+  cudaMallocHost(&memory, 64 * kMiB);
+  std::fill_n(memory, 64 * kMiB, 0);
+  report("host.latency", cycles_per_trip([&](int trips) { chase<<<1, 1>>>(trips, memory, 64 * kMiB / 128); }, 256));
+  report("host_read", seconds_per_run<kRead>({5, 128, 64 * kMiB}, full_grid() / 8));
+  report("host_write", seconds_per_run<kWrite>({5, 128, 64 * kMiB}, full_grid() / 8));
+  memory = on_device;
+
   // A warp's atomic. Those on one sector take turns, and so do those in one slice of L2.
   report("atomic_one_address", seconds_per_atomic<unsigned>(1, 1, 1));
   report("atomic_one_address_float", seconds_per_atomic<float>(1, 1, 1));
+  report("atomic_one_address_double", seconds_per_atomic<double>(1, 1, 1));
+  report("atomic_one_address_float_warp", seconds_per_atomic<float>(1, 32, 1));
   report("atomic_4_kib", seconds_per_atomic<unsigned>(1024, 1, 1));
   report("atomic_one_lane", seconds_per_atomic<unsigned>(1 << 20, 1, 1));
   report("atomic_line", seconds_per_atomic<unsigned>(1 << 20, 32, 32));

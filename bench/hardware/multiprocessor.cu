@@ -64,6 +64,7 @@ ACCESS(SharedAtomic, return atomicAdd((unsigned*)(shared + offset), zero));
 ACCESS(SharedIncrement, atomicAdd((unsigned*)(shared + offset), 1); return zero);
 ACCESS(SharedFloatAtomic, atomicAdd((float*)(shared + offset), 1.f); return zero);
 ACCESS(GlobalLoad, return *(unsigned*)(global + offset));
+ACCESS(GlobalStoreAndLoad, unsigned* word = (unsigned*)(global + offset); word[zero] = zero; return *word);
 ACCESS(GlobalLoad16, return fold(*(uint4*)(global + offset)));
 ACCESS(ConstantLoad, return *(unsigned*)((char*)constants + offset));
 ACCESS(TextureLoad, return __float_as_uint(tex2D<float>(memories.texture, __uint_as_float(offset), 0.5f)));
@@ -156,6 +157,36 @@ __global__ void fences(int trips, unsigned* global) {
   watch.stop(0);
 }
 
+/// Keeps L1's banks busy with shared loads, and in each trip loads `lines` lines that lie so many words further on.
+__global__ void __launch_bounds__(1024) fills(int trips, const unsigned* global, unsigned lines, unsigned step) {
+  __shared__ unsigned shared[1024 + 32 * kSteps];
+  const volatile unsigned* const words = shared + threadIdx.x;
+  const unsigned run = 32 / lines;
+  unsigned index = threadIdx.x / run * 32 + threadIdx.x % 32, all = 0, last = 0;
+  const Stopwatch watch;
+#pragma unroll 1
+  for (int trip = 0; trip < trips; ++trip) {
+    const unsigned next = global[(index += step) % (1 << 20)];
+#pragma unroll
+    for (int each = 0; each < 2 * kSteps; ++each) all ^= words[16 * each];
+    all += last, last = next;
+  }
+  watch.stop(all + last);
+}
+
+/// Straight code, of which the first trip must fetch every instruction.
+constexpr int kStraightInstructions = 1024;
+__global__ void straight(int trips, float x) {
+  float chains[4] = {x, x + 1, x + 2, x + 3};
+  const Stopwatch watch;
+#pragma unroll 1
+  for (int trip = 0; trip < trips; ++trip) {
+#pragma unroll
+    for (int step = 0; step < kStraightInstructions; ++step) chains[step % 4] = fmaf(chains[step % 4], x, 0.25f);
+  }
+  watch.stop(__float_as_uint(chains[0] + chains[1] + chains[2] + chains[3]));
+}
+
 int main() {
   memories.global = zeros<unsigned>(1 << 20);
   cudaArray_t array;
@@ -180,8 +211,18 @@ int main() {
   // L1 has the banks of shared memory, and looks up a few lines in each pass.
   measure<GlobalLoad>("l1", stride(1), 3);
   measure<GlobalLoad>("l1_32_way", stride(32), 3);
+  report("l1_after_store.latency", latency<GlobalStoreAndLoad>(stride(1)));
+  report("l1_two_lines.interval", interval<GlobalLoad>(pattern([](unsigned lane) { return lane + 1; })));
+  report("l1_broadcast.interval", interval<GlobalLoad>(stride(0)));
   report("l1_32_lines.interval", interval<GlobalLoad>(stride(33)));
   report("l1_16_byte_broadcast.interval", interval<GlobalLoad16>(stride(0)));
+  // What a line that comes from L2 takes of the banks' time, whole and as one sector.
+  for (const unsigned lines : {4, 1}) {
+    const auto trip = [&](unsigned step) {
+      return cycles_per_trip([&](int trips) { fills<<<1, 1024>>>(trips, memories.global, lines, step); }, 256);
+    };
+    report(numbered("l1_fill", 128 / lines), (trip(1024 * lines) - trip(0)) / 32 / lines);
+  }
   for (const unsigned spread : {0, 1}) {
     const std::string lanes = spread ? "_16_words.interval" : ".interval";
     const int grid = multiprocessors();
@@ -200,5 +241,8 @@ int main() {
          cycles_per_trip([](int trips) { barriers<<<8 * multiprocessors(), 256>>>(trips); }, 512) / kSteps / 64);
   report("loop.latency", cycles_per_trip([](int trips) { jumps<<<1, 32>>>(trips, 0); }));
   report("branch.latency", cycles_per_trip([](int trips) { branches<<<1, 32>>>(trips, 0, 1, 0); }) / kSteps);
+  const auto run_straight = [](int trips) { straight<<<1, 32>>>(trips, 0); };
+  report("first_fetch.latency",
+         (stopwatch_cycles([&] { run_straight(1); }) - cycles_per_trip(run_straight)) / kStraightInstructions);
   report("fence.latency", cycles_per_trip([](int trips) { fences<<<1, 32>>>(trips, memories.global); }));
 }

@@ -1,8 +1,8 @@
 #!/bin/bash
-# On an H100, with NVIDIA's nvcc: runs the microbenchmarks, and prints src/gpu/time/h100.inc anew.
+# On a GPU, with NVIDIA's nvcc: runs the microbenchmarks, and prints its file of src/gpu/time anew, such as h100.inc.
 set -euo pipefail
 cd "$(dirname "$0")"
-programs=(instructions multiprocessor memory launches libraries)
+programs=(instructions routines multiprocessor memory launches streams libraries)
 built=$(mktemp -d)
 trap 'rm -r "$built"' EXIT
 printf '%s\n' "${programs[@]}" | xargs -P 0 -I{} nvcc -arch=sm_90 -std=c++17 -O3 {}.cu -o "$built/{}" -lcublas -lcufft -lcurand
