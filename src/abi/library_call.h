@@ -30,11 +30,17 @@ class LibraryDevice {
   ~LibraryDevice() = default;
 };
 
+/// What a GPU would multiply with.
+enum class Arithmetic { Float, Double, TensorTf32, TensorHalf, TensorInt8 };
+
 struct LibraryCall {
   const char* name;
   /// Roughly, in arithmetic operations.
   double cost;
   std::function<void(LibraryDevice&)> run;
+  /// Of a product of matrices, for the GPU's clock. Any other call is taken to do its cost in floats.
+  double multiply_adds = 0;
+  Arithmetic arithmetic = Arithmetic::Float;
 
   /// Below this cost, waking another thread takes longer than the work.
   static constexpr double kBriefCost = 1 << 19;

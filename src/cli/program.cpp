@@ -26,7 +26,7 @@ bool names_an_executable(const std::string& word) {
 }  // namespace
 
 Flag gpu_flag(std::string& key) {
-  return {"--gpu", "NAME", "t4, v100, a100, rtx3090, rtx4090 or h100 (the default)",
+  return {"--gpu", "NAME", "t4, v100, a100, rtx3090, rtx4090, h200 or h100 (the default)",
           [&key](const std::string& name) { key = gpu::model_named(name).key; }};
 }
 

@@ -1,5 +1,5 @@
-// The other GPUs, from the tables of NVIDIA's programming guide and from their data sheets. What is not listed here
-// is as on the H100.
+// The other GPUs. Apart from the H200 they are from the tables of NVIDIA's programming guide and from their data
+// sheets. What is not listed here is as on the H100.
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -67,6 +67,19 @@ Model from(const DataSheet& sheet) {
           .attributes = std::move(attributes)};
 }
 
+/// As measured on one.
+Model h200() {
+  Model model = h100();
+  model.key = "h200";
+  model.name = "Lockstep H200";
+  model.memory_bytes = 150'109'880'320;
+  model.attributes["MemoryClockRate"] = 3'201'000;
+  model.attributes["GlobalMemoryBusWidth"] = 6016;
+  model.attributes["L2CacheSize"] = 62'914'560;
+  model.attributes["MaxPersistingL2CacheSize"] = 39'321'600;
+  return model;
+}
+
 }  // namespace
 
 const Model& model_named(std::string_view key) {
@@ -78,6 +91,7 @@ const Model& model_named(std::string_view key) {
   static const std::vector<Model>& models = *[] {
     auto* const all = new std::vector<Model>;
     std::ranges::transform(kDataSheets, std::back_inserter(*all), from);
+    all->push_back(h200());
     return all;
   }();
   std::string keys;

@@ -78,15 +78,16 @@ class Profile(CommandTest):
         with self.subTest("mistakes"):
             marks = (re.search(r"; +// advice: (.*)", line) for line in source.read_text().splitlines())
             marked = {(number, mark[1]) for number, mark in enumerate(marks, 1) if mark}
-            profile = self.profile("main", "--", "mistakes")
-            self.assertEqual({(waste["line"], waste["kind"]) for waste in advice(profile)}, marked)
+            # In one run the bad launches would take so long that nothing else mattered.
+            shapes, profile = (self.profile("main", "--", mode) for mode in ("launches", "mistakes"))
+            self.assertEqual({(waste["line"], waste["kind"]) for waste in advice(shapes) + advice(profile)}, marked)
             savings = [waste["seconds"] for waste in advice(profile)]
             self.assertEqual(savings, sorted(savings, reverse=True))
             for kernel in profile["kernels"]:
                 launches = [each["seconds"] for each in profile["launches"] if each["kernel"] == kernel["kernel"]]
                 for parts in (launches, [line["seconds"] for line in kernel["lines"]]):
                     self.assertAlmostEqual(sum(parts) / kernel["seconds"], 1, 3, kernel["kernel"])
-            self.assertEqual(profile["launches"][0]["bound"], "too_few_blocks")
+            self.assertEqual(shapes["launches"][0]["bound"], "too_few_blocks")
 
         with self.subTest("blocks"):
             text = self.lockstep("profile", "--json", "out.json", "main", "--", "blocks").stderr

@@ -98,13 +98,16 @@ __global__ void busy_columns(const float* in, float* out) {
   out[2 * rank()] = x;
 }
 
-void make_mistakes(float* data, float* other) {
+void launch_badly(float* data) {
   one_block<<<1, kBlock>>>(data);        // advice: too few blocks
   grid_stride<<<1, 1>>>(data);           // advice: too few blocks
   grid_stride<<<kCount / 8, 8>>>(data);  // advice: block size
   grid_stride<<<kBlocks, kBlock>>>(data);
   by_block<<<kCount, 1>>>(data);  // advice: block size
   one_element<<<1, kBlock>>>(data);
+}
+
+void make_mistakes(float* data, float* other) {
   divergent_sum<<<kBlocks, kBlock>>>(data, other);
   divergent_maximum<<<kBlocks, 1024, 1024 * sizeof(float)>>>(data, other);
   sequential_sum<<<kBlocks, kBlock>>>(data, other);
@@ -174,6 +177,7 @@ int main(int, char** argv) {
   cudaMalloc(&other, bytes);
   cudaMallocHost(&pinned, bytes);
   cudaMemset(data, 0, bytes);
+  if (mode == "launches") launch_badly(data);
   if (mode == "mistakes") make_mistakes(data, other);
   if (mode == "blocks") try_blocks(data, other);
   if (mode == "pageable") copy_in_pieces(data, pageable.data(), 1, 1, 1);

@@ -14,7 +14,7 @@ struct Movement {
 
 void move(Movement& movement, const Speeds& speeds, const Speeds::DramCost& cost, const BufferWork& buffer,
           const Footprint& footprint, double bytes_again) {
-  if (footprint.bytes == 0) return;
+  if (footprint.bytes == 0 || buffer.on_host) return;
   const double kept = buffer.reuse_distance > speeds.l2_holds_all ? speeds.l2_holds_all / buffer.reuse_distance : 1;
   const double wanted = footprint.bytes * (1 - buffer.cached) + bytes_again * (1 - kept);
   // A change to the work may have left fewer requests than the footprint needs. A miss brings two sectors.
@@ -43,14 +43,22 @@ std::vector<DramUse> dram_use(const Speeds& speeds, const LaunchWork& work) {
     reading += reads[index].seconds;
     writing += writes[index++].seconds;
   }
+  const double evicting =
+      reading == 0 ? 0 : work.evicted_bytes / kLineBytes * speeds.dram_write.line / speeds.ratios.dram;
+  writing += evicting;
   const double mixed = reading * writing == 0 ? 0 : 4 * reading * writing / ((reading + writing) * (reading + writing));
   const auto per_sector = [&](const Movement& movement) {
     return movement.sectors == 0 ? 0 : (1 + mixed * speeds.dram_turnaround) * movement.seconds / movement.sectors;
   };
   std::vector<DramUse> uses;
-  for (size_t index = 0; const Movement& read : reads) {
-    uses.push_back({per_sector(read), per_sector(writes[index++]),
-                    read.sectors == 0 ? 0 : std::min(1.0, read.bytes / kSectorBytes / read.sectors)});
+  for (size_t index = 0; index < work.buffers.size(); ++index) {
+    const Movement& read = reads[index];
+    const double pushed_out = evicting == 0 ? 0 : per_sector(read) * evicting / reading;
+    uses.push_back({.read_seconds = per_sector(read) + pushed_out,
+                    .write_seconds = per_sector(writes[index]),
+                    .evicting_seconds = pushed_out,
+                    .misses = read.sectors == 0 ? 0 : std::min(1.0, read.bytes / kSectorBytes / read.sectors),
+                    .on_host = work.buffers[index].on_host});
   }
   return uses;
 }

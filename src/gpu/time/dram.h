@@ -12,8 +12,11 @@ namespace lockstep::gpu {
 struct DramUse {
   /// What DRAM spends, on average, for each sector that L2 is asked to read or write.
   double read_seconds = 0, write_seconds = 0;
+  /// The part of the first that goes to writing what the read pushes out.
+  double evicting_seconds = 0;
   /// The share of the sectors read that L2 lacks.
   double misses = 0;
+  bool on_host = false;
 };
 
 /// In the order of LaunchWork::buffers.

@@ -30,6 +30,8 @@ Bound bound_of(Resource resource, const Load& load) {
     case Resource::ToL2: return Bound::L2;
     case Resource::Dram: return Bound::Dram;
     case Resource::Atomics: return Bound::Atomics;
+    case Resource::FromHost:
+    case Resource::ToHost: return Bound::Bus;
   }
   return {};
 }
@@ -53,21 +55,24 @@ class Estimator {
 
   Estimate run() {
     const double turnover = blocks_ > capacity_ ? speeds_.block_turnover * speeds_.hertz : 0;
-    const Wave first = wave_of(std::min(blocks_, capacity_), turnover);
+    using enum Wave::Start;
+    const Wave first = wave_of(std::min(blocks_, capacity_), 0, Together);
     const double waves = std::max(1.0, std::floor(blocks_ / capacity_)), rest = blocks_ - waves * capacity_;
-    const double all = waves * first.cycles() + (rest > 0 ? wave_of(rest, turnover).cycles() : 0) - turnover;
-    const double lone = wave_of(1, 0).cycles();
+    const Wave usual = waves > 1 ? wave_of(capacity_, turnover, Staggered) : first;
+    const double all =
+        first.cycles() + (waves - 1) * usual.cycles() + (rest > 0 ? wave_of(rest, turnover, Staggered).cycles() : 0);
+    const double lone = wave_of(1, 0, Together).cycles();
     find_limits(all);
 
     // Nothing is busy until the first loads are back, and little while the longest blocks end.
-    const double ramp = first_trip() * busiest_share(all), tail = (work_.longest_block - 1) * lone;
+    const double ramp = first_trip() * busiest_share(all), tail = (work_.longest_block - 1) * last_blocks().cycles();
     limit(Bound::BlockStarts) = blocks_ * speeds_.block_interval.at(warps_);
     const double seconds =
         std::max((all + ramp) / speeds_.hertz, limit(Bound::BlockStarts) + lone / speeds_.hertz) + tail / speeds_.hertz;
     result_.seconds = speeds_.launch + seconds;
     result_.bound = bound(seconds);
     result_.gpu_share = std::min(1.0, std::max(blocks_ / capacity_, busiest_ / seconds * used_share()));
-    share_among_lines(first);
+    share_among_lines(usual);
     return std::move(result_);
   }
 
@@ -76,7 +81,15 @@ class Estimator {
   double fullest(double blocks) const { return std::ceil(blocks / model_.multiprocessors); }
   double used_share() const { return std::min(1.0, blocks_ / model_.multiprocessors); }
   double busiest_share(double cycles) const { return cycles == 0 ? 0 : busiest_ * speeds_.hertz / cycles; }
-  Wave wave_of(double blocks, double turnover) const { return {model_, phases_, fullest(blocks), blocks, turnover}; }
+  Wave wave_of(double blocks, double turnover, Wave::Start start) const {
+    return {model_, phases_, fullest(blocks), blocks, turnover, start};
+  }
+
+  /// Of the blocks on the multiprocessor that ends last, about the root of their number are of the longest.
+  Wave last_blocks() const {
+    const double together = std::sqrt(fullest(std::min(blocks_, capacity_)));
+    return {model_, phases_, together, together, 0, Wave::Start::Together};
+  }
 
   double first_trip() const {
     return block_.dram_waits > 0 ? speeds_.dram_latency : block_[Resource::FromL2] > 0 ? speeds_.l2_latency : 0;

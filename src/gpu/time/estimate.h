@@ -1,4 +1,4 @@
-// How long a launch would take on a GPU. docs/clock.md describes the model.
+// How long a launch would take on a GPU. docs/time-model.md describes the model.
 #pragma once
 
 #include <array>
@@ -27,10 +27,11 @@ enum class Bound {
   DoubleUnit,
   SpecialUnit,
   TensorUnit,
+  Bus,  ///< To pinned memory on the host.
 };
 inline constexpr auto kBoundNames = std::to_array<std::string_view>(
     {"launch", "too_few_blocks", "block_starts", "latency", "dram", "l2", "l1", "shared_memory", "atomics", "issue",
-     "float_unit", "integer_unit", "double_unit", "special_unit", "tensor_unit"});
+     "float_unit", "integer_unit", "double_unit", "special_unit", "tensor_unit", "bus"});
 
 struct Estimate {
   /// From the start of this kernel to that of one that is queued behind it.

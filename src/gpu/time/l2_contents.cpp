@@ -1,6 +1,7 @@
 #include "gpu/time/l2_contents.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace lockstep::gpu {
 
@@ -20,11 +21,25 @@ void L2Contents::run(LaunchWork& work) {
     // What is only written needs nothing from DRAM, and goes there only for want of room.
     if (buffer.read.bytes == 0 && !is_full_) buffer.cached = speeds_.held_after(bytes);
   }
+  double missed = 0, written = 0;
+  for (const BufferWork& buffer : work.buffers) {
+    missed += buffer.bytes * (1 - buffer.cached);
+    written += buffer.written.bytes * (1 - buffer.cached);
+  }
+  // Its own writes are paid for as if they went to DRAM at once, which covers as many of the earlier ones.
+  const double replaced = std::min(missed, speeds_.l2_holds_all);
+  work.evicted_bytes = is_full_ && missed > 0 ? replaced * std::max(0.0, dirty_share_ - written / missed) : 0;
+  bring_in(missed, written);
   add(std::move(visit));
 }
 
-double L2Contents::touch(uint64_t buffer, double bytes) {
+void L2Contents::bring_in(double bytes, double written) {
+  if (bytes > 0) dirty_share_ = std::lerp(dirty_share_, written / bytes, std::min(1.0, bytes / speeds_.l2_holds_all));
+}
+
+double L2Contents::touch(uint64_t buffer, double bytes, bool writes) {
   const double cached = held_share(buffer, bytes, 0);
+  bring_in(bytes * (1 - cached), writes ? bytes * (1 - cached) : 0);
   add({{buffer, bytes}});
   return cached;
 }

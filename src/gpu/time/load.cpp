@@ -15,6 +15,7 @@ void add_instructions(Load& load, const Speeds& speeds, const Instructions& inst
   load[Resource::Issue] += instructions.count * cost.slots;
   if (cost.unit != Unit::Any) load[kResourceOf[static_cast<size_t>(cost.unit)]] += instructions.count * cost.interval;
   if (cost.unit == Unit::LoadStore) load.shared += instructions.count * cost.interval;
+  if (instructions.operation == Operation::Barrier) load.barriers += instructions.count;
   load.alone += instructions.count * cost.slots + instructions.waits * cost.latency;
 }
 
@@ -28,14 +29,28 @@ void add_traffic(Load& load, const Speeds& speeds, const Traffic& traffic, const
   const double l2_hertz = speeds.hertz / speeds.ratios.l2;
   const double atomic_seconds = std::max(atomics.sectors * speeds.atomic_sector,
                                          std::min(atomics.lines, atomics.sectors / 2) * speeds.atomic_request);
-  load[Resource::Port] += reads.lines * speeds.port_request + (writes.sectors + atomics.sectors) * speeds.port_sector +
-                          partial_sectors * speeds.port_partial_sector;
+  const double sending =
+      (writes.sectors + atomics.sectors) * speeds.port_sector + partial_sectors * speeds.port_partial_sector;
+  load[Resource::Port] +=
+      std::max(reads.lines * speeds.port_request + sending, reads.sectors * speeds.port_read_sector);
+  // L1 writes through, so a store holds up those behind it until the port has taken its data.
+  load[Resource::LoadStore] +=
+      reads.sectors * speeds.fill_passes + std::max(0.0, sending - writes.lines - atomics.lines);
   load[Resource::FromL2] += l2_hertz * l2_seconds(speeds.l2_read, reads);
   load[Resource::ToL2] += l2_hertz * (l2_seconds(speeds.l2_write, writes) + partial_sectors * speeds.l2_partial_sector +
                                       reads.lines * speeds.l2_read_request + atomic_seconds);
-  load[Resource::Dram] += speeds.hertz * ((reads.sectors + atomics.sectors + partial_sectors) * dram.read_seconds +
-                                          (writes.sectors + atomics.sectors) * dram.write_seconds);
+  const double writing = speeds.hertz * (writes.sectors + atomics.sectors) * dram.write_seconds;
+  load[Resource::Dram] +=
+      speeds.hertz * (reads.sectors + atomics.sectors + partial_sectors) * dram.read_seconds + writing;
+  load.dram_writing += writing + speeds.hertz * reads.sectors * dram.evicting_seconds;
+  load.dram_lines += reads.lines * dram.misses;
   load[Resource::Atomics] += speeds.hertz * std::max(contention, atomic_seconds / speeds.ratios.l2);
+  if (dram.on_host) {
+    load[Resource::FromHost] += speeds.hertz * (reads.sectors + atomics.sectors) * speeds.host_read_sector;
+    load[Resource::ToHost] += speeds.hertz * (writes.sectors + atomics.sectors) * speeds.host_write_sector;
+    load.alone += waits * speeds.host_latency;
+    return;
+  }
   // A warp waits for the slowest of the sectors that it has asked for, which are seldom fewer than two.
   const double slow = 1 - (1 - dram.misses) * (1 - dram.misses);
   load.dram_waits += waits * slow;
@@ -54,6 +69,8 @@ Station station_of(Resource resource) {
     case Resource::ToL2: return Station::L2;
     case Resource::Dram: return Station::Dram;
     case Resource::Atomics: return Station::Atomics;
+    case Resource::FromHost:
+    case Resource::ToHost: return Station::Bus;
     default: return Station::Scheduler;
   }
 }
@@ -70,6 +87,9 @@ void Load::add(const Load& other, double factor) {
   shared += factor * other.shared;
   alone += factor * other.alone;
   dram_waits += factor * other.dram_waits;
+  dram_lines += factor * other.dram_lines;
+  dram_writing += factor * other.dram_writing;
+  barriers += factor * other.barriers;
 }
 
 Resource Load::busiest(Station station) const {

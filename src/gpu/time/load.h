@@ -10,8 +10,8 @@
 namespace lockstep::gpu {
 
 /// Where warps queue.
-enum class Station { Scheduler, LoadStore, Side, Port, L2, Dram, Atomics };
-inline constexpr size_t kStations = static_cast<size_t>(Station::Atomics) + 1;
+enum class Station { Scheduler, LoadStore, Side, Port, L2, Dram, Atomics, Bus };
+inline constexpr size_t kStations = static_cast<size_t>(Station::Bus) + 1;
 
 /// All multiprocessors share those.
 constexpr bool is_common(Station station) { return station >= Station::L2; }
@@ -31,8 +31,10 @@ enum class Resource {
   ToL2,
   Dram,
   Atomics,
+  FromHost,
+  ToHost,
 };
-inline constexpr size_t kResources = static_cast<size_t>(Resource::Atomics) + 1;
+inline constexpr size_t kResources = static_cast<size_t>(Resource::ToHost) + 1;
 
 Station station_of(Resource resource);
 
@@ -50,8 +52,12 @@ struct Load {
   double shared = 0;
   /// What the warps would take in all, if each had the GPU to itself.
   double alone = 0;
-  /// The round trips to DRAM among that.
-  double dram_waits = 0;
+  /// The round trips to DRAM among that, and the lines that they bring.
+  double dram_waits = 0, dram_lines = 0;
+  /// The part of Resource::Dram that goes to writes.
+  double dram_writing = 0;
+  /// By warp.
+  double barriers = 0;
 };
 
 }  // namespace lockstep::gpu

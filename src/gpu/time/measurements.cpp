@@ -10,41 +10,54 @@
 namespace lockstep::gpu {
 namespace {
 
-struct Measurement {
-  std::string_view name;
-  double value;
-};
+using Entries = std::span<const Measurements::Entry>;
 
-constexpr std::initializer_list<Measurement> kH100 = {
+constexpr std::initializer_list<Measurements::Entry> kH100 = {
 #include "gpu/time/h100.inc"
+};
+constexpr std::initializer_list<Measurements::Entry> kH200 = {
+#include "gpu/time/h200.inc"
 };
 
 }  // namespace
 
-double measured(std::string_view name) {
-  const auto* const found = std::ranges::find(kH100, name, &Measurement::name);
-  if (found == kH100.end()) fail(Blame::Bug, "no microbenchmark measured '{}'", name);
-  return found->value;
+Measurements::Measurements(const Model& model)
+    : gpu(model.measured ? model : h100()), own_(&gpu == &h100() ? Entries(kH100) : Entries(kH200)) {}
+
+std::optional<double> Measurements::find(std::string_view name) const {
+  for (const Entries entries : {own_, Entries(kH200)}) {
+    if (const auto found = std::ranges::find(entries, name, &Entry::name); found != entries.end()) return found->value;
+  }
+  return std::nullopt;
 }
 
-Curve::Curve(std::string_view name, int power) {
-  for (const Measurement& each : kH100) {
-    const size_t dot = each.name.rfind('.');
-    uint64_t size = 0;
-    if (each.name.substr(0, dot) != name) continue;
-    std::from_chars(&each.name[dot + 1], each.name.data() + each.name.size(), size);
-    double raised = 1;
-    for (int factor = 0; factor < power; ++factor) raised *= size;
-    points_.emplace_back(raised, each.value);
+double Measurements::operator()(std::string_view name) const {
+  if (const std::optional<double> value = find(name)) return *value;
+  fail(Blame::Bug, "no microbenchmark measured '{}'", name);
+}
+
+Curve Measurements::curve(std::string_view name, int power) const {
+  for (const Entries entries : {own_, Entries(kH200)}) {
+    Curve curve;
+    for (const Entry& each : entries) {
+      const size_t dot = each.name.rfind('.');
+      uint64_t size = 0;
+      if (each.name.substr(0, dot) != name) continue;
+      std::from_chars(&each.name[dot + 1], each.name.data() + each.name.size(), size);
+      double raised = 1;
+      for (int factor = 0; factor < power; ++factor) raised *= size;
+      curve.points.emplace_back(raised, each.value);
+    }
+    if (!curve.points.empty()) return curve;
   }
-  if (points_.empty()) fail(Blame::Bug, "no microbenchmark measured '{}'", name);
+  fail(Blame::Bug, "no microbenchmark measured '{}'", name);
 }
 
 double Curve::at(double size) const {
-  const auto above = std::ranges::find_if(points_, [&](const auto& point) { return point.first >= size; });
-  if (above == points_.begin()) return above->second;
+  const auto above = std::ranges::find_if(points, [&](const auto& point) { return point.first >= size; });
+  if (above == points.begin()) return above->second;
   const auto [low_size, low] = *std::prev(above);
-  if (above == points_.end()) return low * size / low_size;
+  if (above == points.end()) return low * size / low_size;
   return low + (above->second - low) * (size - low_size) / (above->first - low_size);
 }
 

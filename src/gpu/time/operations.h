@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "abi/library_call.h"
 #include "gpu/model.h"
 
 namespace lockstep::gpu {
@@ -14,7 +15,7 @@ double copy_seconds(const Model& model, Memory to, Memory from, uint64_t bytes);
 double fill_seconds(const Model& model, uint64_t bytes);
 
 enum class Routine { Product, Vector, Transform, Random };
-enum class Arithmetic { Float, Double, TensorTf32, TensorHalf, TensorInt8 };
+using abi::Arithmetic;
 
 /// A library's call, such as a product of matrices or a transform.
 struct LibraryWork {

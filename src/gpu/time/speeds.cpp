@@ -28,7 +28,7 @@ const Architecture& architecture_of(const Model& model) {
       {80, 192, 1024, 1024, 16},
       {86, 128, 256, 256, 16},
       {89, 128, 256, 256, 16},
-      {90, 256, h100().register_partitions * 1024 / measured("tensor_half.interval"), 2048, 32},
+      {90, 256, h100().register_partitions * 1024 / Measurements(h100())("tensor_half.interval"), 2048, 32},
   });
   return *std::ranges::find(kArchitectures, 10 * model.compute_major + model.compute_minor, &Architecture::capability);
 }
@@ -38,8 +38,7 @@ double double_lanes(const Model& model) {
          model.attribute("SingleToDoublePrecisionPerfRatio");
 }
 
-Ratios ratios_of(const Model& model) {
-  const Model& base = h100();
+Ratios ratios_of(const Model& model, const Model& base) {
   const double cycles = static_cast<double>(model.attribute("ClockRate")) * model.multiprocessors /
                         base.attribute("ClockRate") / base.multiprocessors;
   return {.dram = model.peak_bytes_per_second() / base.peak_bytes_per_second(),
@@ -51,18 +50,17 @@ Ratios ratios_of(const Model& model) {
                      architecture_of(base).peak_tensor_multiply_adds};
 }
 
-double latency_of(const std::string& name) { return measured(name + ".latency"); }
-double interval_of(const std::string& name) { return measured(name + ".interval"); }
-
-OperationCost cost_on_h100(Operation operation) {
+OperationCost measured_cost(const Measurements& measured, Operation operation) {
+  const auto latency_of = [&](const std::string& name) { return measured(name + ".latency"); };
+  const auto interval_of = [&](const std::string& name) { return measured(name + ".interval"); };
   // Anything takes a slot. Less is measured where the instructions around it left some free.
-  const auto on = [](Unit unit, const std::string& name) {
+  const auto on = [&](Unit unit, const std::string& name) {
     return OperationCost{unit, std::max(1.0, measured(name + ".slots")), interval_of(name), latency_of(name)};
   };
-  const auto product = [](const std::string& name) {
+  const auto product = [&](const std::string& name) {
     return OperationCost{Unit::Tensor, 0.5, interval_of(name), latency_of(name)};
   };
-  const auto access = [](const std::string& name, double slots = 1) {
+  const auto access = [&](const std::string& name, double slots = 1) {
     return OperationCost{Unit::LoadStore, slots, 0, latency_of(name)};
   };
   const double simple = latency_of("logic"), compare = latency_of("compare");
@@ -126,8 +124,9 @@ OperationCost cost_on_h100(Operation operation) {
 }
 
 OperationCost cost_on(const Model& model, Operation operation) {
-  const Model& base = h100();
-  OperationCost cost = cost_on_h100(operation);
+  const Measurements measured(model);
+  const Model& base = measured.gpu;
+  OperationCost cost = measured_cost(measured, operation);
   if (cost.unit == Unit::Float)
     cost.interval *= static_cast<double>(base.float_lanes_per_multiprocessor) / model.float_lanes_per_multiprocessor;
   if (cost.unit == Unit::Double) cost.interval *= double_lanes(base) / double_lanes(model);
@@ -138,9 +137,23 @@ OperationCost cost_on(const Model& model, Operation operation) {
 
 }  // namespace
 
+std::optional<RoutineCost> routine_cost(std::string_view name) {
+  const Measurements measured(h100());
+  for (const auto& [type, operation] :
+       {std::pair("routine.float.", Operation::Float), {"routine.double.", Operation::Double}}) {
+    const std::string key = type + std::string(name);
+    if (const auto slots = measured.find(key + ".slots"))
+      return RoutineCost{operation, *slots, measured(key + ".latency")};
+  }
+  return std::nullopt;
+}
+
 Speeds::Speeds(const Model& model)
-    : hertz(measured("clock") * model.attribute("ClockRate") / h100().attribute("ClockRate")),
-      ratios(ratios_of(model)) {
+    : measured(model),
+      hertz(measured("clock") * model.attribute("ClockRate") / measured.gpu.attribute("ClockRate")),
+      ratios(ratios_of(model, measured.gpu)) {
+  const auto latency_of = [&](const std::string& name) { return measured(name + ".latency"); };
+  const auto interval_of = [&](const std::string& name) { return measured(name + ".interval"); };
   for (size_t index = 0; index < kOperations; ++index)
     operations[index] = cost_on(model, static_cast<Operation>(index));
 
@@ -148,6 +161,7 @@ Speeds::Speeds(const Model& model)
   const double measured_hertz = measured("clock");
   l1_bytes = 1024 * architecture_of(model).l1_kib;
   l1_lines_per_pass = abi::kWarpSize / interval_of("l1_32_lines");
+  fill_passes = measured.curve("l1_fill").at(kLineBytes) / kLineSectors;
   pass_latency = (latency_of("shared_32_way") - latency_of("shared")) / kFurtherLanes;
   constant_address_latency = (latency_of("constant_32_addresses") - latency_of("constant")) / kFurtherLanes;
   barrier_warp_latency = (measured("barrier.latency.32") - measured("barrier.latency.1")) / kFurtherLanes;
@@ -155,6 +169,7 @@ Speeds::Speeds(const Model& model)
   float_atomic_passes = interval_of("shared_float_atomic");
   contended_float_atomic_passes = interval_of("shared_float_atomic_contended");
   port_request = measured("port_read") * measured_hertz;
+  port_read_sector = measured("port_read_line") * measured_hertz / kLineSectors;
   port_sector = measured("port_write") * measured_hertz / kLineSectors;
   port_partial_sector = measured("port_write_part") * measured_hertz - port_sector;
 
@@ -162,8 +177,9 @@ Speeds::Speeds(const Model& model)
   l2_latency = (latency_of("l2") + latency_of("l2_again")) / 2;
   atomic_latency = latency_of("atomic");
   dram_latency = latency_of("dram");
-  const auto load_with = [](int warps) {
-    return warps * h100().multiprocessors * measured("dram_read") / measured("dram_trip." + std::to_string(warps));
+  const auto load_with = [&](int warps) {
+    return warps * measured.gpu.multiprocessors * measured("dram_read") /
+           measured("dram_trip." + std::to_string(warps));
   };
   dram_load_latency =
       (measured("dram_trip.32") - measured("dram_trip.4")) * measured_hertz / (load_with(32) - load_with(4));
@@ -181,7 +197,11 @@ Speeds::Speeds(const Model& model)
   dram_write = {measured("dram_write"), measured("dram_write_sector"), measured("dram_write_sector_scattered")};
   dram_turnaround = measured("dram_copy") / (dram_read.line + dram_write.line) - 1;
 
-  const double l2_size = static_cast<double>(model.attribute("L2CacheSize")) / h100().attribute("L2CacheSize");
+  host_read_sector = measured("host_read") / kLineSectors / ratios.bus;
+  host_write_sector = measured("host_write") / kLineSectors / ratios.bus;
+  host_latency = latency_of("host");
+
+  const double l2_size = static_cast<double>(model.attribute("L2CacheSize")) / measured.gpu.attribute("L2CacheSize");
   l2_holds_all = l2_size * measured("l2_holds_all");
   l2_holds_none = l2_size * measured("l2_holds_none");
 }

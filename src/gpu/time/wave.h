@@ -21,8 +21,12 @@ struct PhaseLoad {
 
 class Wave {
  public:
+  /// The first blocks start together, and so want the same stations at the same times. Later ones start one by one.
+  enum class Start { Together, Staggered };
+
   /// The fullest multiprocessor holds `resident` of the `blocks`. Each place stays empty for `turnover` cycles.
-  Wave(const Model& model, std::span<const PhaseLoad> phases, double resident, double blocks, double turnover);
+  Wave(const Model& model, std::span<const PhaseLoad> phases, double resident, double blocks, double turnover,
+       Start start);
 
   /// From the start of a block to that of the next one in its place.
   double cycles() const { return cycles_; }
@@ -48,11 +52,15 @@ class Wave {
   double sharers_of(size_t station) const;
   void time_stages(std::span<const PhaseLoad> phases, double turnover);
   void fill_queues();
+  double behind_writes(const Load& load, double warps) const;
 
   const Speeds& speeds_;
   const double schedulers_, resident_, blocks_;
+  const Start start_;
   std::vector<Stage> stages_;
   double cycles_ = 0, dram_delay_ = 0;
+  /// The share of the time in which DRAM writes.
+  double writing_ = 0;
 };
 
 }  // namespace lockstep::gpu

@@ -56,13 +56,23 @@ void shrink(Demand& demand, double factor) {
 }
 
 /// The slowest warp waits as long as before.
-void converge(Demand& demand) {
+void converge(LaunchWork& work, Demand& demand) {
   double before = 0, after = 0;
   for (Instructions& each : demand.instructions) {
     if (each.operation == Operation::Shared) before += each.count, after += each.packed;
     each.count = each.packed;
   }
-  if (before > 0) scale(demand.shared, after / before);
+  if (before == 0) return;
+  scale(demand.shared, after / before);
+  if (2 * after > before) return;
+  // Where a remainder has picked those few lanes, a comparison now does.
+  for (LineWork& line : work.lines) {
+    for (Demand& other : line.demands) {
+      for (const Operation division : {Operation::DivideSigned, Operation::DivideUnsigned}) {
+        if (other.phase == demand.phase) replace(other, division, Operation::Logic);
+      }
+    }
+  }
 }
 
 void use_floats(Demand& demand) {
@@ -73,13 +83,6 @@ void use_floats(Demand& demand) {
   replace(demand, DoubleRoot, FloatRoot);
   replace(demand, DoubleInverseRoot, SpecialSubnormal);
   replace(demand, ToDouble, Float, 0);
-}
-
-void use_fast_math(Demand& demand) {
-  using enum Operation;
-  replace(demand, FloatDivide, SpecialScaled);
-  replace(demand, FloatDivideApproximate, SpecialScaled);
-  for (const Operation precise : {FloatReciprocal, FloatRoot, SpecialSubnormal}) replace(demand, precise, Special);
 }
 
 void keep_in_registers(const LaunchWork& work, Demand& demand) {
@@ -109,11 +112,10 @@ LaunchWork changed(LaunchWork work, Change change, std::optional<uint32_t> line)
       switch (change) {
         case Change::Coalesce: coalesce(demand); break;
         case Change::AvoidBankConflicts: straighten(demand, demand.shared, Operation::Shared); break;
-        case Change::Converge: converge(demand); break;
+        case Change::Converge: converge(work, demand); break;
         case Change::UseFloats: use_floats(demand); break;
         case Change::KeepInRegisters: keep_in_registers(work, demand); break;
         case Change::CombineAtomics: combine_atomics(work, demand); break;
-        case Change::UseFastMath: use_fast_math(demand); break;
       }
     }
   }

@@ -14,7 +14,6 @@ enum class Change {
   UseFloats,           ///< Arithmetic on doubles, and the conversions around it, become arithmetic on floats.
   KeepInRegisters,     ///< Nothing goes to local memory.
   CombineAtomics,      ///< Each block adds to each global address once.
-  UseFastMath,         ///< Division, roots and the like take one approximate instruction.
 };
 
 /// With that change at one LineWork::line, or else at all.

@@ -68,7 +68,7 @@ struct LineWork {
   std::vector<Demand> demands{};
 };
 
-/// The code from one barrier to the next. A block's warps are all in the same one.
+/// The code from one barrier, or one end of an outermost loop, to the next. A block's warps are all in the same one.
 struct Phase {
   /// How many of them are at work: the time of all over that of the slowest.
   double warps = 1;
@@ -92,6 +92,8 @@ struct BufferWork {
   double scattered = 0;
   /// What is read or written again, after so many other bytes that L2 may have lost it.
   double bytes_read_again = 0, bytes_written_again = 0, reuse_distance = 0;
+  /// It is pinned memory, and all that gets past L1 crosses the bus.
+  bool on_host = false;
 
   /// The id of all threads' local memory.
   static constexpr uint64_t kLocalMemory = 1;
@@ -104,6 +106,8 @@ struct LaunchWork {
   uint64_t shared_bytes = 0;
   /// The time of the longest block over the mean.
   double longest_block = 1;
+  /// What its reads push out of L2 that earlier work wrote, and that must now go to DRAM.
+  double evicted_bytes = 0;
   std::vector<Phase> phases{};
   std::vector<LineWork> lines{};
   std::vector<BufferWork> buffers{};

@@ -72,6 +72,9 @@ void saturate_clamps(llvm::Function& function);
 /// leaves those rolled, which matters to their time on a GPU, and PTX does not tell them from those that it unrolls.
 void mark_rolled_loops(llvm::Function& function);
 
+/// Gives the source positions of abi/routines.h to the math library and to remainders. It must come before inlining.
+void mark_routines(llvm::Module& module);
+
 /// Gives the kernels that have abi::kMaxRegistersAnnotation the directive `.maxnreg`.
 void apply_register_limits(llvm::Module& module);
 

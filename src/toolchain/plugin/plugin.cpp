@@ -73,6 +73,7 @@ void define_device_module(Module& module) {
   define_indices(module);
   apply_register_limits(module);
   link_math_builtins(module, math_library);
+  if (!debugs) mark_routines(module);
   for (Function& function : module) {
     define_integer_operations(function);
     // Before the range of an index can decide a product. Variables hide the rest for now.

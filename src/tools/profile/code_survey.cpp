@@ -4,6 +4,7 @@
 
 #include "compiler/ptx/call_graph.h"
 #include "compiler/ptx/liveness.h"
+#include "tools/profile/machine/routines.h"
 
 namespace lockstep::profile {
 namespace {
@@ -39,7 +40,7 @@ CodeSurvey::CodeSurvey(const ptx::Program& program, const ptx::KernelInterface& 
     : is_tied_to_block_(kernel.required_block || kernel.static_shared_bytes > kSharedScalarBytes) {
   for (const ptx::CallNode& node : ptx::call_graph(program.syntax(), program.function_of(kernel))) {
     follow_indices(*node.function);
-    note_doubles(*node.function);
+    note_doubles(program.syntax(), *node.function);
   }
 }
 
@@ -80,8 +81,10 @@ void CodeSurvey::follow_indices(const ptx::Function& function) {
   }
 }
 
-void CodeSurvey::note_doubles(const ptx::Function& function) {
+void CodeSurvey::note_doubles(const ptx::Module& module, const ptx::Function& function) {
   for (const ptx::Instruction& instruction : function.instructions) {
+    // Some of our routines for floats use doubles, where NVIDIA's do not.
+    if (routine_of(module, function, instruction)) continue;
     const std::string_view name = instruction.name(), opcode = instruction.opcode;
     widens_ |= name == "cvt" && opcode.ends_with(".f64.f32");
     narrows_ |= name == "cvt" && opcode.ends_with(".f32.f64");

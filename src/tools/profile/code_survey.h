@@ -19,7 +19,7 @@ class CodeSurvey {
 
  private:
   void follow_indices(const ptx::Function& function);
-  void note_doubles(const ptx::Function& function);
+  void note_doubles(const ptx::Module& module, const ptx::Function& function);
 
   const bool is_tied_to_block_;
   // Each has a bit for x, y and z.

@@ -89,6 +89,10 @@ LaunchMeter::~LaunchMeter() {
     if (kernel_.known_launches.size() == kMostKnownLaunches) kernel_.known_launches.clear();
     kernel_.known_launches.emplace(std::move(key_), launch_);
   }
+  for (gpu::BufferWork& buffer : launch_.work.buffers) {
+    const Buffer* const allocation = records_.buffer_at(buffer.id);
+    buffer.on_host = allocation && allocation->on_host;
+  }
   on_end_(std::move(launch_.work));
 }
 

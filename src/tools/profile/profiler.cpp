@@ -24,6 +24,18 @@ callers::HostStacks::Id stack_of(const observe::Submission& submission) {
   return static_cast<const Submission&>(submission).stack;
 }
 
+gpu::LibraryWork work_of(const abi::LibraryCall& call, std::span<const Timekeeper::Bytes> operands) {
+  using enum gpu::Routine;
+  gpu::LibraryWork work = {call.arithmetic, 2 * (call.multiply_adds != 0 ? call.multiply_adds : call.cost)};
+  for (const Timekeeper::Bytes& operand : operands) work.bytes += operand.count;
+  const std::string_view name = call.name;
+  work.routine = name.starts_with("cufft")                           ? Transform
+                 : name.starts_with("curand")                        ? Random
+                 : call.multiply_adds != 0 || call.cost > work.bytes ? Product
+                                                                     : Vector;
+  return work;
+}
+
 class Profiler : public observe::DeviceObserver {
  public:
   Profiler() { max_blocks_ = config::number("LOCKSTEP_OBSERVE_SAMPLE").value_or(max_blocks_); }
@@ -109,7 +121,7 @@ class Profiler : public observe::DeviceObserver {
       operands.push_back(bytes_at({start}, region.width * region.rows));
     }
     note({.kind = SpanKind::Library, .name = call.name}, submission,
-         timekeeper_.call_library(submission.booking, {.operations = call.cost}, operands));
+         timekeeper_.call_library(submission.booking, work_of(call, operands), operands));
   }
 
   void call_host(const observe::Submission& submission, const std::function<void()>& function) override {

@@ -11,7 +11,7 @@ namespace {
 using gpu::Memory;
 
 Timekeeper::Interval book(gpu::Engine& engine, observe::Booking& booking, double seconds, double share = 1) {
-  if (booking.is_graph) seconds = std::max(seconds - gpu::kOverheads.graph_saving, seconds / 2);
+  if (booking.is_graph) seconds = std::max(seconds - gpu::overheads().graph_saving, seconds / 2);
   const Moment ready = booking.time;
   const auto [start, end] = engine.book(ready.repeatable, from_seconds(seconds), share);
   booking.time = ready + (end - ready.repeatable);
@@ -38,8 +38,8 @@ Timekeeper::Device& Timekeeper::device_of(const observe::Booking& booking) {
   return devices_.try_emplace(booking.device, gpu::L2Contents(model)).first->second;
 }
 
-void Timekeeper::touch(Device& device, const Bytes& bytes) {
-  if (bytes.memory == Memory::Device) device.l2.touch(bytes.buffer, bytes.count);
+void Timekeeper::touch(Device& device, const Bytes& bytes, bool writes) {
+  if (bytes.memory == Memory::Device) device.l2.touch(bytes.buffer, bytes.count, writes);
 }
 
 Timekeeper::Interval Timekeeper::book_everything(observe::Booking& booking, double seconds) {
@@ -67,7 +67,8 @@ std::shared_ptr<KernelClocks> Timekeeper::start_clocks(const observe::Booking& b
 
 Timekeeper::Interval Timekeeper::copy(observe::Booking& booking, const Bytes& to, const Bytes& from) {
   Device& device = device_of(booking);
-  for (const Bytes& side : {from, to}) touch(device, side);
+  touch(device, from, /*writes=*/false);
+  touch(device, to, /*writes=*/true);
   const double seconds =
       gpu::copy_seconds(model, to.memory, booking.is_staged ? Memory::Pinned : from.memory, to.count);
   if (to.memory == Memory::Device && from.memory == Memory::Device) return book_everything(booking, seconds);
@@ -75,7 +76,7 @@ Timekeeper::Interval Timekeeper::copy(observe::Booking& booking, const Bytes& to
   Interval interval = book(engine, booking, seconds);
   // With this share of the bus, the later of two equal copies ends that much later.
   const auto end = booking.time.repeatable, length = interval.end - interval.start;
-  const auto delay = device.bus.book(end - length, length, 1 / (3 - gpu::kOverheads.both_ways)).end - end;
+  const auto delay = device.bus.book(end - length, length, 1 / (3 - gpu::overheads().both_ways)).end - end;
   engine.book(end, delay);
   booking.time = booking.time + delay;
   interval.end += delay;
@@ -83,16 +84,13 @@ Timekeeper::Interval Timekeeper::copy(observe::Booking& booking, const Bytes& to
 }
 
 Timekeeper::Interval Timekeeper::fill(observe::Booking& booking, const Bytes& to) {
-  touch(device_of(booking), to);
+  touch(device_of(booking), to, /*writes=*/true);
   return book_everything(booking, gpu::fill_seconds(model, to.count));
 }
 
-Timekeeper::Interval Timekeeper::call_library(observe::Booking& booking, gpu::LibraryWork work,
+Timekeeper::Interval Timekeeper::call_library(observe::Booking& booking, const gpu::LibraryWork& work,
                                               std::span<const Bytes> operands) {
-  for (const Bytes& operand : operands) {
-    touch(device_of(booking), operand);
-    work.bytes += operand.count;
-  }
+  for (const Bytes& operand : operands) touch(device_of(booking), operand, /*writes=*/false);
   return book_everything(booking, gpu::library_seconds(model, work));
 }
 

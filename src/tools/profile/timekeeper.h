@@ -37,7 +37,7 @@ class Timekeeper {
                   const KernelClocks* clocks);
   Interval copy(observe::Booking& booking, const Bytes& to, const Bytes& from);
   Interval fill(observe::Booking& booking, const Bytes& to);
-  Interval call_library(observe::Booking& booking, gpu::LibraryWork work, std::span<const Bytes> operands);
+  Interval call_library(observe::Booking& booking, const gpu::LibraryWork& work, std::span<const Bytes> operands);
 
   void forget(uint64_t buffer);
 
@@ -52,7 +52,7 @@ class Timekeeper {
   };
 
   Device& device_of(const observe::Booking& booking);
-  void touch(Device& device, const Bytes& bytes);
+  void touch(Device& device, const Bytes& bytes, bool writes);
   /// For work that takes the whole GPU, once it has started.
   Interval book_everything(observe::Booking& booking, double seconds);
 

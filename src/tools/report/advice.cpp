@@ -8,6 +8,7 @@
 #include <set>
 
 #include "gpu/time/operations.h"
+#include "gpu/time/speeds.h"
 #include "tools/report/line_advice.h"
 #include "tools/report/quantities.h"
 
@@ -22,7 +23,8 @@ using records::Shape;
 using records::Waste;
 using records::WasteKind;
 
-// A change matters if it saves these shares of its kernel's time, and of all the kernels'.
+// A change matters if it saves these shares of its kernel's time, less the fixed cost of its launches, and of all the
+// kernels'.
 constexpr double kOfKernel = 0.05, kOfAllKernels = 0.001;
 /// The model knows less of a shape that did not run, so that must promise more.
 constexpr double kOfShape = 0.2;
@@ -213,7 +215,8 @@ std::vector<Waste> find_waste(const records::Profile& profile, const gpu::Model&
   std::vector<Waste> found;
   for (const Kernel& kernel : profile.kernels) {
     std::vector<Waste> lines = judge_lines(kernel);
-    gather_causes(lines, std::max(kOfKernel * kernel.seconds, kOfAllKernels * all_kernels));
+    const double own = kernel.seconds - kernel.launches * gpu::speeds(model).launch;
+    gather_causes(lines, std::max(kOfKernel * own, kOfAllKernels * all_kernels));
     std::ranges::move(lines, std::back_inserter(found));
     std::ranges::move(judge_shapes(kernel, model, kOfAllKernels * all_kernels), std::back_inserter(found));
   }

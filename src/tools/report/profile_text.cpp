@@ -182,6 +182,7 @@ std::string_view words_for(gpu::Bound bound) {
     case DoubleUnit: return "the double unit";
     case SpecialUnit: return "special functions";
     case TensorUnit: return "tensor cores";
+    case Bus: return "the host's bus";
   }
   return "";
 }

@@ -28,7 +28,7 @@ uintptr_t allocate(Context& context, size_t bytes, MemoryKind kind, unsigned fla
   require(bytes != 0);
   forbid_unsafe_call();
   if (gpu_clock())
-    gpu_clock()->spend((kind == MemoryKind::Pinned ? gpu::kOverheads.pin : gpu::kOverheads.allocate).seconds(bytes));
+    gpu_clock()->spend((kind == MemoryKind::Pinned ? gpu::overheads().pin : gpu::overheads().allocate).seconds(bytes));
   const auto use = kind == MemoryKind::Pinned ? AddressSpace::Use::Pinned : AddressSpace::Use::Buffer;
   return publish(context, device().memory.allocate(bytes, use, context.ordinal), bytes, kind, flags);
 }
@@ -39,7 +39,7 @@ void release(Context& context, uintptr_t start, std::initializer_list<MemoryKind
   if (device().count > 1) device().drain();
   if (const auto allocation = gpu_clock() ? device().allocations.find(start) : std::nullopt)
     gpu_clock()->spend(
-        (allocation->on_host() ? gpu::kOverheads.unpin : gpu::kOverheads.free).seconds(allocation->size));
+        (allocation->on_host() ? gpu::overheads().unpin : gpu::overheads().free).seconds(allocation->size));
   require_memory(device().allocations.remove(start, kinds).has_value(), start, 0);
 }
 

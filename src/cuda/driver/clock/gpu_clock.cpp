@@ -13,7 +13,7 @@ namespace lockstep::driver {
 namespace {
 
 using namespace std::chrono_literals;
-using gpu::kOverheads;
+using gpu::overheads;
 using observe::Booking;
 using observe::StreamRole;
 
@@ -27,17 +27,16 @@ constexpr int kMostPolls = 10'000;
 
 double call_seconds(const Work& work) {
   return std::visit(Overloaded{
-                        [](const Marker&) { return kOverheads.marker_call; },
-                        [](const Timestamp&) { return kOverheads.event_call; },
+                        [](const Marker&) { return overheads().marker_call; },
+                        [](const Timestamp&) { return overheads().event_call; },
                         [](const Copy& copy) {
-                          if (copy.is_local) return kOverheads.launch_call;
-                          const bool stages = copy.snapshot && copy.extent.bytes() > kOverheads.command_bytes;
-                          return kOverheads.queue_call +
-                                 (stages ? copy.extent.bytes() * kOverheads.staging_per_byte : 0);
+                          if (copy.is_local) return overheads().launch_call;
+                          return overheads().queue_call +
+                                 (copy.snapshot ? copy.extent.bytes() * overheads().staging_per_byte : 0);
                         },
-                        [](const HostCall&) { return kOverheads.queue_call; },
-                        [](const std::shared_ptr<const Sequence>&) { return kOverheads.queue_call; },
-                        [](const auto&) { return kOverheads.launch_call; },
+                        [](const HostCall&) { return overheads().queue_call; },
+                        [](const std::shared_ptr<const Sequence>&) { return overheads().queue_call; },
+                        [](const auto&) { return overheads().launch_call; },
                     },
                     work);
 }
@@ -67,11 +66,11 @@ void GpuClock::issue(const std::shared_ptr<Submission>& submission, const Work* 
   if (!work) return;
 
   device.queued.push_back(submission);
-  if (device.queued.size() > kOverheads.queue_depth) {
+  if (device.queued.size() > overheads().queue_depth) {
     host.advance_to(device.queued.front()->booking.end.value_or(Moment{}));
     device.queued.pop_front();
   }
-  booking.time = host.spend(from_seconds(call_seconds(*work))) + from_seconds(kOverheads.start);
+  booking.time = host.spend(from_seconds(call_seconds(*work))) + from_seconds(overheads().start);
   booking.is_staged = std::holds_alternative<Copy>(*work) && std::get<Copy>(*work).snapshot;
   const bool is_event = std::holds_alternative<Timestamp>(*work);
   if (is_event) host.forget_brief_work();
@@ -90,7 +89,7 @@ Moment GpuClock::start_of(const Booking& booking) const {
   for (const auto& each : booking.after) {
     if (!each || !each->booking.end) continue;
     const bool switches = each->booking.stream != booking.stream || each->booking.device != booking.device;
-    start = later(start, *each->booking.end + from_seconds(switches ? kOverheads.stream_switch : 0));
+    start = later(start, *each->booking.end + from_seconds(switches ? overheads().stream_switch : 0));
   }
   return start;
 }
@@ -111,7 +110,7 @@ void GpuClock::run(const Submission& submission, const Work& work, const std::fu
   } else {
     perform(work);
   }
-  if (std::holds_alternative<Timestamp>(work)) booking.time = booking.time + from_seconds(kOverheads.event);
+  if (std::holds_alternative<Timestamp>(work)) booking.time = booking.time + from_seconds(overheads().event);
   polled_for_ = Time::zero();
   lock.lock();
   booking.end = booking.time;
@@ -121,7 +120,7 @@ void GpuClock::run(const Submission& submission, const Work& work, const std::fu
 
 void GpuClock::run_graph(Booking& booking, const Sequence& graph, const std::function<void(const Work&)>& perform) {
   booking.is_graph = true;
-  const Moment start = booking.time + from_seconds(graph.steps.empty() ? 0 : kOverheads.graph);
+  const Moment start = booking.time + from_seconds(graph.steps.empty() ? 0 : overheads().graph);
   Moment end = start;
   std::vector<Moment> ends;
   for (const Work& step : graph.steps) {
@@ -145,12 +144,12 @@ void GpuClock::call_back(const Submission& submission, const std::function<void(
   }
   const Time taken = host.now().actual - start.actual;
   time = Moment{time.repeatable + (taken < kNotable ? Time::zero() : taken), time.actual + taken} +
-         from_seconds(kOverheads.host_function);
+         from_seconds(overheads().host_function);
 }
 
 void GpuClock::wait_until(const Moment& end) {
-  const Moment from = host.spend(from_seconds(kOverheads.wait_call));
-  const Moment to = host.advance_to(end + from_seconds(kOverheads.wake));
+  const Moment from = host.spend(from_seconds(overheads().wait_call));
+  const Moment to = host.advance_to(end + from_seconds(overheads().wake));
   if (to.actual > from.actual) observer()->host_waited(from, to);
 }
 
@@ -172,7 +171,7 @@ bool GpuClock::poll(const Submission* submission) {
   const std::scoped_lock lock(mutex_);
   const Moment end = end_of(submission);
   const Moment now =
-      host.spend(std::max(from_seconds(kOverheads.query_call), (end.repeatable - host.now().repeatable) / kMostPolls));
+      host.spend(std::max(from_seconds(overheads().query_call), (end.repeatable - host.now().repeatable) / kMostPolls));
   // The repeatable scale decides, unless the host does much between its polls.
   const bool has_ended = now.repeatable >= end.repeatable || now.actual >= end.actual + kNotable;
   if (has_ended) host.advance_to(end);
@@ -191,7 +190,7 @@ bool GpuClock::await_briefly(const std::function<bool()>& is_done) {
   const bool is_patient = polled_for_.load() < kPollingPatience;
   if (is_patient) polled_for_ = polled_for_.load() + kPoll.yielding;
   if (spin_until(is_done, is_patient ? kPoll : Spin{})) return true;
-  spend(kOverheads.query_call);
+  spend(overheads().query_call);
   return false;
 }
 

@@ -9,6 +9,7 @@
 #include "base/config.h"
 #include "cuda/libs/blas/elements.h"
 #include "cuda/libs/blas/matrix_vector.h"
+#include "cuda/runtime/for_libraries.h"
 
 namespace lockstep::libs::blas {
 namespace {
@@ -121,6 +122,19 @@ bool uses_tf32(const Product& product) {
   return (product.a.type == CUDA_R_32F || product.a.type == CUDA_C_32F) &&
          product.compute >= CUBLAS_COMPUTE_32F_FAST_16F && !is_forbidden && std::min({m, n, k}) > 1 &&
          (product.batch == 1 || (k >= 32 && m % 4 == 0));
+}
+
+abi::Arithmetic arithmetic_of(const Product& product) {
+  using enum abi::Arithmetic;
+  switch (product.a.type) {
+    case CUDA_R_32F:
+    case CUDA_C_32F: return uses_tf32(product) ? TensorTf32 : Float;
+    case CUDA_R_64F:
+    case CUDA_C_64F: return Double;
+    case CUDA_R_16F:
+    case CUDA_R_16BF: return TensorHalf;
+    default: return TensorInt8;
+  }
 }
 
 template <class T>
@@ -332,7 +346,7 @@ void Product::check() const {
 void Product::submit(cudaStream_t stream) const {
   check();
   if (m == 0 || n == 0 || batch == 0) return;
-  libs::submit(stream, 0.25 * batch * m * n * (k + 4), [product = *this](LibraryDevice& device) {
+  const auto run = [product = *this](LibraryDevice& device) {
     switch (product.scale_type) {
       // A double holds any sum of products of bytes exactly.
       case CUDA_R_32I:
@@ -341,7 +355,11 @@ void Product::submit(cudaStream_t stream) const {
       case CUDA_C_64F: return Computation<cuDoubleComplex>(product, device).run();
       default: return Computation<float>(product, device).run();
     }
-  });
+  };
+  const bool is_complex = scale_type == CUDA_C_32F || scale_type == CUDA_C_64F;
+  abi::LibraryCall call = {current_function, 0.25 * batch * m * n * (k + 4), run,
+                           (is_complex ? 4.0 : 1.0) * batch * m * n * k, arithmetic_of(*this)};
+  require_success(__cudaLockstepSubmit(stream, &call));
 }
 
 cudaDataType scale_type_for(cublasComputeType_t compute, cudaDataType a, cudaDataType b, cudaDataType c) {

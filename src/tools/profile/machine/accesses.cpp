@@ -48,19 +48,27 @@ void classify_atomic(const Draft& draft, uint32_t position, Step& step) {
 }
 
 /// The greatest power of two, up to the widest access, that divides it. The assembler aligns what it lays out.
-uint64_t alignment_of(const Draft& draft, const Terms& terms, uint64_t constant = 0) {
+uint64_t alignment_of(const Draft& draft, const Terms& terms, uint64_t constant = 0, int depth = 0) {
+  constexpr int kDeepest = 3;
+  constexpr size_t kMostDefinitions = 4;
   uint64_t bits = kWidestAccess | constant;
   for (const auto [unknown, multiple] : terms) {
     if (unknown >= Linear::kVariable) continue;
-    uint64_t known = 1;
-    if (const auto* const counter = draft.counters.counter(unknown);
-        counter && !counter->start.terms.contains(unknown)) {
-      known = std::min(alignment_of(draft, counter->start.terms, counter->start.constant),
-                       alignment_of(draft, counter->step.terms, counter->step.constant));
-    } else if (const uint32_t position = draft.values.definition_of(unknown);
-               position != kNone && draft.instruction(position).name() == "and") {
-      if (const Linear mask = draft.values.value_of(draft.values.operands(position).back()); mask.is_constant())
-        known = mask.constant & -mask.constant;
+    const std::vector<uint32_t>& definitions = draft.values[unknown].definitions;
+    uint64_t known =
+        definitions.empty() || definitions.size() > kMostDefinitions || depth == kDeepest ? 1 : kWidestAccess;
+    for (const uint32_t position : definitions) {
+      if (known == 1) break;
+      if (std::optional<Linear> value = draft.values.result_of(position)) {
+        // A counter is as aligned as its start and its step.
+        value->terms.erase(unknown);
+        known = std::min(known, alignment_of(draft, value->terms, value->constant, depth + 1));
+      } else if (draft.instruction(position).name() == "and") {
+        const Linear mask = draft.values.value_of(draft.values.operands(position).back());
+        known = mask.is_constant() ? std::min(known, mask.constant & -mask.constant) : 1;
+      } else {
+        known = 1;
+      }
     }
     bits |= known * multiple;
   }

@@ -33,6 +33,8 @@ struct Draft {
 
 // In the order in which they run.
 
+/// Gives each call of the math library the cost that was measured of NVIDIA's.
+void price_routines(Draft& draft);
 /// Finds each access's space, what it may overlap and whether its lanes are combined.
 void classify_accesses(Draft& draft);
 /// A local array whose every index is known once its loops are unrolled lies in registers.

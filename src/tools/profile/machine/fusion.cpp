@@ -46,7 +46,8 @@ void narrow_addresses(Draft& draft) {
 }
 
 bool adds(const ptx::Instruction& instruction) {
-  return is_integer_arithmetic(instruction) && (instruction.name() == "add" || instruction.name() == "sub");
+  const std::string_view name = instruction.name();
+  return is_integer_arithmetic(instruction) && (name == "add" || name == "sub" || name == "or");
 }
 
 bool is_logic(const ptx::Instruction& instruction) {
@@ -85,6 +86,8 @@ void share_reciprocals(Draft& draft) {
   for (uint32_t position = 0; Step& step : draft.steps) {
     const uint32_t here = position++, loop = draft.flow.loop_at(here);
     if (step.operation != Operation::DivideSigned && step.operation != Operation::DivideUnsigned) continue;
+    // A remainder that clang has made a mask of has another divisor in each trip.
+    if (draft.instruction(here).name() == "and") continue;
     const ptx::Operand& divisor = draft.values.operands(here).back();
     if (divisor.kind != ptx::OperandKind::Register || !divisors.insert(divisor.index).second ||
         (loop != kNone && draft.counters.motion_of(divisor, loop) == Motion::Fixed))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "compiler/ptx/call_graph.h"
 #include "gpu/time/speeds.h"
@@ -21,6 +22,16 @@ bool halts(Operation operation) {
     if (operation == each) return true;
   }
   return false;
+}
+
+/// Of those around the stretch that are still loops once they are unrolled, or kNone.
+uint32_t outermost_loop(const Draft& draft, uint32_t stretch) {
+  uint32_t found = kNone;
+  for (uint32_t loop = draft.flow.stretches[stretch].loop; loop != kNone; loop = draft.flow.loops[loop].parent) {
+    const std::optional<LoopCounters::Count>& count = draft.counters.count(loop);
+    if (!count || count->trips != draft.unrolling[loop]) found = loop;
+  }
+  return found;
 }
 
 }  // namespace
@@ -71,11 +82,16 @@ MachineCode::MachineCode(const ptx::Program& program, const ptx::KernelInterface
 
 uint32_t MachineCode::add(const ptx::Module& module, const ptx::Function& function, uint32_t phase) {
   Draft draft(module, function);
-  for (const auto pass :
-       {classify_accesses, promote_local_arrays, fuse_instructions, unroll_loops, merge_accesses, predicate_branches})
+  for (const auto pass : {price_routines, classify_accesses, promote_local_arrays, fuse_instructions, unroll_loops,
+                          merge_accesses, predicate_branches})
     pass(draft);
+  // A thread starts by reading its stack pointer and the descriptor of global memory.
+  if (function.is_kernel && !draft.additions.empty())
+    draft.additions[0].push_back({.operation = Operation::Add, .count = 2});
   if (draft.keeps_frame) local_bytes += function.frame_bytes;
+  uint32_t last_loop = kNone;
   for (const uint32_t stretch : draft.flow.order) {
+    if (const uint32_t loop = outermost_loop(draft, stretch); std::exchange(last_loop, loop) != loop) phase = phases++;
     for (uint32_t position = draft.flow.stretches[stretch].first; position < draft.flow.stretches[stretch].end;
          ++position) {
       draft.steps[position].phase = phase;

@@ -31,6 +31,8 @@ struct Step {
   Role role = Role::Plain;
   /// For each time that the PTX runs. One in four trips of an unrolled loop, say, makes a quarter.
   float count = 1;
+  /// How many of the operation's latencies pass until its result is there.
+  float latencies = 1;
   /// A jump is taken once in so many times, or never with 0. Of AwaitCopies, the groups that may remain.
   uint32_t period = 1;
   /// The instruction's line in the PTX.

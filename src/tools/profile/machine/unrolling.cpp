@@ -23,6 +23,19 @@ bool says_nounroll(const Draft& draft, uint32_t loop) {
   return between.find("\"nounroll\"") != std::string_view::npos;
 }
 
+/// `__ldcs` and its kin are volatile assembly to nvcc, around which it unrolls only a known count of trips.
+bool has_cache_hint(const Draft& draft, uint32_t loop) {
+  for (const uint32_t stretch : draft.flow.loops[loop].stretches) {
+    for (uint32_t position = draft.flow.stretches[stretch].first; position < draft.flow.stretches[stretch].end;
+         ++position) {
+      for (const std::string_view hint : {".cs.", ".cg.", ".ca.", ".cv.", ".lu.", ".wb.", ".wt."}) {
+        if (draft.instruction(position).has(hint)) return true;
+      }
+    }
+  }
+  return false;
+}
+
 /// Whether unrolling leaves this instruction of a loop to be done in each trip.
 bool stays(const Draft& draft, uint32_t position, uint32_t loop) {
   const Motion motion = draft.counters.motion_at(position);
@@ -40,6 +53,7 @@ bool stays(const Draft& draft, uint32_t position, uint32_t loop) {
 uint32_t factor_for(const LoopCounters::Count& count, double size, bool is_straight) {
   if (count.trips != 0) {
     if (count.trips * size <= kMostWhole) return count.trips;
+    if (size > kMostForFour) return 1;
     return std::min<uint64_t>(count.trips, std::bit_floor(std::max(1U, static_cast<unsigned>(kMostPart / size))));
   }
   if (size <= kMostForSixteen && is_straight && count.motion == Motion::ConstantStep) return 16;
@@ -77,7 +91,8 @@ void unroll_loops(Draft& draft) {
       }
       for (const uint32_t position : folded) size -= draft.steps[position].count;
       size = std::max(size, 1.0);
-      if (factor == 1) factor = factor_for(*count, size, stretches.size() == 1 && inner_sizes[loop] == 0);
+      if (factor == 1 && (count->trips != 0 || !has_cache_hint(draft, loop)))
+        factor = factor_for(*count, size, stretches.size() == 1 && inner_sizes[loop] == 0);
       const bool is_whole = factor == count->trips;
       for (const uint32_t position : folded) draft.steps[position].count *= is_whole ? 0 : 1.F / factor;
       draft.steps[count->jump].period = is_whole ? 0 : factor;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace lockstep::profile {
 
@@ -36,10 +37,11 @@ BlockCounts::BlockCounts(const MachineCode& code, const BlockTrace& trace, const
       float_atomic_passes += replayed.steps[index].tallies[kSharedPasses];
     ++index;
   }
-  // Each that wins a word makes the others that want it try again.
-  const double tries = std::max(surroundings.speeds.float_atomic_passes,
-                                surroundings.speeds.contended_float_atomic_passes * trace.most_on_a_shared_float() /
-                                    std::max(1.0, float_atomic_passes));
+  // Each that wins a word makes the other warps that want it try again. The microbenchmark has 32 warps.
+  const gpu::Speeds& speeds = surroundings.speeds;
+  const double rivals =
+      (trace.warps.size() - 1) / 31.0 * trace.most_on_a_shared_float() / std::max(1.0, float_atomic_passes);
+  const double tries = std::lerp(speeds.float_atomic_passes, speeds.contended_float_atomic_passes, rivals);
 
   std::vector<double> new_lines(trace.buffers.size()), kept_new_lines(trace.buffers.size());
   for (uint32_t index = 0; index < code.steps.size(); ++index) {

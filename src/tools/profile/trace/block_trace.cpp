@@ -61,7 +61,7 @@ void BlockTrace::restart(abi::Range shared, abi::Range local) {
     warp.visits.assign(code_.stretches.size(), 0);
     warp.skips = false;
   }
-  for (Buffer& buffer : buffers) buffer = {buffer.range};
+  for (Buffer& buffer : buffers) buffer = {buffer.range, buffer.is_stray};
   lanes.assign(code_.stretches.size(), 0);
   shared_float_atomics_.clear();
   shared_ = shared;
@@ -97,13 +97,15 @@ void BlockTrace::observe(const abi::Event& event) {
 }
 
 uint16_t BlockTrace::buffer_of(uint64_t address) {
-  const auto holds = [&](const Buffer& each) { return each.range.contains(address); };
-  if (const auto found = std::ranges::find_if(buffers, holds); found != buffers.end()) return found - buffers.begin();
   // What lies in no allocation, such as the device's heap, goes by the gibibyte. Very many allocations are one.
   constexpr uint64_t kStrayBytes = 1 << 30, kMostBuffers = 256;
-  if (buffers.size() == kMostBuffers) return kMostBuffers - 1;
-  const abi::Range range = find_(address);
-  buffers.push_back({range.size != 0 ? range : abi::Range{address / kStrayBytes * kStrayBytes, kStrayBytes}});
+  const auto holds = [&](const Buffer& each) { return !each.is_stray && each.range.contains(address); };
+  if (const auto found = std::ranges::find_if(buffers, holds); found != buffers.end()) return found - buffers.begin();
+  Buffer buffer = {find_(address)};
+  if (buffer.range.size == 0) buffer = {.range = {address / kStrayBytes * kStrayBytes, kStrayBytes}, .is_stray = true};
+  const auto is_same = [&](const Buffer& each) { return each.range.start == buffer.range.start; };
+  if (const auto found = std::ranges::find_if(buffers, is_same); found != buffers.end()) return found - buffers.begin();
+  if (buffers.size() < kMostBuffers) buffers.push_back(buffer);
   return buffers.size() - 1;
 }
 

@@ -52,6 +52,8 @@ class BlockTrace {
   };
   struct Buffer {
     abi::Range range;
+    /// It is no allocation, and may overlap some.
+    bool is_stray = false;
     /// Of the addresses touched.
     uint64_t lowest = UINT64_MAX, highest = 0;
   };

@@ -108,7 +108,7 @@ BufferFootprint footprint_of(uint64_t buffer, const abi::Dim3& grid, const Sampl
   for (const auto& [block, each] : counts) {
     const auto found = std::ranges::find(each.buffers, buffer, [](const auto& one) { return one.touched.range.start; });
     if (found == each.buffers.end()) continue;
-    all = {found->touched.range, std::min(all.lowest, found->touched.lowest),
+    all = {found->touched.range, found->touched.is_stray, std::min(all.lowest, found->touched.lowest),
            std::max(all.highest, found->touched.highest)};
     if (!std::ranges::binary_search(sample.counted, block)) continue;
     for (size_t direction = 0; direction < kDirections; ++direction) {
@@ -116,7 +116,7 @@ BufferFootprint footprint_of(uint64_t buffer, const abi::Dim3& grid, const Sampl
         pieces[direction][grain] += found->pieces[direction][grain] / sample.counted.size();
     }
   }
-  // The blocks at the ends of the grid are seldom in the sample.
+  // The ends of the buffer may be those of no block in the sample.
   const double widening = counts.size() == grid.volume() ? 1 : 1 + 3.0 / sample.counted.size();
   const double extent =
       std::min<double>(abi::round_up(all.range.size, kLineBytes), widening * (all.highest - all.lowest + kLineBytes));
@@ -140,7 +140,8 @@ BufferFootprint footprint_of(uint64_t buffer, const abi::Dim3& grid, const Sampl
   // A sector that is written only in part must be read first.
   if (of_grid(kWritten, kWord) * 4 < 0.75 * work.written.bytes && work.read.bytes < work.written.bytes)
     work.read = work.written;
-  return {work, bytes_of(kRead), bytes_of(kWritten), pieces[kEither][kBurst] * burst_of(kEither)};
+  return {work, bytes_of(kRead), bytes_of(kWritten), pieces[kEither][kBurst] * burst_of(kEither),
+          of_grid(kWritten, kWord)};
 }
 
 std::map<uint32_t, double> contention_of(const MachineCode& code, const gpu::Speeds& speeds, const abi::Dim3& grid,

@@ -19,6 +19,8 @@ struct BufferFootprint {
   double unbounded_read = 0, unbounded_written = 0;
   /// What one block touches.
   double block_bytes = 0;
+  /// Also unbounded.
+  double written_words = 0;
 };
 
 /// Of the buffer that starts there.

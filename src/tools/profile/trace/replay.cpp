@@ -45,6 +45,8 @@ struct Warp {
   uint32_t step = 0, end = 0;
   std::vector<uint32_t> visits{};
   bool is_at_barrier = false, has_ended = false;
+  /// For a round trip, in its present turn.
+  bool has_waited = false;
 
   double clock = 0, region_start = 0;
   std::vector<Ready> registers{};
@@ -84,7 +86,7 @@ class Replayer {
 
   Replay run() {
     do {
-      // Warps take turns by region, which is about how their requests come to L1.
+      // Warps take turns by region and by round trip, which is about how their requests come to L1.
       for (bool any_ran = true; std::exchange(any_ran, false);) {
         for (Warp& warp : warps_) {
           if (warp.is_at_barrier || warp.has_ended) continue;
@@ -101,15 +103,19 @@ class Replayer {
 
   void run_region(Warp& warp) {
     const std::vector<Entry>& entries = warp.trace.entries;
-    for (const double start = warp.region_start; warp.region_start == start && !warp.is_at_barrier;) {
+    warp.has_waited = false;
+    for (const double start = warp.region_start;
+         warp.region_start == start && !warp.is_at_barrier && !warp.has_waited;) {
       if (warp.step < warp.end) {
         execute(warp, warp.step++);
       } else if (warp.entry == entries.size()) {
         warp.has_ended = true;
         return;
       } else if (const Entry& entry = entries[warp.entry]; entry.kind != Entry::Kind::Stretch) {
-        // It follows a call, whose callee's stretches have come between.
+        // It follows a call, whose callee's stretches have come between, or its step is no plain access.
+        const size_t before = warp.entry;
         execute(warp, entry.index);
+        if (warp.entry == before) serve(warp, entries[warp.entry++], warp.clock);
       } else {
         ++warp.entry;
         ++warp.visits[entry.index];
@@ -128,9 +134,9 @@ class Replayer {
     Ready result = start;
     if (step.role == Role::Plain) {
       // What unrolling folds away delays nothing.
-      if (step.count >= 1 || step.operation >= Operation::TensorHalf) {
+      if (step.count >= 1 || step.latencies != 1 || step.operation >= Operation::TensorHalf) {
         wait(warp, start);
-        result = {start.cycle + cost.latency, index};
+        result = {start.cycle + step.latencies * cost.latency, index};
       }
     } else if (step.role == Role::Halt) {
       if (step.period != 0 && warp.visits[step.stretch] % step.period == 0) result = halt(warp, index, start);
@@ -154,13 +160,14 @@ class Replayer {
     tallies(until.step)[until.is_far ? kTrips : kWaits] +=
         cycles / (until.is_far ? trip_ : speeds_.of(code_.steps[until.step].operation).latency);
     warp.clock = until.cycle;
+    warp.has_waited |= until.is_far;
   }
 
   Ready halt(Warp& warp, uint32_t index, const Ready& start) {
     const Step& step = code_.steps[index];
     const gpu::OperationCost& cost = speeds_.of(step.operation);
     wait(warp, start);
-    double latency = cost.latency;
+    double latency = step.latencies * cost.latency;
     if (step.operation == Operation::Barrier) latency += speeds_.barrier_warp_latency * (warps_.size() - 1);
     for (; is_next(warp, index); ++warp.entry) {
       const Entry& entry = warp.trace.entries[warp.entry];
@@ -230,12 +237,16 @@ class Replayer {
     // blame.
     const double back = start + trip_ + std::bit_width(buffer_bytes) - std::bit_width(uint64_t{1} << 20);
     TouchedLines::Line& line = result_.lines.touch(piece.line, entry.buffer);
-    if (lines_in_ - line.used > l1_lines_) line.sectors = 0;
+    if (lines_in_ - line.used > l1_lines_) line.sectors = 0, line.is_in_l1 = false;
     counts[kSectors] += std::popcount(sectors);
     counts[kNewLines] += (piece.words & ~(line.read_words | line.written_words)) != 0;
     if (entry.kind != Entry::Kind::Load) {
       line.written_words |= piece.words;
       if (entry.kind == Entry::Kind::Store) {
+        // A store takes a line, in which the sectors that it fills can be read.
+        lines_in_ += !std::exchange(line.is_in_l1, true);
+        line.sectors |= sectors & ~sectors_of(~piece.words);
+        line.used = lines_in_;
         ++counts[kWrittenLines];
         counts[kWrittenSectors] += std::popcount(sectors);
         counts[kPartialSectors] += std::popcount(sectors & sectors_of(~piece.words));
@@ -255,7 +266,7 @@ class Replayer {
       ++counts[kReadLines];
       counts[kReadSectors] += std::popcount(missing);
       counts[kRereadSectors] += std::popcount(missing & sectors_of(line.read_words));
-      lines_in_ += line.sectors == 0 && !bypasses;
+      lines_in_ += !bypasses && !std::exchange(line.is_in_l1, true);
       // Earlier blocks have left a small table there. What that saves of the traffic is known only at the end.
       line.ready = around_.is_warm && !bypasses && buffer_bytes < around_.l1_bytes / 2 ? 0 : back;
     }

@@ -40,6 +40,7 @@ Sample::Sample(const abi::Dim3& grid) {
   }
   tidy(counted);
   blocks = counted;
+  blocks.insert(blocks.end(), {0, all - 1});
   for (const std::optional<uint64_t>& neighbour : neighbours) {
     if (neighbour) blocks.push_back(*neighbour);
   }

@@ -19,7 +19,7 @@ struct Sample {
   /// One of them, and the next block along each axis that has one. What they share tells what the grid does.
   uint64_t anchor;
   std::array<std::optional<uint64_t>, 3> neighbours;
-  /// All of the above. Ascending.
+  /// All of the above, and the first and the last block, which are the likeliest to take longest. Ascending.
   std::vector<uint64_t> blocks;
 };
 

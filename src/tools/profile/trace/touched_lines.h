@@ -17,6 +17,7 @@ class TouchedLines {
     uint32_t read_words = 0, written_words = 0;
 
     // In L1.
+    bool is_in_l1 = false;
     uint8_t sectors = 0;
     /// How many lines had come in when it was last used.
     uint32_t used = 0;

@@ -1,6 +1,7 @@
 #include "tools/profile/trace/whole_grid.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "gpu/requests.h"
 #include "gpu/time/estimate.h"
@@ -67,17 +68,26 @@ class Scaler : TracedLaunch {
         Tallies& sums = tallies_[{step, buffer}];
         for (size_t index = 0; index < kTallies; ++index) sums[index] += scale * tallies[index];
       }
-      double cycles = 0;
       for (size_t index = 0; const auto& [warps, own] : each.phases) {
         phases[index].warps += warps;
         phases[index++].block += own;
-        cycles += own;
       }
-      longest = std::max(longest, cycles);
-      all += cycles;
+      longest = std::max(longest, cycles_of(block));
+      all += cycles_of(block);
     }
     for (const auto& [warps, block] : phases) work_.phases.push_back({block == 0 ? 1 : std::max(1.0, warps / block)});
-    if (all != 0) work_.longest_block = std::max(1.0, longest * sample.counted.size() / all);
+    if (all == 0) return;
+    const double mean = all / sample.counted.size();
+    // The first block has until the last wave ends.
+    const double first = cycles_of(0) / mean - (std::ceil(blocks_ / resident_) - 1);
+    work_.longest_block = std::max({1.0, longest / mean, first, cycles_of(work_.grid.volume() - 1) / mean});
+  }
+
+  double cycles_of(uint64_t block) const {
+    double cycles = 0;
+    if (!counts.contains(block)) return 0;
+    for (const Replay::PhaseCycles& phase : counts.at(block).phases) cycles += phase.block;
+    return cycles;
   }
 
   gpu::Demand& demand_of(const Step& step) {
@@ -109,6 +119,11 @@ class Scaler : TracedLaunch {
       gpu::Instructions& idle = instructions_of(step, Operation::Add);
       idle.count += step.count * (issued - visits.count);
       idle.packed += step.count * (issued - visits.count);
+      // An access with no active lane still takes a pass.
+      if (step.operation == Operation::Shared) {
+        gpu::Passes& passes = demand_of(step).shared;
+        for (double* each : {&passes.actual, &passes.ideal}) *each += step.count * (issued - visits.count);
+      }
     }
     if (step.operation == Operation::Local) add_local(step, visits.count);
   }
@@ -181,6 +196,25 @@ class Scaler : TracedLaunch {
                                 ? buffer.bytes
                                 : std::min(buffer.bytes, resident_ * footprint.block_bytes);
     share_l1_among_blocks(index);
+    crowd_atomics(index, footprint);
+  }
+
+  /// Atomics that cover much in all may still meet in a few slices of L2, if the blocks that run together lie close.
+  void crowd_atomics(uint32_t index, const BufferFootprint& whole) {
+    double turns = 0, contention = 0;
+    for_each_traffic(index,
+                     [&](const gpu::Traffic& each) { turns += each.atomics.sectors, contention += each.contention; });
+    if (turns == 0 || whole.written_words == 0) return;
+    abi::Dim3 together = work_.grid;
+    together.x = std::min<double>(together.x, resident_);
+    together.y = std::min<double>(together.y, std::ceil(resident_ / together.x));
+    together.z = std::min<double>(together.z, std::ceil(resident_ / together.x / together.y));
+    const double words = footprint_of(whole.work.id, together, sample, counts).written_words;
+    const double bytes =
+        std::min(whole.work.written.bytes, std::max(4 * words, whole.work.written.bytes * words / whole.written_words));
+    const double each_turn = surroundings.speeds.atomic_turn / (1 + bytes / surroundings.speeds.slice_bytes);
+    if (turns * each_turn <= contention) return;
+    for_each_traffic(index, [&](gpu::Traffic& each) { each.contention = each.atomics.sectors * each_turn; });
   }
 
   /// Once a multiprocessor has read a whole buffer, its later blocks find there as much as L1 can hold.
