@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "lockstep/driver_api_types.h"
+#include "lockstep/driver_graph_types.h"
 #include "lockstep/driver_textures.h"
 #include "lockstep/driver_virtual_memory.h"
 // Lockstep's own code calls none of these.
@@ -66,6 +67,29 @@
 #define cuGraphKernelNodeSetParams cuGraphKernelNodeSetParams_v2
 #define cuGraphExecKernelNodeSetParams cuGraphExecKernelNodeSetParams_v2
 #define cuGraphExecUpdate cuGraphExecUpdate_v2
+#define cuArrayGetDescriptor cuArrayGetDescriptor_v2
+#define cuMemcpyBatchAsync cuMemcpyBatchAsync_v2
+#define cuMemcpy3DBatchAsync cuMemcpy3DBatchAsync_v2
+#define cuStreamGetCaptureInfo cuStreamGetCaptureInfo_v3
+#define cuStreamUpdateCaptureDependencies cuStreamUpdateCaptureDependencies_v2
+#define cuGraphAddNode cuGraphAddNode_v2
+#define cuGraphKernelNodeGetParams cuGraphKernelNodeGetParams_v2
+#define cuGraphRemoveDependencies cuGraphRemoveDependencies_v2
+#define cuGraphNodeGetDependencies cuGraphNodeGetDependencies_v2
+#define cuGraphNodeGetDependentNodes cuGraphNodeGetDependentNodes_v2
+#define cuIpcOpenMemHandle cuIpcOpenMemHandle_v2
+#define cuStreamBatchMemOp cuStreamBatchMemOp_v2
+#define cuStreamWaitValue32 cuStreamWaitValue32_v2
+#define cuStreamWaitValue64 cuStreamWaitValue64_v2
+#define cuStreamWriteValue32 cuStreamWriteValue32_v2
+#define cuStreamWriteValue64 cuStreamWriteValue64_v2
+#define cuMemcpyAtoA cuMemcpyAtoA_v2
+#define cuMemcpyAtoD cuMemcpyAtoD_v2
+#define cuMemcpyDtoA cuMemcpyDtoA_v2
+#define cuMemcpyAtoH cuMemcpyAtoH_v2
+#define cuMemcpyAtoHAsync cuMemcpyAtoHAsync_v2
+#define cuMemcpyHtoA cuMemcpyHtoA_v2
+#define cuMemcpyHtoAAsync cuMemcpyHtoAAsync_v2
 #define cuGetProcAddress cuGetProcAddress_v2
 #define cuGraphInstantiate cuGraphInstantiateWithFlags
 
@@ -103,6 +127,7 @@ typedef enum CUdevice_P2PAttribute_enum {
 LOCKSTEP_API CUresult cuDeviceGetP2PAttribute(int* value, CUdevice_P2PAttribute attribute, CUdevice source,
                                               CUdevice destination);
 LOCKSTEP_API CUresult cuDeviceCanAccessPeer(int* canAccessPeer, CUdevice device, CUdevice peer);
+LOCKSTEP_API CUresult cuDeviceGetByPCIBusId(CUdevice* ordinal, const char* id);
 
 // Contexts
 
@@ -135,6 +160,10 @@ LOCKSTEP_API CUresult cuCtxGetLimit(size_t* value, CUlimit limit);
 LOCKSTEP_API CUresult cuCtxSetCacheConfig(CUfunc_cache config);
 LOCKSTEP_API CUresult cuCtxGetCacheConfig(CUfunc_cache* config);
 LOCKSTEP_API CUresult cuCtxGetStreamPriorityRange(int* leastPriority, int* greatestPriority);
+LOCKSTEP_API CUresult cuCtxSetFlags(unsigned int flags);
+LOCKSTEP_API CUresult cuCtxSetSharedMemConfig(CUsharedconfig config);
+LOCKSTEP_API CUresult cuCtxGetSharedMemConfig(CUsharedconfig* config);
+LOCKSTEP_API CUresult cuCtxResetPersistingL2Cache(void);
 
 // Modules
 
@@ -155,6 +184,8 @@ LOCKSTEP_API CUresult cuLinkAddFile(CUlinkState state, CUjitInputType type, cons
                                     CUjit_option* options, void** optionValues);
 LOCKSTEP_API CUresult cuLinkComplete(CUlinkState state, void** image, size_t* size);
 LOCKSTEP_API CUresult cuLinkDestroy(CUlinkState state);
+LOCKSTEP_API CUresult cuModuleEnumerateFunctions(CUfunction* functions, unsigned int count, CUmodule module);
+LOCKSTEP_API CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode* mode);
 
 // Libraries
 
@@ -207,6 +238,25 @@ LOCKSTEP_API CUresult cuArrayCreate(CUarray* array, const CUDA_ARRAY_DESCRIPTOR*
 LOCKSTEP_API CUresult cuArray3DCreate(CUarray* array, const CUDA_ARRAY3D_DESCRIPTOR* descriptor);
 LOCKSTEP_API CUresult cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR* descriptor, CUarray array);
 LOCKSTEP_API CUresult cuArrayDestroy(CUarray array);
+LOCKSTEP_API CUresult cuArrayGetDescriptor(CUDA_ARRAY_DESCRIPTOR* descriptor, CUarray array);
+LOCKSTEP_API CUresult cuMemPrefetchBatchAsync(CUdeviceptr* addresses, size_t* sizes, size_t count,
+                                              CUmemLocation* locations, size_t* firsts, size_t locationCount,
+                                              unsigned long long flags, CUstream stream);
+LOCKSTEP_API CUresult cuPointerSetAttribute(const void* value, CUpointer_attribute attribute, CUdeviceptr address);
+LOCKSTEP_API CUresult cuMemRangeGetAttribute(void* data, size_t dataBytes, CUmem_range_attribute attribute,
+                                             CUdeviceptr address, size_t bytes);
+LOCKSTEP_API CUresult cuMemRangeGetAttributes(void** data, size_t* dataBytes, CUmem_range_attribute* attributes,
+                                              size_t count, CUdeviceptr address, size_t bytes);
+
+// Mipmapped arrays and textures
+
+LOCKSTEP_API CUresult cuMipmappedArrayCreate(CUmipmappedArray* array, const CUDA_ARRAY3D_DESCRIPTOR* descriptor,
+                                             unsigned int levels);
+LOCKSTEP_API CUresult cuMipmappedArrayGetLevel(CUarray* array, CUmipmappedArray whole, unsigned int level);
+LOCKSTEP_API CUresult cuMipmappedArrayDestroy(CUmipmappedArray array);
+LOCKSTEP_API CUresult cuTexObjectGetResourceViewDesc(CUDA_RESOURCE_VIEW_DESC* view, CUtexObject object);
+LOCKSTEP_API CUresult cuDeviceGetTexture1DLinearMaxWidth(size_t* elements, CUarray_format format, unsigned int channels,
+                                                         CUdevice ordinal);
 
 // Stream-ordered allocation
 
@@ -221,6 +271,29 @@ LOCKSTEP_API CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribu
 LOCKSTEP_API CUresult cuDeviceGetDefaultMemPool(CUmemoryPool* pool, CUdevice device);
 LOCKSTEP_API CUresult cuDeviceGetMemPool(CUmemoryPool* pool, CUdevice device);
 LOCKSTEP_API CUresult cuDeviceSetMemPool(CUdevice device, CUmemoryPool pool);
+LOCKSTEP_API CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc* rights, size_t count);
+LOCKSTEP_API CUresult cuMemPoolGetAccess(CUmemAccess_flags* flags, CUmemoryPool pool, CUmemLocation* location);
+LOCKSTEP_API CUresult cuMemGetDefaultMemPool(CUmemoryPool* pool, CUmemLocation* location, CUmemAllocationType type);
+LOCKSTEP_API CUresult cuMemGetMemPool(CUmemoryPool* pool, CUmemLocation* location, CUmemAllocationType type);
+LOCKSTEP_API CUresult cuMemSetMemPool(CUmemLocation* location, CUmemAllocationType type, CUmemoryPool pool);
+
+// Sharing between processes
+
+LOCKSTEP_API CUresult cuIpcGetMemHandle(CUipcMemHandle* handle, CUdeviceptr address);
+LOCKSTEP_API CUresult cuIpcOpenMemHandle(CUdeviceptr* address, CUipcMemHandle handle, unsigned int flags);
+LOCKSTEP_API CUresult cuIpcCloseMemHandle(CUdeviceptr address);
+LOCKSTEP_API CUresult cuIpcGetEventHandle(CUipcEventHandle* handle, CUevent event);
+LOCKSTEP_API CUresult cuIpcOpenEventHandle(CUevent* event, CUipcEventHandle handle);
+LOCKSTEP_API CUresult cuMemExportToShareableHandle(void* descriptor, CUmemGenericAllocationHandle handle,
+                                                   CUmemAllocationHandleType type, unsigned long long flags);
+LOCKSTEP_API CUresult cuMemImportFromShareableHandle(CUmemGenericAllocationHandle* handle, void* descriptor,
+                                                     CUmemAllocationHandleType type);
+LOCKSTEP_API CUresult cuMemPoolExportToShareableHandle(void* descriptor, CUmemoryPool pool,
+                                                       CUmemAllocationHandleType type, unsigned long long flags);
+LOCKSTEP_API CUresult cuMemPoolImportFromShareableHandle(CUmemoryPool* pool, void* descriptor,
+                                                         CUmemAllocationHandleType type, unsigned long long flags);
+LOCKSTEP_API CUresult cuMemPoolExportPointer(CUmemPoolPtrExportData* data, CUdeviceptr address);
+LOCKSTEP_API CUresult cuMemPoolImportPointer(CUdeviceptr* address, CUmemoryPool pool, CUmemPoolPtrExportData* data);
 
 // Copies and fills
 
@@ -256,6 +329,20 @@ LOCKSTEP_API CUresult cuMemsetD32Async(CUdeviceptr dst, unsigned int value, size
 LOCKSTEP_API CUresult cuMemsetD2D32(CUdeviceptr dst, size_t pitch, unsigned int value, size_t width, size_t height);
 LOCKSTEP_API CUresult cuMemsetD2D32Async(CUdeviceptr dst, size_t pitch, unsigned int value, size_t width, size_t height,
                                          CUstream stream);
+LOCKSTEP_API CUresult cuMemcpyBatchAsync(CUdeviceptr* to, CUdeviceptr* from, size_t* sizes, size_t count,
+                                         CUmemcpyAttributes* attributes, size_t* firsts, size_t attributeCount,
+                                         CUstream stream);
+LOCKSTEP_API CUresult cuMemcpy3DBatchAsync(size_t count, CUDA_MEMCPY3D_BATCH_OP* copies, unsigned long long flags,
+                                           CUstream stream);
+LOCKSTEP_API CUresult cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER* description);
+LOCKSTEP_API CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER* description, CUstream stream);
+LOCKSTEP_API CUresult cuMemcpyAtoA(CUarray to, size_t toOffset, CUarray from, size_t fromOffset, size_t bytes);
+LOCKSTEP_API CUresult cuMemcpyAtoD(CUdeviceptr to, CUarray from, size_t offset, size_t bytes);
+LOCKSTEP_API CUresult cuMemcpyDtoA(CUarray to, size_t offset, CUdeviceptr from, size_t bytes);
+LOCKSTEP_API CUresult cuMemcpyAtoH(void* to, CUarray from, size_t offset, size_t bytes);
+LOCKSTEP_API CUresult cuMemcpyAtoHAsync(void* to, CUarray from, size_t offset, size_t bytes, CUstream stream);
+LOCKSTEP_API CUresult cuMemcpyHtoA(CUarray to, size_t offset, const void* from, size_t bytes);
+LOCKSTEP_API CUresult cuMemcpyHtoAAsync(CUarray to, size_t offset, const void* from, size_t bytes, CUstream stream);
 
 // Streams and events
 
@@ -283,6 +370,16 @@ LOCKSTEP_API CUresult cuEventQuery(CUevent event);
 LOCKSTEP_API CUresult cuEventSynchronize(CUevent event);
 LOCKSTEP_API CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end);
 LOCKSTEP_API CUresult cuEventElapsedTime_v2(float* milliseconds, CUevent start, CUevent end);
+LOCKSTEP_API CUresult cuStreamBatchMemOp(CUstream stream, unsigned int count, CUstreamBatchMemOpParams* operations,
+                                         unsigned int flags);
+LOCKSTEP_API CUresult cuStreamWaitValue32(CUstream stream, CUdeviceptr address, cuuint32_t value, unsigned int flags);
+LOCKSTEP_API CUresult cuStreamWaitValue64(CUstream stream, CUdeviceptr address, cuuint64_t value, unsigned int flags);
+LOCKSTEP_API CUresult cuStreamWriteValue32(CUstream stream, CUdeviceptr address, cuuint32_t value, unsigned int flags);
+LOCKSTEP_API CUresult cuStreamWriteValue64(CUstream stream, CUdeviceptr address, cuuint64_t value, unsigned int flags);
+LOCKSTEP_API CUresult cuStreamGetAttribute(CUstream stream, CUstreamAttrID attribute, CUstreamAttrValue* value);
+LOCKSTEP_API CUresult cuStreamCopyAttributes(CUstream to, CUstream from);
+LOCKSTEP_API CUresult cuCtxRecordEvent(CUcontext context, CUevent event);
+LOCKSTEP_API CUresult cuCtxWaitEvent(CUcontext context, CUevent event);
 
 // Kernels
 
@@ -312,6 +409,10 @@ LOCKSTEP_API CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int* minGridSize
                                                                 CUoccupancyB2DSize blockSizeToDynamicSMemSize,
                                                                 size_t dynamicSMemSize, int blockSizeLimit,
                                                                 unsigned int flags);
+LOCKSTEP_API CUresult cuFuncIsLoaded(CUfunctionLoadingState* state, CUfunction function);
+LOCKSTEP_API CUresult cuFuncSetSharedMemConfig(CUfunction function, CUsharedconfig config);
+LOCKSTEP_API CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t* bytes, CUfunction function, int blocks,
+                                                              int threads);
 
 // The launches of CUDA 2
 
@@ -361,6 +462,87 @@ LOCKSTEP_API CUresult cuGraphExecUpdate(CUgraphExec exec, CUgraph graph, CUgraph
 LOCKSTEP_API CUresult cuGraphUpload(CUgraphExec exec, CUstream stream);
 LOCKSTEP_API CUresult cuGraphLaunch(CUgraphExec exec, CUstream stream);
 LOCKSTEP_API CUresult cuGraphExecDestroy(CUgraphExec exec);
+LOCKSTEP_API CUresult cuStreamBeginCaptureToGraph(CUstream stream, CUgraph graph, const CUgraphNode* after,
+                                                  const CUgraphEdgeData* edgeData, size_t count,
+                                                  CUstreamCaptureMode mode);
+LOCKSTEP_API CUresult cuStreamGetCaptureInfo(CUstream stream, CUstreamCaptureStatus* status, cuuint64_t* id,
+                                             CUgraph* graph, const CUgraphNode** dependencies,
+                                             const CUgraphEdgeData** edgeData, size_t* count);
+LOCKSTEP_API CUresult cuStreamUpdateCaptureDependencies(CUstream stream, CUgraphNode* nodes,
+                                                        const CUgraphEdgeData* edgeData, size_t count,
+                                                        unsigned int flags);
+LOCKSTEP_API CUresult cuGraphInstantiateWithParams(CUgraphExec* executable, CUgraph graph,
+                                                   CUDA_GRAPH_INSTANTIATE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphExecGetFlags(CUgraphExec executable, cuuint64_t* flags);
+LOCKSTEP_API CUresult cuGraphNodeGetEnabled(CUgraphExec executable, CUgraphNode node, unsigned int* isEnabled);
+LOCKSTEP_API CUresult cuGraphNodeSetEnabled(CUgraphExec executable, CUgraphNode node, unsigned int isEnabled);
+LOCKSTEP_API CUresult cuDeviceGetGraphMemAttribute(CUdevice ordinal, CUgraphMem_attribute attribute, void* value);
+LOCKSTEP_API CUresult cuDeviceSetGraphMemAttribute(CUdevice ordinal, CUgraphMem_attribute attribute, void* value);
+LOCKSTEP_API CUresult cuDeviceGraphMemTrim(CUdevice ordinal);
+LOCKSTEP_API CUresult cuGraphAddNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after,
+                                     const CUgraphEdgeData* edgeData, size_t count, CUgraphNodeParams* params);
+LOCKSTEP_API CUresult cuGraphNodeSetParams(CUgraphNode node, CUgraphNodeParams* params);
+LOCKSTEP_API CUresult cuGraphExecNodeSetParams(CUgraphExec executable, CUgraphNode node, CUgraphNodeParams* params);
+LOCKSTEP_API CUresult cuGraphKernelNodeGetParams(CUgraphNode node, CUDA_KERNEL_NODE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphKernelNodeGetAttribute(CUgraphNode node, CUkernelNodeAttrID attribute,
+                                                    CUkernelNodeAttrValue* value);
+LOCKSTEP_API CUresult cuGraphKernelNodeSetAttribute(CUgraphNode node, CUkernelNodeAttrID attribute,
+                                                    const CUkernelNodeAttrValue* value);
+LOCKSTEP_API CUresult cuGraphKernelNodeCopyAttributes(CUgraphNode to, CUgraphNode from);
+LOCKSTEP_API CUresult cuGraphMemcpyNodeSetParams(CUgraphNode node, const CUDA_MEMCPY3D* params);
+LOCKSTEP_API CUresult cuGraphExecMemcpyNodeSetParams(CUgraphExec executable, CUgraphNode node,
+                                                     const CUDA_MEMCPY3D* params, CUcontext context);
+LOCKSTEP_API CUresult cuGraphMemcpyNodeGetParams(CUgraphNode node, CUDA_MEMCPY3D* params);
+LOCKSTEP_API CUresult cuGraphMemsetNodeSetParams(CUgraphNode node, const CUDA_MEMSET_NODE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphExecMemsetNodeSetParams(CUgraphExec executable, CUgraphNode node,
+                                                     const CUDA_MEMSET_NODE_PARAMS* params, CUcontext context);
+LOCKSTEP_API CUresult cuGraphMemsetNodeGetParams(CUgraphNode node, CUDA_MEMSET_NODE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphAddBatchMemOpNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
+                                               const CUDA_BATCH_MEM_OP_NODE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphBatchMemOpNodeSetParams(CUgraphNode node, const CUDA_BATCH_MEM_OP_NODE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphExecBatchMemOpNodeSetParams(CUgraphExec executable, CUgraphNode node,
+                                                         const CUDA_BATCH_MEM_OP_NODE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphBatchMemOpNodeGetParams(CUgraphNode node, CUDA_BATCH_MEM_OP_NODE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphHostNodeSetParams(CUgraphNode node, const CUDA_HOST_NODE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphExecHostNodeSetParams(CUgraphExec executable, CUgraphNode node,
+                                                   const CUDA_HOST_NODE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphHostNodeGetParams(CUgraphNode node, CUDA_HOST_NODE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphAddEventRecordNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after,
+                                                size_t count, CUevent event);
+LOCKSTEP_API CUresult cuGraphEventRecordNodeSetEvent(CUgraphNode node, CUevent event);
+LOCKSTEP_API CUresult cuGraphExecEventRecordNodeSetEvent(CUgraphExec executable, CUgraphNode node, CUevent event);
+LOCKSTEP_API CUresult cuGraphEventRecordNodeGetEvent(CUgraphNode node, CUevent* event);
+LOCKSTEP_API CUresult cuGraphAddEventWaitNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
+                                              CUevent event);
+LOCKSTEP_API CUresult cuGraphEventWaitNodeSetEvent(CUgraphNode node, CUevent event);
+LOCKSTEP_API CUresult cuGraphExecEventWaitNodeSetEvent(CUgraphExec executable, CUgraphNode node, CUevent event);
+LOCKSTEP_API CUresult cuGraphEventWaitNodeGetEvent(CUgraphNode node, CUevent* event);
+LOCKSTEP_API CUresult cuGraphExecChildGraphNodeSetParams(CUgraphExec executable, CUgraphNode node, CUgraph child);
+LOCKSTEP_API CUresult cuGraphChildGraphNodeGetGraph(CUgraphNode node, CUgraph* child);
+LOCKSTEP_API CUresult cuGraphConditionalHandleCreate(CUgraphConditionalHandle* handle, CUgraph graph, CUcontext context,
+                                                     unsigned int initial, unsigned int flags);
+LOCKSTEP_API CUresult cuGraphAddMemAllocNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
+                                             CUDA_MEM_ALLOC_NODE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphMemAllocNodeGetParams(CUgraphNode node, CUDA_MEM_ALLOC_NODE_PARAMS* params);
+LOCKSTEP_API CUresult cuGraphAddMemFreeNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
+                                            CUdeviceptr address);
+LOCKSTEP_API CUresult cuGraphMemFreeNodeGetParams(CUgraphNode node, CUdeviceptr* address);
+LOCKSTEP_API CUresult cuGraphDestroyNode(CUgraphNode node);
+LOCKSTEP_API CUresult cuGraphRemoveDependencies(CUgraph graph, const CUgraphNode* from, const CUgraphNode* to,
+                                                const CUgraphEdgeData* edgeData, size_t count);
+LOCKSTEP_API CUresult cuGraphNodeGetDependencies(CUgraphNode node, CUgraphNode* nodes, CUgraphEdgeData* edgeData,
+                                                 size_t* count);
+LOCKSTEP_API CUresult cuGraphNodeGetDependentNodes(CUgraphNode node, CUgraphNode* nodes, CUgraphEdgeData* edgeData,
+                                                   size_t* count);
+LOCKSTEP_API CUresult cuGraphNodeFindInClone(CUgraphNode* copy, CUgraphNode original, CUgraph clone);
+LOCKSTEP_API CUresult cuGraphDebugDotPrint(CUgraph graph, const char* path, unsigned int flags);
+LOCKSTEP_API CUresult cuUserObjectCreate(CUuserObject* object, void* data, CUhostFn destroy, unsigned int count,
+                                         unsigned int flags);
+LOCKSTEP_API CUresult cuUserObjectRetain(CUuserObject object, unsigned int count);
+LOCKSTEP_API CUresult cuUserObjectRelease(CUuserObject object, unsigned int count);
+LOCKSTEP_API CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject object, unsigned int count,
+                                              unsigned int flags);
+LOCKSTEP_API CUresult cuGraphReleaseUserObject(CUgraph graph, CUuserObject object, unsigned int count);
 
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
 #define LOCKSTEP_QUOTED(text) #text

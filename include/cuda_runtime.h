@@ -57,6 +57,21 @@ static inline cudaError_t cudaMallocAsync(T** devPtr, size_t size, cudaMemPool_t
   return ::cudaMallocFromPoolAsync((void**)devPtr, size, pool, stream);
 }
 
+template <class T, class U>
+static inline cudaError_t cudaMemcpyBatchAsync(T* const* dsts, U* const* srcs, const size_t* sizes, size_t count,
+                                               cudaMemcpyAttributes* attrs, size_t* firsts, size_t attrCount,
+                                               cudaStream_t stream) {
+  return ::cudaMemcpyBatchAsync((void* const*)dsts, (const void* const*)srcs, sizes, count, attrs, firsts, attrCount,
+                                stream);
+}
+
+template <class T, class U>
+static inline cudaError_t cudaMemcpyBatchAsync(T* const* dsts, U* const* srcs, const size_t* sizes, size_t count,
+                                               cudaMemcpyAttributes attr, cudaStream_t stream) {
+  size_t first = 0;
+  return ::cudaMemcpyBatchAsync((void* const*)dsts, (const void* const*)srcs, sizes, count, &attr, &first, 1, stream);
+}
+
 static inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned int flags) {
   return ::cudaEventCreateWithFlags(event, flags);
 }
@@ -97,6 +112,61 @@ static inline cudaError_t cudaGetSymbolAddress(void** devPtr, const T& symbol) {
 template <class T>
 static inline cudaError_t cudaGetSymbolSize(size_t* size, const T& symbol) {
   return ::cudaGetSymbolSize(size, (const void*)&symbol);
+}
+
+template <class T>
+static inline cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t* node, cudaGraph_t graph,
+                                                         const cudaGraphNode_t* after, size_t afterCount,
+                                                         const T& symbol, const void* src, size_t count, size_t offset,
+                                                         cudaMemcpyKind kind) {
+  return ::cudaGraphAddMemcpyNodeToSymbol(node, graph, after, afterCount, (const void*)&symbol, src, count, offset,
+                                          kind);
+}
+
+template <class T>
+static inline cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t* node, cudaGraph_t graph,
+                                                           const cudaGraphNode_t* after, size_t afterCount, void* dst,
+                                                           const T& symbol, size_t count, size_t offset,
+                                                           cudaMemcpyKind kind) {
+  return ::cudaGraphAddMemcpyNodeFromSymbol(node, graph, after, afterCount, dst, (const void*)&symbol, count, offset,
+                                            kind);
+}
+
+template <class T>
+static inline cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const T& symbol, const void* src,
+                                                               size_t count, size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphMemcpyNodeSetParamsToSymbol(node, (const void*)&symbol, src, count, offset, kind);
+}
+
+template <class T>
+static inline cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void* dst, const T& symbol,
+                                                                 size_t count, size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphMemcpyNodeSetParamsFromSymbol(node, dst, (const void*)&symbol, count, offset, kind);
+}
+
+template <class T>
+static inline cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                                                   const T& symbol, const void* src, size_t count,
+                                                                   size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphExecMemcpyNodeSetParamsToSymbol(exec, node, (const void*)&symbol, src, count, offset, kind);
+}
+
+template <class T>
+static inline cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t exec, cudaGraphNode_t node,
+                                                                     void* dst, const T& symbol, size_t count,
+                                                                     size_t offset, cudaMemcpyKind kind) {
+  return ::cudaGraphExecMemcpyNodeSetParamsFromSymbol(exec, node, dst, (const void*)&symbol, count, offset, kind);
+}
+
+/* A user object that owns what came from `new` */
+
+template <class T>
+static inline cudaError_t cudaUserObjectCreate(cudaUserObject_t* object, T* owned, unsigned int count,
+                                               unsigned int flags) {
+  struct Deleter {
+    static void run(void* each) { delete static_cast<T*>(each); }
+  };
+  return ::cudaUserObjectCreate(object, owned, Deleter::run, count, flags);
 }
 
 /* Kernels, named by the function itself */
@@ -142,6 +212,16 @@ static inline cudaError_t cudaFuncSetCacheConfig(T* func, cudaFuncCache config) 
 template <class T>
 static inline cudaError_t cudaFuncSetSharedMemConfig(T* func, cudaSharedMemConfig config) {
   return ::cudaFuncSetSharedMemConfig((const void*)func, config);
+}
+
+template <class T>
+static inline cudaError_t cudaFuncGetName(const char** name, T* func) {
+  return ::cudaFuncGetName(name, (const void*)func);
+}
+
+template <class T>
+static inline cudaError_t cudaGetKernel(cudaKernel_t* kernel, T* func) {
+  return ::cudaGetKernel(kernel, (const void*)func);
 }
 
 #include "lockstep/occupancy.h"

@@ -78,6 +78,8 @@ LOCKSTEP_API cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned int
 LOCKSTEP_API cudaError_t cudaDeviceDisablePeerAccess(int peerDevice);
 LOCKSTEP_API cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attr, int srcDevice, int dstDevice);
 LOCKSTEP_API cudaError_t cudaCtxResetPersistingL2Cache(void);
+LOCKSTEP_API cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* id);
+LOCKSTEP_API cudaError_t cudaSetValidDevices(int* devices, int count);
 
 // The older names of device functions, which CUDA 13 removed
 
@@ -124,6 +126,12 @@ LOCKSTEP_API cudaError_t cudaMemRangeGetAttribute(void* data, size_t dataSize, c
 LOCKSTEP_API cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* devPtr, size_t length LOCKSTEP_DEFAULT(0),
                                                   unsigned int flags LOCKSTEP_DEFAULT(cudaMemAttachSingle))
     LOCKSTEP_PER_THREAD(cudaStreamAttachMemAsync);
+LOCKSTEP_API cudaError_t cudaMemPrefetchBatchAsync(void** pointers, size_t* sizes, size_t count,
+                                                   cudaMemLocation* locations, size_t* firsts, size_t locationCount,
+                                                   unsigned long long flags, cudaStream_t stream)
+    LOCKSTEP_PER_THREAD(cudaMemPrefetchBatchAsync);
+LOCKSTEP_API cudaError_t cudaMemRangeGetAttributes(void** data, size_t* dataBytes, cudaMemRangeAttribute* attributes,
+                                                   size_t count, const void* pointer, size_t size);
 
 // Stream-ordered allocation
 
@@ -141,6 +149,11 @@ LOCKSTEP_API cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemA
 LOCKSTEP_API cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device);
 LOCKSTEP_API cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device);
 LOCKSTEP_API cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool);
+LOCKSTEP_API cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t pool, cudaMemLocation* location);
+LOCKSTEP_API cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t* pool, cudaMemLocation* location,
+                                                  cudaMemAllocationType type);
+LOCKSTEP_API cudaError_t cudaMemGetMemPool(cudaMemPool_t* pool, cudaMemLocation* location, cudaMemAllocationType type);
+LOCKSTEP_API cudaError_t cudaMemSetMemPool(cudaMemLocation* location, cudaMemAllocationType type, cudaMemPool_t pool);
 
 // Arrays
 
@@ -153,6 +166,12 @@ LOCKSTEP_API cudaError_t cudaFreeArray(cudaArray_t array);
 LOCKSTEP_API cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* desc, cudaExtent* extent, unsigned int* flags,
                                           cudaArray_t array);
 LOCKSTEP_API cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* desc, cudaArray_const_t array);
+LOCKSTEP_API cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t* array, const cudaChannelFormatDesc* channels,
+                                                  cudaExtent extent, unsigned int levels,
+                                                  unsigned int flags LOCKSTEP_DEFAULT(0));
+LOCKSTEP_API cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t* array, cudaMipmappedArray_const_t whole,
+                                                    unsigned int level);
+LOCKSTEP_API cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t array);
 
 // Textures and surfaces
 
@@ -173,6 +192,10 @@ LOCKSTEP_API cudaError_t cudaBindTextureToArray(const textureReference* texture,
 LOCKSTEP_API cudaError_t cudaUnbindTexture(const textureReference* texture);
 LOCKSTEP_API cudaError_t cudaBindSurfaceToArray(const surfaceReference* surface, cudaArray_const_t array,
                                                 const cudaChannelFormatDesc* desc);
+LOCKSTEP_API cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* sampling, cudaTextureObject_t object);
+LOCKSTEP_API cudaError_t cudaGetTextureObjectResourceViewDesc(cudaResourceViewDesc* view, cudaTextureObject_t object);
+LOCKSTEP_API cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t* elements, const cudaChannelFormatDesc* channels,
+                                                              int device);
 
 // Copies and fills
 
@@ -248,6 +271,24 @@ LOCKSTEP_API cudaError_t cudaMemset3D(cudaPitchedPtr pitchedDevPtr, int value, c
 LOCKSTEP_API cudaError_t cudaMemset3DAsync(cudaPitchedPtr pitchedDevPtr, int value, cudaExtent extent,
                                            cudaStream_t stream LOCKSTEP_DEFAULT(0))
     LOCKSTEP_PER_THREAD(cudaMemset3DAsync);
+LOCKSTEP_API cudaError_t cudaMemcpyFromArrayAsync(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
+                                                  cudaMemcpyKind kind, cudaStream_t stream LOCKSTEP_DEFAULT(0))
+    LOCKSTEP_PER_THREAD(cudaMemcpyFromArrayAsync);
+LOCKSTEP_API cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t toX, size_t toY, cudaArray_const_t from,
+                                                size_t fromX, size_t fromY, size_t bytes,
+                                                cudaMemcpyKind kind LOCKSTEP_DEFAULT(cudaMemcpyDeviceToDevice))
+    LOCKSTEP_PER_THREAD(cudaMemcpyArrayToArray);
+LOCKSTEP_API cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms* parameters)
+    LOCKSTEP_PER_THREAD(cudaMemcpy3DPeer);
+LOCKSTEP_API cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms* parameters,
+                                               cudaStream_t stream LOCKSTEP_DEFAULT(0))
+    LOCKSTEP_PER_THREAD(cudaMemcpy3DPeerAsync);
+LOCKSTEP_API cudaError_t cudaMemcpyBatchAsync(void* const* to, const void* const* from, const size_t* sizes,
+                                              size_t count, cudaMemcpyAttributes* attributes, size_t* firsts,
+                                              size_t attributeCount, cudaStream_t stream)
+    LOCKSTEP_PER_THREAD(cudaMemcpyBatchAsync);
+LOCKSTEP_API cudaError_t cudaMemcpy3DBatchAsync(size_t count, cudaMemcpy3DBatchOp* copies, unsigned long long flags,
+                                                cudaStream_t stream) LOCKSTEP_PER_THREAD(cudaMemcpy3DBatchAsync);
 
 // Streams
 
@@ -274,6 +315,11 @@ LOCKSTEP_API cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCa
                                                unsigned int flags) LOCKSTEP_PER_THREAD(cudaStreamAddCallback);
 LOCKSTEP_API cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void* userData)
     LOCKSTEP_PER_THREAD(cudaLaunchHostFunc);
+LOCKSTEP_API cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                                cudaLaunchAttributeValue* value)
+    LOCKSTEP_PER_THREAD(cudaStreamGetAttribute);
+LOCKSTEP_API cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from)
+    LOCKSTEP_PER_THREAD(cudaStreamCopyAttributes);
 
 // Events
 
@@ -308,6 +354,11 @@ LOCKSTEP_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* numB
 LOCKSTEP_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlocks, const void* func,
                                                                                 int blockSize, size_t dynamicSMemSize,
                                                                                 unsigned int flags);
+LOCKSTEP_API cudaError_t cudaGetKernel(cudaKernel_t* handle, const void* kernel);
+LOCKSTEP_API cudaError_t cudaFuncGetName(const char** name, const void* kernel);
+LOCKSTEP_API cudaError_t cudaFuncGetParamInfo(const void* kernel, size_t index, size_t* offset, size_t* size);
+LOCKSTEP_API cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* bytes, const void* kernel, int blocks,
+                                                                   int threads);
 
 // What clang turns `kernel<<<...>>>(...)` into, with cudaLaunchKernel.
 #ifdef __cplusplus
@@ -347,6 +398,21 @@ LOCKSTEP_API cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* 
 LOCKSTEP_API cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status)
     LOCKSTEP_PER_THREAD(cudaStreamIsCapturing);
 LOCKSTEP_API cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode);
+LOCKSTEP_API cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
+                                                       const cudaGraphNode_t* after, const cudaGraphEdgeData* edgeData,
+                                                       size_t count, cudaStreamCaptureMode mode)
+    LOCKSTEP_PER_THREAD(cudaStreamBeginCaptureToGraph);
+LOCKSTEP_API cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                                  unsigned long long* id LOCKSTEP_DEFAULT(0),
+                                                  cudaGraph_t* graph LOCKSTEP_DEFAULT(0),
+                                                  const cudaGraphNode_t** dependencies LOCKSTEP_DEFAULT(0),
+                                                  const cudaGraphEdgeData** edgeData LOCKSTEP_DEFAULT(0),
+                                                  size_t* count LOCKSTEP_DEFAULT(0))
+    LOCKSTEP_PER_THREAD(cudaStreamGetCaptureInfo);
+LOCKSTEP_API cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* nodes,
+                                                             const cudaGraphEdgeData* edgeData, size_t count,
+                                                             unsigned int flags LOCKSTEP_DEFAULT(0))
+    LOCKSTEP_PER_THREAD(cudaStreamUpdateCaptureDependencies);
 
 // Graphs
 
@@ -396,6 +462,106 @@ LOCKSTEP_API cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stre
     LOCKSTEP_PER_THREAD(cudaGraphLaunch);
 LOCKSTEP_API cudaError_t cudaGraphExecDestroy(cudaGraphExec_t exec);
 LOCKSTEP_API cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char* path, unsigned int flags);
+LOCKSTEP_API cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                          const cudaGraphEdgeData* edgeData, size_t count, cudaGraphNodeParams* params);
+LOCKSTEP_API cudaError_t cudaGraphNodeSetParams(cudaGraphNode_t node, cudaGraphNodeParams* params);
+LOCKSTEP_API cudaError_t cudaGraphExecNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                    cudaGraphNodeParams* params);
+LOCKSTEP_API cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams* params);
+LOCKSTEP_API cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaLaunchAttributeID attribute,
+                                                         cudaLaunchAttributeValue* value);
+LOCKSTEP_API cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaLaunchAttributeID attribute,
+                                                         const cudaLaunchAttributeValue* value);
+LOCKSTEP_API cudaError_t cudaGraphKernelNodeCopyAttributes(cudaGraphNode_t to, cudaGraphNode_t from);
+LOCKSTEP_API cudaError_t cudaGraphMemcpyNodeSetParams(cudaGraphNode_t node, const cudaMemcpy3DParms* params);
+LOCKSTEP_API cudaError_t cudaGraphExecMemcpyNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                          const cudaMemcpy3DParms* params);
+LOCKSTEP_API cudaError_t cudaGraphMemcpyNodeSetParams1D(cudaGraphNode_t node, void* to, const void* from, size_t bytes,
+                                                        cudaMemcpyKind kind);
+LOCKSTEP_API cudaError_t cudaGraphExecMemcpyNodeSetParams1D(cudaGraphExec_t executable, cudaGraphNode_t node, void* to,
+                                                            const void* from, size_t bytes, cudaMemcpyKind kind);
+LOCKSTEP_API cudaError_t cudaGraphAddMemcpyNodeToSymbol(cudaGraphNode_t* node, cudaGraph_t graph,
+                                                        const cudaGraphNode_t* after, size_t count, const void* symbol,
+                                                        const void* from, size_t bytes, size_t offset,
+                                                        cudaMemcpyKind kind);
+LOCKSTEP_API cudaError_t cudaGraphMemcpyNodeSetParamsToSymbol(cudaGraphNode_t node, const void* symbol,
+                                                              const void* from, size_t bytes, size_t offset,
+                                                              cudaMemcpyKind kind);
+LOCKSTEP_API cudaError_t cudaGraphExecMemcpyNodeSetParamsToSymbol(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                                  const void* symbol, const void* from, size_t bytes,
+                                                                  size_t offset, cudaMemcpyKind kind);
+LOCKSTEP_API cudaError_t cudaGraphAddMemcpyNodeFromSymbol(cudaGraphNode_t* node, cudaGraph_t graph,
+                                                          const cudaGraphNode_t* after, size_t count, void* to,
+                                                          const void* symbol, size_t bytes, size_t offset,
+                                                          cudaMemcpyKind kind);
+LOCKSTEP_API cudaError_t cudaGraphMemcpyNodeSetParamsFromSymbol(cudaGraphNode_t node, void* to, const void* symbol,
+                                                                size_t bytes, size_t offset, cudaMemcpyKind kind);
+LOCKSTEP_API cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                                    void* to, const void* symbol, size_t bytes,
+                                                                    size_t offset, cudaMemcpyKind kind);
+LOCKSTEP_API cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, cudaMemcpy3DParms* params);
+LOCKSTEP_API cudaError_t cudaGraphMemsetNodeSetParams(cudaGraphNode_t node, const cudaMemsetParams* params);
+LOCKSTEP_API cudaError_t cudaGraphExecMemsetNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                          const cudaMemsetParams* params);
+LOCKSTEP_API cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node, cudaMemsetParams* params);
+LOCKSTEP_API cudaError_t cudaGraphHostNodeSetParams(cudaGraphNode_t node, const cudaHostNodeParams* params);
+LOCKSTEP_API cudaError_t cudaGraphExecHostNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                        const cudaHostNodeParams* params);
+LOCKSTEP_API cudaError_t cudaGraphHostNodeGetParams(cudaGraphNode_t node, cudaHostNodeParams* params);
+LOCKSTEP_API cudaError_t cudaGraphAddEventRecordNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                                     const cudaGraphNode_t* after, size_t count, cudaEvent_t event);
+LOCKSTEP_API cudaError_t cudaGraphEventRecordNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event);
+LOCKSTEP_API cudaError_t cudaGraphExecEventRecordNodeSetEvent(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                              cudaEvent_t event);
+LOCKSTEP_API cudaError_t cudaGraphEventRecordNodeGetEvent(cudaGraphNode_t node, cudaEvent_t* event);
+LOCKSTEP_API cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                                   const cudaGraphNode_t* after, size_t count, cudaEvent_t event);
+LOCKSTEP_API cudaError_t cudaGraphEventWaitNodeSetEvent(cudaGraphNode_t node, cudaEvent_t event);
+LOCKSTEP_API cudaError_t cudaGraphExecEventWaitNodeSetEvent(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                            cudaEvent_t event);
+LOCKSTEP_API cudaError_t cudaGraphEventWaitNodeGetEvent(cudaGraphNode_t node, cudaEvent_t* event);
+LOCKSTEP_API cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                              cudaGraph_t child);
+LOCKSTEP_API cudaError_t cudaGraphChildGraphNodeGetGraph(cudaGraphNode_t node, cudaGraph_t* child);
+LOCKSTEP_API cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* handle, cudaGraph_t graph,
+                                                          unsigned int initial LOCKSTEP_DEFAULT(0),
+                                                          unsigned int flags LOCKSTEP_DEFAULT(0));
+LOCKSTEP_API cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                                  const cudaGraphNode_t* after, size_t count,
+                                                  cudaMemAllocNodeParams* params);
+LOCKSTEP_API cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node, cudaMemAllocNodeParams* params);
+LOCKSTEP_API cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                                 size_t count, void* pointer);
+LOCKSTEP_API cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void* pointer);
+LOCKSTEP_API cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                                     const cudaGraphNode_t* to, const cudaGraphEdgeData* edgeData,
+                                                     size_t count);
+LOCKSTEP_API cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* nodes,
+                                                      cudaGraphEdgeData* edgeData, size_t* count);
+LOCKSTEP_API cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t* nodes,
+                                                        cudaGraphEdgeData* edgeData, size_t* count);
+LOCKSTEP_API cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t* copy, cudaGraphNode_t original, cudaGraph_t clone);
+LOCKSTEP_API cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node);
+LOCKSTEP_API cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                                        cudaGraphInstantiateParams* params)
+    LOCKSTEP_PER_THREAD(cudaGraphInstantiateWithParams);
+LOCKSTEP_API cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t executable, unsigned long long* flags);
+LOCKSTEP_API cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                 unsigned int* isEnabled);
+LOCKSTEP_API cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                                 unsigned int isEnabled);
+LOCKSTEP_API cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute, void* value);
+LOCKSTEP_API cudaError_t cudaDeviceSetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute, void* value);
+LOCKSTEP_API cudaError_t cudaDeviceGraphMemTrim(int device);
+LOCKSTEP_API cudaError_t cudaUserObjectCreate(cudaUserObject_t* object, void* data, cudaHostFn_t destroy,
+                                              unsigned int count, unsigned int flags);
+LOCKSTEP_API cudaError_t cudaUserObjectRetain(cudaUserObject_t object, unsigned int count LOCKSTEP_DEFAULT(1));
+LOCKSTEP_API cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned int count LOCKSTEP_DEFAULT(1));
+LOCKSTEP_API cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object,
+                                                   unsigned int count LOCKSTEP_DEFAULT(1),
+                                                   unsigned int flags LOCKSTEP_DEFAULT(0));
+LOCKSTEP_API cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object,
+                                                    unsigned int count LOCKSTEP_DEFAULT(1));
 
 // Sharing between processes
 
@@ -404,6 +570,12 @@ LOCKSTEP_API cudaError_t cudaIpcOpenMemHandle(void** devPtr, cudaIpcMemHandle_t 
 LOCKSTEP_API cudaError_t cudaIpcCloseMemHandle(void* devPtr);
 LOCKSTEP_API cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t* handle, cudaEvent_t event);
 LOCKSTEP_API cudaError_t cudaIpcOpenEventHandle(cudaEvent_t* event, cudaIpcEventHandle_t handle);
+LOCKSTEP_API cudaError_t cudaMemPoolExportToShareableHandle(void* descriptor, cudaMemPool_t pool,
+                                                            cudaMemAllocationHandleType type, unsigned int flags);
+LOCKSTEP_API cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t* pool, void* descriptor,
+                                                              cudaMemAllocationHandleType type, unsigned int flags);
+LOCKSTEP_API cudaError_t cudaMemPoolExportPointer(cudaMemPoolPtrExportData* data, void* pointer);
+LOCKSTEP_API cudaError_t cudaMemPoolImportPointer(void** pointer, cudaMemPool_t pool, cudaMemPoolPtrExportData* data);
 
 // Functions whose parameters changed between releases take both forms in C++.
 #if defined(__cplusplus) && !defined(LOCKSTEP_NO_OVERLOADS)
@@ -425,6 +597,45 @@ inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNo
 
 inline cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to, size_t* count) {
   return cudaGraphGetEdges(graph, from, to, NULL, count);
+}
+
+inline cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
+                                               const cudaGraphNode_t* to, size_t count) {
+  return cudaGraphRemoveDependencies(graph, from, to, NULL, count);
+}
+
+inline cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* nodes, size_t* count) {
+  return cudaGraphNodeGetDependencies(node, nodes, NULL, count);
+}
+
+inline cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t* nodes, size_t* count) {
+  return cudaGraphNodeGetDependentNodes(node, nodes, NULL, count);
+}
+
+inline cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                    size_t count, cudaGraphNodeParams* params) {
+  return cudaGraphAddNode(node, graph, after, NULL, count, params);
+}
+
+// These two are templates so that the new form is chosen where a null would suit both.
+template <class Count>
+static inline cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                                   unsigned long long* id, cudaGraph_t* graph,
+                                                   const cudaGraphNode_t** dependencies, Count* count) {
+  return cudaStreamGetCaptureInfo(stream, status, id, graph, dependencies, NULL, count);
+}
+
+template <class Node>
+static inline cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, Node* nodes, size_t count,
+                                                              unsigned int flags = 0) {
+  return cudaStreamUpdateCaptureDependencies(stream, nodes, (const cudaGraphEdgeData*)NULL, count, flags);
+}
+
+static inline cudaError_t cudaStreamGetCaptureInfo_v2(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                                      unsigned long long* id = NULL, cudaGraph_t* graph = NULL,
+                                                      const cudaGraphNode_t** dependencies = NULL,
+                                                      size_t* count = NULL) {
+  return cudaStreamGetCaptureInfo(stream, status, id, graph, dependencies, NULL, count);
 }
 
 inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* exec, cudaGraph_t graph, cudaGraphNode_t* errorNode, char* log,

@@ -7,7 +7,6 @@ typedef unsigned long long cudaTextureObject_t;
 typedef unsigned long long cudaSurfaceObject_t;
 typedef struct cudaMipmappedArray* cudaMipmappedArray_t;
 typedef const struct cudaMipmappedArray* cudaMipmappedArray_const_t;
-typedef struct cudaResourceViewDesc cudaResourceViewDesc;
 
 #define cudaTextureType1D 0x01
 #define cudaTextureType2D 0x02
@@ -81,6 +80,15 @@ typedef struct cudaTextureDesc {
   float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
   int disableTrilinearOptimization, seamlessCubemap;
 } cudaTextureDesc;
+
+/* A texture can only be without a view. */
+typedef enum cudaResourceViewFormat { cudaResViewFormatNone } cudaResourceViewFormat;
+
+typedef struct cudaResourceViewDesc {
+  cudaResourceViewFormat format;
+  size_t width, height, depth;
+  unsigned int firstMipmapLevel, lastMipmapLevel, firstLayer, lastLayer, reserved[16];
+} cudaResourceViewDesc;
 
 typedef struct textureReference {
   int normalized;

@@ -42,12 +42,6 @@ typedef struct CUexecAffinityParam_st {
   } param;
 } CUexecAffinityParam;
 
-typedef enum CUsharedconfig_enum {
-  CU_SHARED_MEM_CONFIG_DEFAULT_BANK_SIZE,
-  CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE,
-  CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE
-} CUsharedconfig;
-
 typedef enum CUatomicOperation_enum {
   CU_ATOMIC_OPERATION_INTEGER_ADD,
   CU_ATOMIC_OPERATION_INTEGER_MIN,
@@ -110,13 +104,6 @@ typedef struct CUsurfref_st* CUsurfref;
 #define CU_PARAM_TR_DEFAULT (-1)
 #define CU_TRSA_OVERRIDE_FORMAT 0x01
 
-typedef enum CUmoduleLoadingMode_enum { CU_MODULE_EAGER_LOADING = 1, CU_MODULE_LAZY_LOADING } CUmoduleLoadingMode;
-
-typedef enum CUfunctionLoadingState_enum {
-  CU_FUNCTION_LOADING_STATE_UNLOADED,
-  CU_FUNCTION_LOADING_STATE_LOADED
-} CUfunctionLoadingState;
-
 typedef struct CUDA_LAUNCH_PARAMS_st {
   CUfunction function;
   unsigned int gridDimX, gridDimY, gridDimZ, blockDimX, blockDimY, blockDimZ, sharedMemBytes;
@@ -126,37 +113,11 @@ typedef struct CUDA_LAUNCH_PARAMS_st {
 
 // Memory
 
-#define CU_IPC_HANDLE_SIZE 64
-
-typedef struct CUipcEventHandle_st {
-  char reserved[CU_IPC_HANDLE_SIZE];
-} CUipcEventHandle;
-
-typedef struct CUipcMemHandle_st {
-  char reserved[CU_IPC_HANDLE_SIZE];
-} CUipcMemHandle;
-
 typedef struct CUmemFabricHandle_st {
   unsigned char data[CU_IPC_HANDLE_SIZE];
 } CUmemFabricHandle;
 
-typedef struct CUmemPoolPtrExportData_st {
-  unsigned char reserved[64];
-} CUmemPoolPtrExportData;
-
-typedef enum CUipcMem_flags_enum { CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS = 1 } CUipcMem_flags;
 typedef enum CUmemRangeHandleType_enum { CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD = 1 } CUmemRangeHandleType;
-
-typedef enum CUmem_range_attribute_enum {
-  CU_MEM_RANGE_ATTRIBUTE_READ_MOSTLY = 1,
-  CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION,
-  CU_MEM_RANGE_ATTRIBUTE_ACCESSED_BY,
-  CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION,
-  CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_TYPE,
-  CU_MEM_RANGE_ATTRIBUTE_PREFERRED_LOCATION_ID,
-  CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_TYPE,
-  CU_MEM_RANGE_ATTRIBUTE_LAST_PREFETCH_LOCATION_ID
-} CUmem_range_attribute;
 
 typedef enum CUmulticastGranularity_flags_enum {
   CU_MULTICAST_GRANULARITY_MINIMUM,
@@ -177,37 +138,6 @@ typedef struct CUDA_ARRAY_MEMORY_REQUIREMENTS_st {
 typedef struct CUDA_ARRAY_SPARSE_PROPERTIES_st CUDA_ARRAY_SPARSE_PROPERTIES;
 typedef struct CUarrayMapInfo_st CUarrayMapInfo;
 typedef struct CUmemDecompressParams_st CUmemDecompressParams;
-typedef struct CUDA_MEMCPY3D_BATCH_OP_st CUDA_MEMCPY3D_BATCH_OP;
-
-typedef struct CUDA_MEMCPY3D_PEER_st {
-  size_t srcXInBytes, srcY, srcZ, srcLOD;
-  CUmemorytype srcMemoryType;
-  const void* srcHost;
-  CUdeviceptr srcDevice;
-  CUarray srcArray;
-  CUcontext srcContext;
-  size_t srcPitch, srcHeight;
-  size_t dstXInBytes, dstY, dstZ, dstLOD;
-  CUmemorytype dstMemoryType;
-  void* dstHost;
-  CUdeviceptr dstDevice;
-  CUarray dstArray;
-  CUcontext dstContext;
-  size_t dstPitch, dstHeight;
-  size_t WidthInBytes, Height, Depth;
-} CUDA_MEMCPY3D_PEER;
-
-typedef enum CUmemcpySrcAccessOrder_enum {
-  CU_MEMCPY_SRC_ACCESS_ORDER_STREAM = 1,
-  CU_MEMCPY_SRC_ACCESS_ORDER_DURING_API_CALL = 2,
-  CU_MEMCPY_SRC_ACCESS_ORDER_ANY = 3
-} CUmemcpySrcAccessOrder;
-
-typedef struct CUmemcpyAttributes_st {
-  CUmemcpySrcAccessOrder srcAccessOrder;
-  CUmemLocation srcLocHint, dstLocHint;
-  unsigned int flags;
-} CUmemcpyAttributes;
 
 // Tensor maps
 
@@ -263,49 +193,6 @@ typedef enum {
 } CUtensorMapFloatOOBfill;
 
 typedef enum { CU_TENSOR_MAP_IM2COL_WIDE_MODE_W, CU_TENSOR_MAP_IM2COL_WIDE_MODE_W128 } CUtensorMapIm2ColWideMode;
-
-// Memory operations in streams
-
-typedef enum CUstreamWaitValue_flags_enum {
-  CU_STREAM_WAIT_VALUE_GEQ,
-  CU_STREAM_WAIT_VALUE_EQ,
-  CU_STREAM_WAIT_VALUE_AND,
-  CU_STREAM_WAIT_VALUE_NOR,
-  CU_STREAM_WAIT_VALUE_FLUSH = 0x40000000
-} CUstreamWaitValue_flags;
-
-typedef enum CUstreamWriteValue_flags_enum {
-  CU_STREAM_WRITE_VALUE_DEFAULT,
-  CU_STREAM_WRITE_VALUE_NO_MEMORY_BARRIER
-} CUstreamWriteValue_flags;
-
-typedef enum CUstreamBatchMemOpType_enum {
-  CU_STREAM_MEM_OP_WAIT_VALUE_32 = 1,
-  CU_STREAM_MEM_OP_WRITE_VALUE_32,
-  CU_STREAM_MEM_OP_FLUSH_REMOTE_WRITES,
-  CU_STREAM_MEM_OP_WAIT_VALUE_64,
-  CU_STREAM_MEM_OP_WRITE_VALUE_64,
-  CU_STREAM_MEM_OP_BARRIER
-} CUstreamBatchMemOpType;
-
-typedef union CUstreamBatchMemOpParams_union {
-  CUstreamBatchMemOpType operation;
-  struct {
-    CUstreamBatchMemOpType operation;
-    CUdeviceptr address;
-    union {
-      cuuint32_t value;
-      cuuint64_t value64;
-    };
-    unsigned int flags;
-    CUdeviceptr alias;
-  } waitValue, writeValue;
-  struct {
-    CUstreamBatchMemOpType operation;
-    unsigned int flags;
-  } flushRemoteWrites, memoryBarrier;
-  cuuint64_t pad[6];
-} CUstreamBatchMemOpParams;
 
 // Other APIs' memory and semaphores
 
@@ -387,52 +274,5 @@ typedef struct CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS_st {
 
 // Graphs
 
-typedef struct CUuserObject_st* CUuserObject;
-typedef cuuint64_t CUgraphConditionalHandle;
-typedef struct CUgraphNodeParams_st CUgraphNodeParams;
 typedef struct CUDA_EXT_SEM_SIGNAL_NODE_PARAMS_st CUDA_EXT_SEM_SIGNAL_NODE_PARAMS;
 typedef struct CUDA_EXT_SEM_WAIT_NODE_PARAMS_st CUDA_EXT_SEM_WAIT_NODE_PARAMS;
-
-typedef enum CUuserObject_flags_enum { CU_USER_OBJECT_NO_DESTRUCTOR_SYNC = 1 } CUuserObject_flags;
-typedef enum CUuserObjectRetain_flags_enum { CU_GRAPH_USER_OBJECT_MOVE = 1 } CUuserObjectRetain_flags;
-
-typedef enum CUstreamUpdateCaptureDependencies_flags_enum {
-  CU_STREAM_ADD_CAPTURE_DEPENDENCIES,
-  CU_STREAM_SET_CAPTURE_DEPENDENCIES
-} CUstreamUpdateCaptureDependencies_flags;
-
-typedef enum CUgraphMem_attribute_enum {
-  CU_GRAPH_MEM_ATTR_USED_MEM_CURRENT,
-  CU_GRAPH_MEM_ATTR_USED_MEM_HIGH,
-  CU_GRAPH_MEM_ATTR_RESERVED_MEM_CURRENT,
-  CU_GRAPH_MEM_ATTR_RESERVED_MEM_HIGH
-} CUgraphMem_attribute;
-
-typedef enum CUgraphInstantiateResult_enum {
-  CUDA_GRAPH_INSTANTIATE_SUCCESS,
-  CUDA_GRAPH_INSTANTIATE_ERROR,
-  CUDA_GRAPH_INSTANTIATE_INVALID_STRUCTURE,
-  CUDA_GRAPH_INSTANTIATE_NODE_OPERATION_NOT_SUPPORTED,
-  CUDA_GRAPH_INSTANTIATE_MULTIPLE_CTXS_NOT_SUPPORTED
-} CUgraphInstantiateResult;
-
-typedef struct CUDA_GRAPH_INSTANTIATE_PARAMS_st {
-  cuuint64_t flags;
-  CUstream hUploadStream;
-  CUgraphNode hErrNode_out;
-  CUgraphInstantiateResult result_out;
-} CUDA_GRAPH_INSTANTIATE_PARAMS;
-
-typedef struct CUDA_MEM_ALLOC_NODE_PARAMS_v1_st {
-  CUmemPoolProps poolProps;
-  const CUmemAccessDesc* accessDescs;
-  size_t accessDescCount, bytesize;
-  CUdeviceptr dptr;
-} CUDA_MEM_ALLOC_NODE_PARAMS;
-
-typedef struct CUDA_BATCH_MEM_OP_NODE_PARAMS_v1_st {
-  CUcontext ctx;
-  unsigned int count;
-  CUstreamBatchMemOpParams* paramArray;
-  unsigned int flags;
-} CUDA_BATCH_MEM_OP_NODE_PARAMS;

@@ -17,6 +17,12 @@ static inline cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags
                                                                   dynamicSMemSize, flags);
 }
 
+template <class T>
+static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* dynamicSMemSize, T* func, int numBlocks,
+                                                                    int blockSize) {
+  return ::cudaOccupancyAvailableDynamicSMemPerBlock(dynamicSMemSize, (const void*)func, numBlocks, blockSize);
+}
+
 // Finds the largest of the block sizes that keep the most threads on a multiprocessor.
 template <class SharedBytes, class T>
 static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int* minGridSize, int* blockSize,

@@ -25,3 +25,6 @@ static inline __attribute__((device, always_inline)) double pow(double, double);
 #include "warp.h"
 #include "surfaces.h"
 // clang-format on
+
+// The driver provides it.
+extern "C" __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle, unsigned int) __attribute__((nothrow));

@@ -45,41 +45,11 @@ typedef unsigned int cudaLogIterator;
 // Memory
 
 typedef struct cudaArraySparseProperties cudaArraySparseProperties;
-typedef struct cudaMemcpy3DBatchOp cudaMemcpy3DBatchOp;
-
-typedef struct cudaMemPoolPtrExportData {
-  unsigned char reserved[64];
-} cudaMemPoolPtrExportData;
 
 typedef struct cudaArrayMemoryRequirements {
   size_t size, alignment;
   unsigned int reserved[4];
 } cudaArrayMemoryRequirements;
-
-typedef struct cudaMemcpy3DPeerParms {
-  cudaArray_t srcArray;
-  cudaPos srcPos;
-  cudaPitchedPtr srcPtr;
-  int srcDevice;
-  cudaArray_t dstArray;
-  cudaPos dstPos;
-  cudaPitchedPtr dstPtr;
-  int dstDevice;
-  cudaExtent extent;
-} cudaMemcpy3DPeerParms;
-
-typedef enum cudaMemcpySrcAccessOrder {
-  cudaMemcpySrcAccessOrderInvalid,
-  cudaMemcpySrcAccessOrderStream,
-  cudaMemcpySrcAccessOrderDuringApiCall,
-  cudaMemcpySrcAccessOrderAny
-} cudaMemcpySrcAccessOrder;
-
-typedef struct cudaMemcpyAttributes {
-  cudaMemcpySrcAccessOrder srcAccessOrder;
-  cudaMemLocation srcLocHint, dstLocHint;
-  unsigned int flags;
-} cudaMemcpyAttributes;
 
 // Other APIs' memory and semaphores
 
@@ -164,48 +134,5 @@ typedef struct cudaExternalSemaphoreWaitParams {
 
 // Graphs
 
-typedef struct CUuserObject_st* cudaUserObject_t;
-typedef unsigned long long cudaGraphConditionalHandle;
-typedef struct cudaGraphNodeParams cudaGraphNodeParams;
 typedef struct cudaExternalSemaphoreSignalNodeParams cudaExternalSemaphoreSignalNodeParams;
 typedef struct cudaExternalSemaphoreWaitNodeParams cudaExternalSemaphoreWaitNodeParams;
-
-#define cudaKernelNodeAttrID cudaLaunchAttributeID
-#define cudaKernelNodeAttrValue cudaLaunchAttributeValue
-#define cudaKernelNodeAttributeAccessPolicyWindow cudaLaunchAttributeAccessPolicyWindow
-#define cudaKernelNodeAttributeCooperative cudaLaunchAttributeCooperative
-#define cudaKernelNodeAttributePriority cudaLaunchAttributePriority
-
-enum cudaUserObjectFlags { cudaUserObjectNoDestructorSync = 1 };
-enum cudaUserObjectRetainFlags { cudaGraphUserObjectMove = 1 };
-enum cudaStreamUpdateCaptureDependenciesFlags { cudaStreamAddCaptureDependencies, cudaStreamSetCaptureDependencies };
-enum cudaGraphDebugDotFlags { cudaGraphDebugDotFlagsVerbose = 1 };
-
-typedef enum cudaGraphMemAttributeType {
-  cudaGraphMemAttrUsedMemCurrent,
-  cudaGraphMemAttrUsedMemHigh,
-  cudaGraphMemAttrReservedMemCurrent,
-  cudaGraphMemAttrReservedMemHigh
-} cudaGraphMemAttributeType;
-
-typedef enum cudaGraphInstantiateResult {
-  cudaGraphInstantiateSuccess,
-  cudaGraphInstantiateError,
-  cudaGraphInstantiateInvalidStructure,
-  cudaGraphInstantiateNodeOperationNotSupported,
-  cudaGraphInstantiateMultipleDevicesNotSupported
-} cudaGraphInstantiateResult;
-
-typedef struct cudaGraphInstantiateParams_st {
-  unsigned long long flags;
-  cudaStream_t uploadStream;
-  cudaGraphNode_t errNode_out;
-  cudaGraphInstantiateResult result_out;
-} cudaGraphInstantiateParams;
-
-typedef struct cudaMemAllocNodeParams {
-  cudaMemPoolProps poolProps;
-  const cudaMemAccessDesc* accessDescs;
-  size_t accessDescCount, bytesize;
-  void* dptr;
-} cudaMemAllocNodeParams;

@@ -80,6 +80,7 @@ __LOCKSTEP_NVTX(void, 0, nvtxInitialize, const void* reserved __LOCKSTEP_UNUSED)
 __LOCKSTEP_NVTX_TEXT(nvtxDomainHandle_t, 0, nvtxDomainCreate)
 __LOCKSTEP_NVTX_TEXT(nvtxStringHandle_t, 0, nvtxDomainRegisterString, __LOCKSTEP_NVTX_DOMAIN)
 __LOCKSTEP_NVTX_TEXT(void, 0, nvtxNameCategory, uint32_t category __LOCKSTEP_UNUSED)
+__LOCKSTEP_NVTX_TEXT(void, 0, nvtxDomainNameCategory, __LOCKSTEP_NVTX_DOMAIN, uint32_t category __LOCKSTEP_UNUSED)
 __LOCKSTEP_NVTX_TEXT(void, 0, nvtxNameOsThread, uint32_t thread __LOCKSTEP_UNUSED)
 
 #define nvtxMark nvtxMarkA

@@ -13,6 +13,9 @@ enum class Addressing : uint32_t { Wrap, Clamp, Mirror, Border };
 /// What a fetch makes of a channel's bits.
 enum class Reading : uint32_t { Integer, Float, Half, Normalized };
 
+/// The fractional bits of a level of detail.
+inline constexpr unsigned kLevelBits = 8;
+
 struct alignas(128) Texture {
   uint64_t data;
   /// In elements, and at least 1.
@@ -30,6 +33,12 @@ struct alignas(128) Texture {
   uint32_t coordinate_bits;
   /// Each channel as it would lie in memory, extended to 32 bits.
   std::array<uint32_t, 4> border;
+
+  /// 1 if it is mipmapped. Its levels' Textures then follow this one, which is for fetches that name no level.
+  uint32_t first_level;
+  uint32_t mixes_levels;
+  /// In fixed point. The bounds are those of levels that exist.
+  int32_t level_bias, least_level, most_level;
 };
 
 }  // namespace lockstep::abi

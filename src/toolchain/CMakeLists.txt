@@ -9,7 +9,8 @@ lockstep_layer(toolchain FOLDERS dialect nvcc PUBLIC lockstep_platform)
 target_compile_definitions(lockstep_toolchain PRIVATE LOCKSTEP_CLANG="${LOCKSTEP_CLANG}" LOCKSTEP_LLD="${LOCKSTEP_LLD}"
                                                       LOCKSTEP_AR="${LOCKSTEP_AR}" LOCKSTEP_OBJCOPY="${LOCKSTEP_OBJCOPY}")
 
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include/*.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include/*.h
+     ${PROJECT_SOURCE_DIR}/include/*.hpp)
 foreach(header ${headers})
   add_custom_command(OUTPUT ${LOCKSTEP_TOOLKIT}/${header} DEPENDS ${PROJECT_SOURCE_DIR}/${header}
                      COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/${header} ${LOCKSTEP_TOOLKIT}/${header})

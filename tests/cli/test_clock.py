@@ -56,6 +56,9 @@ class Clock(CommandTest):
         self.env["LOCKSTEP_THREADS"] = "1"
         self.assertEqual(self.execute("./streams", "times").stdout, first.stdout)
 
+    def test_each_trip_of_a_graphs_loop_takes_its_time(self):
+        self.assertEqual(self.lockstep("run", "--clock", "gpu", PROGRAMS / "loops.cu").stdout, "3\n")
+
     def test_the_hosts_timers_read_it_and_its_waits_last(self):
         done = self.lockstep("run", "--clock", "gpu", "-Xcompiler", "-fopenmp", PROGRAMS / "timers.cu")
         self.assert_all_hold(done.stdout, 30)

@@ -1,10 +1,12 @@
-"""Several devices in one process, and several processes under MPI."""
+"""Several devices in one process, and several processes, alone and under MPI."""
 
 import json
 
 from harness import HERE, LOCKSTEP, CommandTest
 
 PEERS = HERE / "devices" / "peers.cu"
+POOLS = HERE / "devices" / "pools.cu"
+PROCESSES = HERE / "devices" / "processes.cu"
 STENCIL = HERE.parent.parent / "examples" / "stencil_mpi.cu"
 
 
@@ -20,6 +22,15 @@ class Devices(CommandTest):
     def test_a_peer_must_be_enabled(self):
         self.assertIn("another device's memory", self.lockstep("run", PEERS, "--", "no", status=3).stderr)
         self.assertIn("device 0, without peer access", self.lockstep("check", PEERS, "--", "no", status=1).stderr)
+
+    def test_a_pool_gives_access_to_a_peer(self):
+        self.lockstep("run", POOLS)
+        self.assertIn("another device's memory", self.lockstep("run", POOLS, "--", "no", status=3).stderr)
+        self.lockstep("check", POOLS)
+
+    def test_processes_share_memory_and_events(self):
+        self.lockstep("run", PROCESSES, "--", "with refusals")
+        self.lockstep("check", PROCESSES)
 
     def test_a_bad_count_is_refused(self):
         self.env["LOCKSTEP_DEVICES"] = "two"

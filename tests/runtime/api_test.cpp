@@ -22,10 +22,10 @@ class Runtime : public testing::Test {
 
 TEST_F(Runtime, AMissingFunctionFailsAndNamesItselfOnce) {
   CaptureStderr();
-  EXPECT_EQ(cudaIpcCloseMemHandle(nullptr), cudaErrorNotSupported);
-  EXPECT_THAT(GetCapturedStderr(), testing::HasSubstr("cudaIpcCloseMemHandle"));
+  EXPECT_EQ(cudaGraphicsUnregisterResource(nullptr), cudaErrorNotSupported);
+  EXPECT_THAT(GetCapturedStderr(), testing::HasSubstr("cudaGraphicsUnregisterResource"));
   CaptureStderr();
-  EXPECT_EQ(cudaIpcCloseMemHandle(nullptr), cudaErrorNotSupported);
+  EXPECT_EQ(cudaGraphicsUnregisterResource(nullptr), cudaErrorNotSupported);
   EXPECT_EQ(GetCapturedStderr(), "");
   EXPECT_EQ(cudaGetLastError(), cudaErrorNotSupported);
 }

@@ -18,7 +18,7 @@ namespace lockstep::cli {
 namespace {
 
 /// The series that goes with the toolkit's release.
-constexpr const char* kDriverVersion = "580.0.0";
+constexpr const char* kDriverVersion = gpu::kDriverVersion.data();
 /// The original's statuses.
 constexpr int kBadArgument = 2, kNotFound = 6;
 
@@ -32,17 +32,6 @@ struct Field {
 
 int device_count() { return static_cast<int>(config::number("LOCKSTEP_DEVICES").value_or(1)); }
 
-std::string uuid_text(int number) {
-  std::string text = "GPU";
-  size_t index = 0;
-  for (const char byte : gpu::uuid_of(number)) {
-    const bool begins_group = index == 0 || (index >= 4 && index <= 10 && index % 2 == 0);
-    text += fmt::format("{}{:02x}", begins_group ? "-" : "", static_cast<unsigned char>(byte));
-    ++index;
-  }
-  return text;
-}
-
 std::vector<Field> fields_of(int number) {
   using std::to_string;
   const gpu::Model& model = gpu::chosen_model();
@@ -55,7 +44,7 @@ std::vector<Field> fields_of(int number) {
       {"count", "", to_string(device_count())},
       {"index", "", to_string(number)},
       {"name gpu_name", "", std::string(model.name)},
-      {"uuid gpu_uuid", "", uuid_text(number)},
+      {"uuid gpu_uuid", "", gpu::uuid_text(number)},
       {"pci.bus_id gpu_bus_id", "", fmt::format("00000000:{:02X}:00.0", number)},
       {"compute_cap", "", fmt::format("{}.{}", model.compute_major, model.compute_minor)},
       {"compute_mode", "", "Default"},
@@ -115,7 +104,7 @@ std::vector<int> devices_named(const std::string& list) {
   std::iota(all.begin(), all.end(), 0);
   for (const std::string& id : items_of(list)) {
     const auto found = std::ranges::find_if(all, [&](int number) {
-      return id == std::to_string(number) || id == uuid_text(number) || id == field_of(number, "pci.bus_id").value;
+      return id == std::to_string(number) || id == gpu::uuid_text(number) || id == field_of(number, "pci.bus_id").value;
     });
     if (found == all.end()) {
       fmt::print("No devices were found\n");
@@ -195,7 +184,7 @@ void nvidia_smi(const Arguments& arguments) {
     if (std::ranges::count(format, "noheader") == 0) fmt::print("{}\n", fmt::join(process_query, ", "));
   } else if (lists) {
     for (const int number : devices)
-      fmt::print("GPU {}: {} (UUID: {})\n", number, gpu::chosen_model().name, uuid_text(number));
+      fmt::print("GPU {}: {} (UUID: {})\n", number, gpu::chosen_model().name, gpu::uuid_text(number));
   } else {
     shows_everything ? print_everything(devices) : print_table(devices);
   }

@@ -21,13 +21,20 @@ TextureObject::TextureObject(Step& step, size_t operand)
   note(handle_.builder(), abi::Note::Fetch, std::array{step.constant(Type::U64, 0), handle_});
 }
 
-Value TextureObject::word(size_t offset, unsigned index) const {
-  return load_internal({abi::Space::Constant, handle_ + (offset + index * sizeof(uint32_t))}, Type::U32, 1).front();
+TextureObject TextureObject::at_level(Value level) const {
+  TextureObject other = *this;
+  other.level_ =
+      handle_ +
+      ((level.as_unsigned() + word(offsetof(abi::Texture, first_level))) * sizeof(abi::Texture)).to(Type::U64);
+  return other;
+}
+
+Value TextureObject::word_in(Value texture, size_t offset, unsigned index) {
+  return load_internal({abi::Space::Constant, texture + (offset + index * sizeof(uint32_t))}, Type::U32, 1).front();
 }
 
 Address TextureObject::at(Value offset) const {
-  const Value data =
-      load_internal({abi::Space::Constant, handle_ + offsetof(abi::Texture, data)}, Type::U64, 1).front();
+  const Value data = load_internal({abi::Space::Constant, level_ + offsetof(abi::Texture, data)}, Type::U64, 1).front();
   return {abi::Space::Global, data + offset.as_unsigned().to(Type::U64)};
 }
 

@@ -15,9 +15,12 @@ class TextureObject {
   /// From an operand `[handle, ...]`.
   TextureObject(Step& step, size_t operand);
 
-  Value word(size_t offset, unsigned index = 0) const;
-  Value size(unsigned axis) const { return word(offsetof(abi::Texture, size), axis).as_signed(); }
-  Value stride(unsigned axis) const { return word(offsetof(abi::Texture, stride), axis); }
+  /// With the elements of that level, which may differ between threads.
+  TextureObject at_level(Value level) const;
+
+  Value word(size_t offset, unsigned index = 0) const { return word_in(handle_, offset, index); }
+  Value size(unsigned axis) const { return word_in(level_, offsetof(abi::Texture, size), axis).as_signed(); }
+  Value stride(unsigned axis) const { return word_in(level_, offsetof(abi::Texture, stride), axis); }
   Value layers() const { return word(offsetof(abi::Texture, layers)); }
   /// That many bytes into the elements.
   Address at(Value offset) const;
@@ -25,7 +28,9 @@ class TextureObject {
   Values note_fetch(Value offset, Value matters, unsigned channels) const;
 
  private:
-  Value handle_;
+  static Value word_in(Value texture, size_t offset, unsigned index);
+
+  Value handle_, level_ = handle_;
 };
 
 struct Coordinates {

@@ -68,8 +68,10 @@ Device::Device()
       hides_device_memory_(!observer() && has_zones() && !mpi_rank() && !may_call_mpi_directly()),
       primary_users_(count) {
   set_device_memory(device_memory_for(settings.observation));
-  for (CUdevice ordinal = 0; ordinal < count; ++ordinal)
+  for (CUdevice ordinal = 0; ordinal < count; ++ordinal) {
     primaries_.emplace_back(ordinal, faults_.emplace_back(CUDA_SUCCESS));
+    current_pools.emplace_back(default_pools.emplace_back(pools.add(std::make_shared<Pool>(ordinal, 0), this)));
+  }
 }
 
 CUresult Device::initialize() {
@@ -149,6 +151,15 @@ void Device::drain() {
   for (Context& context : created_) context.timeline.drain();
 }
 
+void Device::while_idle(const std::function<void()>& action) {
+  const auto is_idle = [](Context& context) { return context.timeline.is_idle(); };
+  for (;; drain()) {
+    const std::scoped_lock contexts_lock(contexts_mutex_);
+    const std::scoped_lock queues_lock(Queue::mutex());
+    if (std::ranges::all_of(primaries_, is_idle) && std::ranges::all_of(created_, is_idle)) return action();
+  }
+}
+
 void Device::shut_down() {
   is_shut_down = true;
   report_unseen_errors();
@@ -175,6 +186,7 @@ void Device::release_all_of(Context& context) {
   modules.remove_all_of(&context);
   links.remove_all_of(&context);
   textures.remove_all_of(&context);
+  mipmapped_arrays.remove_all_of(&context);
   arrays.remove_all_of(&context);
   allocations.remove_all_of(&context);
 }

@@ -13,6 +13,7 @@
 #include "cuda/driver/memory/address_space.h"
 #include "cuda/driver/memory/allocations.h"
 #include "cuda/driver/memory/pool.h"
+#include "cuda/driver/memory/shared_memory.h"
 #include "cuda/driver/memory/texture.h"
 #include "cuda/driver/memory/transfers.h"
 #include "cuda/driver/memory/virtual_memory.h"
@@ -50,6 +51,8 @@ class Device {
 
   /// Waits for the work of all contexts.
   void drain();
+  /// Does so until none has any, and then runs the action, during which no more can be submitted.
+  void while_idle(const std::function<void()>& action);
 
   const gpu::Model& model = gpu::chosen_model();
   /// The machine's number for each ordinal.
@@ -63,6 +66,7 @@ class Device {
   AddressSpace memory;
   Allocations allocations;
   VirtualMemory virtual_memory;
+  Imports imports;
 
   Handles<CUstream, Stream> streams;
   Handles<CUevent, Event> events;
@@ -72,15 +76,18 @@ class Device {
   Handles<CUkernel, LibraryKernel> library_kernels;
   Handles<CUlinkState, Link> links;
   Handles<CUarray, Array> arrays;
+  Handles<CUmipmappedArray, MipmappedArray> mipmapped_arrays;
   Handles<CUtexObject, Texture, CUDA_ERROR_INVALID_VALUE> textures;
   Handles<CUmemoryPool, Pool, CUDA_ERROR_INVALID_VALUE> pools;
+  /// Those that the program owns.
   Handles<CUgraph, Graph, CUDA_ERROR_INVALID_VALUE> graphs;
   Handles<CUgraphExec, ExecutableGraph, CUDA_ERROR_INVALID_VALUE> executable_graphs;
   /// What launches of graphs have left allocated, by its address.
   Handles<std::byte*, GraphMemory, CUDA_ERROR_INVALID_VALUE> graph_allocations;
 
-  CUmemPoolHandle_st* const default_pool = pools.add(std::make_shared<Pool>(0), this);
-  std::atomic<CUmemoryPool> current_pool = default_pool;
+  /// By ordinal.
+  std::vector<CUmemoryPool> default_pools;
+  std::deque<std::atomic<CUmemoryPool>> current_pools;
 
  private:
   Device();

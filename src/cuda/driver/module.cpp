@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "abi/condition.h"
 #include "abi/marks.h"
 #include "abi/memory.h"
 #include "abi/rounding.h"
@@ -91,6 +92,7 @@ Function::Function(Context& context, std::shared_ptr<const LoadedProgram> loaded
       prints_(calls(loaded_->program->syntax(), interface.name, "vprintf")),
       asserts_(calls(loaded_->program->syntax(), interface.name, "__assertfail")),
       allocates_(calls(loaded_->program->syntax(), interface.name, "malloc")),
+      sets_conditions_(calls(loaded_->program->syntax(), interface.name, abi::kSetConditionalSymbol)),
       stack_(ptx::static_stack(*loaded_->program, interface)),
       registers_(*kernel_, device().model),
       is_loaded_(config::text("CUDA_MODULE_LOADING") == "EAGER"),
@@ -98,11 +100,14 @@ Function::Function(Context& context, std::shared_ptr<const LoadedProgram> loaded
 
 KernelRun Function::prepare(std::shared_ptr<Function> function, const LaunchCall& call) {
   Function& self = *function;
-  return {self.make_launch(call),
-          {std::move(function), self.loaded_.get()},
-          self.context_.reach.devices,
-          self.context_.limit(CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT),
-          self.prints_};
+  return {.launch = self.make_launch(call),
+          .module = {std::move(function), self.loaded_.get()},
+          .reachable_devices = self.context_.reach.devices,
+          .pending_launches = self.context_.limit(CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT),
+          .prints = self.prints_,
+          .function = self.handle,
+          .is_cooperative = call.cooperative,
+          .sets_conditions = self.sets_conditions_};
 }
 
 launch::Launch Function::make_launch(LaunchCall call) {
@@ -246,6 +251,15 @@ void Function::set_attribute(CUfunction_attribute which, int value) {
   }
 }
 
+uint32_t Function::available_shared_bytes(uint32_t blocks, uint32_t threads) const {
+  const gpu::Model& model = device().model;
+  require(blocks != 0 && threads != 0 && blocks <= blocks_per_multiprocessor(threads, 0));
+  // As CUDA 13.0 has it, which forgets the bytes that each block reserves.
+  const uint32_t share =
+      model.shared_bytes_per_multiprocessor / blocks / model.shared_granularity * model.shared_granularity;
+  return std::min<uint32_t>(share - interface_.static_shared_bytes, max_dynamic_shared_bytes_);
+}
+
 uint32_t Function::max_threads() const {
   return std::min(interface_.max_threads.value_or(UINT32_MAX), device().model.max_threads_per_block);
 }
@@ -329,8 +343,9 @@ CUfunction Module::function(std::string_view name) {
   const std::scoped_lock lock(mutex_);
   if (functions_.empty()) loaded_->module = weak_from_this();
   CUfunction& handle = functions_[interface];
-  if (!handle) handle = device().functions.add(std::make_shared<Function>(context_, loaded_, *interface), this);
-  return handle;
+  if (handle) return handle;
+  const auto function = std::make_shared<Function>(context_, loaded_, *interface);
+  return handle = device().functions.add(function->handle, function, this);
 }
 
 std::shared_ptr<Function> Module::function_at(uint64_t address) {

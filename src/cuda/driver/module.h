@@ -78,6 +78,10 @@ class Function {
   uint32_t likely_threads() const { return std::min(max_threads(), registers_.likely_threads()); }
   uint32_t blocks_per_multiprocessor(uint32_t threads, uint64_t dynamic_shared_bytes) const;
 
+  /// The most that leaves room for so many blocks on a multiprocessor. Refuses if even none would not.
+  uint32_t available_shared_bytes(uint32_t blocks, uint32_t threads) const;
+
+  const CUfunction handle = reinterpret_cast<CUfunction>(unique_id());
   StoredLaunch stored_launch;
 
  private:
@@ -94,7 +98,7 @@ class Function {
   const std::shared_ptr<const LoadedProgram> loaded_;
   const ptx::KernelInterface& interface_;
   const std::shared_ptr<launch::Kernel> kernel_;
-  const bool prints_, asserts_, allocates_;
+  const bool prints_, asserts_, allocates_, sets_conditions_;
   const ptx::StaticStack stack_;
   const RegisterBudget registers_;
   std::atomic<bool> is_loaded_;

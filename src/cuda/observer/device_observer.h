@@ -12,6 +12,7 @@
 #include "abi/library_call.h"
 #include "abi/marks.h"
 #include "abi/pitched.h"
+#include "abi/zones.h"
 #include "compiler/ptx/program.h"
 #include "cuda/observer/booking.h"
 #include "platform/sparse_range.h"
@@ -71,6 +72,10 @@ class DeviceObserver {
   virtual void protected_from_writes(uintptr_t /*start*/) {}
   /// The elements of a CUDA array, or else what a texture or surface object's handle points to.
   virtual void allocated_opaque(uintptr_t /*start*/, uint64_t /*size*/, bool /*is_array*/) {}
+  /// A bit for each device that may now use that allocation.
+  virtual void granted(uintptr_t /*start*/, uint32_t /*devices*/) {}
+  /// Other processes may write that allocation.
+  virtual void exported(uintptr_t /*start*/) {}
   virtual void loaded(const ptx::Program& program, const std::byte* data) = 0;
   /// Also for a module's data, and for what goes with its context.
   virtual void freed(uintptr_t start, uint64_t size) = 0;
@@ -113,6 +118,8 @@ class DeviceObserver {
   /// Memory that has had its address for some time may be used from now on, or else no longer.
   virtual void lend_in_order(const Submission&, uintptr_t /*start*/, bool /*begins*/) {}
   virtual void free_in_order(const Submission&, uintptr_t /*start*/) {}
+  /// A stream is about to write a value. With no bytes, it begins or ends a wait for one.
+  virtual void signal(const Submission&, abi::Range /*written*/) {}
   virtual void call_host(const Submission&, const std::function<void()>& function) { function(); }
 
   /// The program is exiting, and its streams have drained.

@@ -39,3 +39,24 @@ cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* channels, cudaExtent* extent
 cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* channels, cudaArray_const_t array) {
   return in_context([&] { pointee(channels) = channels_of(descriptor_of(array)); });
 }
+
+cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t* array, const cudaChannelFormatDesc* channels,
+                                     cudaExtent extent, unsigned int levels, unsigned int flags) {
+  return in_context([&] {
+    const CUDA_ARRAY3D_DESCRIPTOR descriptor = describe_array(pointee(channels), extent, flags);
+    return DRIVER(cuMipmappedArrayCreate)(reinterpret_cast<CUmipmappedArray*>(array), &descriptor, levels);
+  });
+}
+
+cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t* array, cudaMipmappedArray_const_t whole, unsigned int level) {
+  return in_context([&] {
+    require(array != nullptr);
+    *array = level_of(whole, level);
+  });
+}
+
+cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t array) {
+  return in_context([&] {
+    return array ? DRIVER(cuMipmappedArrayDestroy)(reinterpret_cast<CUmipmappedArray>(array)) : CUDA_SUCCESS;
+  });
+}

@@ -2,6 +2,8 @@
 #include <cuda_profiler_api.h>
 #include <dlfcn.h>
 
+#include <span>
+
 #include "cuda/backend/backend.h"
 #include "cuda/runtime/entry.h"
 
@@ -67,6 +69,20 @@ cudaError_t cudaInitDevice(int device, unsigned int device_flags, unsigned int f
   return call([&] {
     if (flags & cudaInitDeviceFlagsAreValid) require_success(set_flags(device, device_flags));
     primary_context(device);
+  });
+}
+
+cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* id) {
+  return call([&] { return DRIVER(cuDeviceGetByPCIBusId)(device, id); });
+}
+
+// The first in the list can always be had.
+cudaError_t cudaSetValidDevices(int* devices, int count) {
+  return call([&] {
+    require(count >= 0 && count <= device_count() && (devices != nullptr || count == 0));
+    for (const int device : std::span(devices, count))
+      require(device >= 0 && device < device_count(), cudaErrorInvalidDevice);
+    chosen_device = count == 0 ? 0 : devices[0];
   });
 }
 

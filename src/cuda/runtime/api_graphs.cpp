@@ -1,40 +1,40 @@
 // Graphs, and capturing streams as graphs.
-#include "cuda/runtime/copies.h"
 #include "cuda/runtime/entry.h"
-#include "cuda/runtime/registry.h"
 
 using namespace lockstep;
 using namespace lockstep::runtime;
 
-namespace {
-
-CUDA_KERNEL_NODE_PARAMS describe_kernel(const cudaKernelNodeParams* kernel) {
-  const auto& [stub, grid, block, shared_bytes, arguments, extra] = pointee(kernel);
-  return {registry().kernel(stub),
-          grid.x,
-          grid.y,
-          grid.z,
-          block.x,
-          block.y,
-          block.z,
-          shared_bytes,
-          arguments,
-          extra,
-          nullptr,
-          nullptr};
-}
-
-CUcontext context_handle() {
-  CUcontext context;
-  require_success(DRIVER(cuCtxGetCurrent)(&context));
-  return context;
-}
-
-}  // namespace
-
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
   return in_context(
       [&] { return DRIVER(cuStreamBeginCapture)(resolve(stream), static_cast<CUstreamCaptureMode>(mode)); });
+}
+
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t* after,
+                                          const cudaGraphEdgeData* edge_data, size_t count,
+                                          cudaStreamCaptureMode mode) {
+  return in_context([&] {
+    return DRIVER(cuStreamBeginCaptureToGraph)(resolve(stream), graph, after,
+                                               same_layout<const CUgraphEdgeData>(edge_data), count,
+                                               static_cast<CUstreamCaptureMode>(mode));
+  });
+}
+
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status, unsigned long long* id,
+                                     cudaGraph_t* graph, const cudaGraphNode_t** dependencies,
+                                     const cudaGraphEdgeData** edge_data, size_t* count) {
+  return in_context([&] {
+    return DRIVER(cuStreamGetCaptureInfo)(resolve(stream), same_layout<CUstreamCaptureStatus>(status),
+                                          same_layout<cuuint64_t>(id), graph, dependencies,
+                                          reinterpret_cast<const CUgraphEdgeData**>(edge_data), count);
+  });
+}
+
+cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* nodes,
+                                                const cudaGraphEdgeData* edge_data, size_t count, unsigned int flags) {
+  return in_context([&] {
+    return DRIVER(cuStreamUpdateCaptureDependencies)(resolve(stream), nodes,
+                                                     same_layout<const CUgraphEdgeData>(edge_data), count, flags);
+  });
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
@@ -62,56 +62,6 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
   return in_context([&] { return DRIVER(cuGraphDestroy)(graph); });
 }
 
-cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                  size_t count) {
-  return in_context([&] { return DRIVER(cuGraphAddEmptyNode)(node, graph, after, count); });
-}
-
-cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
-                                   const cudaKernelNodeParams* kernel) {
-  return call([&] {
-    const CUDA_KERNEL_NODE_PARAMS description = describe_kernel(kernel);
-    return DRIVER(cuGraphAddKernelNode)(node, graph, after, count, &description);
-  });
-}
-
-cudaError_t cudaGraphAddMemcpyNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
-                                   const cudaMemcpy3DParms* copy) {
-  return in_context([&] {
-    const CUDA_MEMCPY3D description = describe_copy(pointee(copy));
-    return DRIVER(cuGraphAddMemcpyNode)(node, graph, after, count, &description, context_handle());
-  });
-}
-
-cudaError_t cudaGraphAddMemcpyNode1D(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                     size_t count, void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
-  return in_context([&] {
-    const CUDA_MEMCPY3D description =
-        describe_copy({.pointer = to, .pitch = bytes}, {.pointer = from, .pitch = bytes}, {bytes, 1, 1}, kind);
-    return DRIVER(cuGraphAddMemcpyNode)(node, graph, after, count, &description, context_handle());
-  });
-}
-
-cudaError_t cudaGraphAddMemsetNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
-                                   const cudaMemsetParams* fill) {
-  return in_context([&] {
-    return DRIVER(cuGraphAddMemsetNode)(node, graph, after, count, same_layout<const CUDA_MEMSET_NODE_PARAMS>(fill),
-                                        context_handle());
-  });
-}
-
-cudaError_t cudaGraphAddHostNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after, size_t count,
-                                 const cudaHostNodeParams* function) {
-  return in_context([&] {
-    return DRIVER(cuGraphAddHostNode)(node, graph, after, count, same_layout<const CUDA_HOST_NODE_PARAMS>(function));
-  });
-}
-
-cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* after,
-                                       size_t count, cudaGraph_t child) {
-  return in_context([&] { return DRIVER(cuGraphAddChildGraphNode)(node, graph, after, count, child); });
-}
-
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
                                      const cudaGraphEdgeData* edge_data, size_t count) {
   return in_context([&] {
@@ -133,15 +83,56 @@ cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGrap
       [&] { return DRIVER(cuGraphGetEdges)(graph, from, to, same_layout<CUgraphEdgeData>(edge_data), count); });
 }
 
-cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) {
-  return in_context([&] { return DRIVER(cuGraphNodeGetType)(node, same_layout<CUgraphNodeType>(type)); });
+cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,
+                                        const cudaGraphEdgeData* edge_data, size_t count) {
+  return in_context([&] {
+    return DRIVER(cuGraphRemoveDependencies)(graph, from, to, same_layout<const CUgraphEdgeData>(edge_data), count);
+  });
 }
 
-cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelNodeParams* kernel) {
-  return call([&] {
-    const CUDA_KERNEL_NODE_PARAMS description = describe_kernel(kernel);
-    return DRIVER(cuGraphKernelNodeSetParams)(node, &description);
+cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* nodes, cudaGraphEdgeData* edge_data,
+                                         size_t* count) {
+  return in_context(
+      [&] { return DRIVER(cuGraphNodeGetDependencies)(node, nodes, same_layout<CUgraphEdgeData>(edge_data), count); });
+}
+
+cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t* nodes, cudaGraphEdgeData* edge_data,
+                                           size_t* count) {
+  return in_context([&] {
+    return DRIVER(cuGraphNodeGetDependentNodes)(node, nodes, same_layout<CUgraphEdgeData>(edge_data), count);
   });
+}
+
+cudaError_t cudaGraphNodeFindInClone(cudaGraphNode_t* copy, cudaGraphNode_t original, cudaGraph_t clone) {
+  return in_context([&] { return DRIVER(cuGraphNodeFindInClone)(copy, original, clone); });
+}
+
+cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
+  return in_context([&] { return DRIVER(cuGraphDestroyNode)(node); });
+}
+
+cudaError_t cudaGraphInstantiateWithParams(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                           cudaGraphInstantiateParams* params) {
+  return in_context([&] {
+    require(params != nullptr);
+    CUDA_GRAPH_INSTANTIATE_PARAMS described = {.flags = params->flags, .hUploadStream = resolve(params->uploadStream)};
+    const CUresult result = DRIVER(cuGraphInstantiateWithParams)(executable, graph, &described);
+    params->errNode_out = described.hErrNode_out;
+    params->result_out = static_cast<cudaGraphInstantiateResult>(described.result_out);
+    return result;
+  });
+}
+
+cudaError_t cudaGraphExecGetFlags(cudaGraphExec_t executable, unsigned long long* flags) {
+  return in_context([&] { return DRIVER(cuGraphExecGetFlags)(executable, same_layout<cuuint64_t>(flags)); });
+}
+
+cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node, unsigned int* is_enabled) {
+  return in_context([&] { return DRIVER(cuGraphNodeGetEnabled)(executable, node, is_enabled); });
+}
+
+cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t executable, cudaGraphNode_t node, unsigned int is_enabled) {
+  return in_context([&] { return DRIVER(cuGraphNodeSetEnabled)(executable, node, is_enabled); });
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph, unsigned long long flags) {
@@ -150,14 +141,6 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph_t graph, unsigned long long flags) {
   return in_context([&] { return DRIVER(cuGraphInstantiateWithFlags)(executable, graph, flags); });
-}
-
-cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
-                                             const cudaKernelNodeParams* kernel) {
-  return call([&] {
-    const CUDA_KERNEL_NODE_PARAMS description = describe_kernel(kernel);
-    return DRIVER(cuGraphExecKernelNodeSetParams)(executable, node, &description);
-  });
 }
 
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph, cudaGraphExecUpdateResultInfo* outcome) {
@@ -177,4 +160,44 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
   return in_context([&] { return DRIVER(cuGraphExecDestroy)(executable); });
 }
 
-cudaError_t cudaGraphDebugDotPrint(cudaGraph_t, const char*, unsigned int) { return unsupported(__func__); }
+cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char* path, unsigned int flags) {
+  return in_context([&] { return DRIVER(cuGraphDebugDotPrint)(graph, path, flags); });
+}
+
+cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute, void* value) {
+  return in_context([&] {
+    return DRIVER(cuDeviceGetGraphMemAttribute)(device, static_cast<CUgraphMem_attribute>(attribute), value);
+  });
+}
+
+cudaError_t cudaDeviceSetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute, void* value) {
+  return in_context([&] {
+    return DRIVER(cuDeviceSetGraphMemAttribute)(device, static_cast<CUgraphMem_attribute>(attribute), value);
+  });
+}
+
+cudaError_t cudaDeviceGraphMemTrim(int device) {
+  return in_context([&] { return DRIVER(cuDeviceGraphMemTrim)(device); });
+}
+
+cudaError_t cudaUserObjectCreate(cudaUserObject_t* object, void* data, cudaHostFn_t destroy, unsigned int count,
+                                 unsigned int flags) {
+  return in_context([&] { return DRIVER(cuUserObjectCreate)(object, data, destroy, count, flags); });
+}
+
+cudaError_t cudaUserObjectRetain(cudaUserObject_t object, unsigned int count) {
+  return in_context([&] { return DRIVER(cuUserObjectRetain)(object, count); });
+}
+
+cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned int count) {
+  return in_context([&] { return DRIVER(cuUserObjectRelease)(object, count); });
+}
+
+cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned int count,
+                                      unsigned int flags) {
+  return in_context([&] { return DRIVER(cuGraphRetainUserObject)(graph, object, count, flags); });
+}
+
+cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned int count) {
+  return in_context([&] { return DRIVER(cuGraphReleaseUserObject)(graph, object, count); });
+}

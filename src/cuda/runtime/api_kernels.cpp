@@ -117,6 +117,28 @@ cudaError_t cudaGetFuncBySymbol(cudaFunction_t* function, const void* kernel) {
   return call([&] { pointee(function) = registry().kernel(kernel); });
 }
 
+// The function stands for its kernel, and leads the runtime back to that in any context.
+cudaError_t cudaGetKernel(cudaKernel_t* handle, const void* kernel) {
+  return call([&] {
+    require(registry().is_kernel(kernel), cudaErrorInvalidDeviceFunction);
+    pointee(handle) = reinterpret_cast<cudaKernel_t>(registry().kernel(kernel));
+  });
+}
+
+cudaError_t cudaFuncGetName(const char** name, const void* kernel) {
+  return call([&] { return DRIVER(cuFuncGetName)(name, registry().kernel(kernel)); });
+}
+
+cudaError_t cudaFuncGetParamInfo(const void* kernel, size_t index, size_t* offset, size_t* size) {
+  return call([&] { return DRIVER(cuFuncGetParamInfo)(registry().kernel(kernel), index, offset, size); });
+}
+
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* bytes, const void* kernel, int blocks, int threads) {
+  return call([&] {
+    return DRIVER(cuOccupancyAvailableDynamicSMemPerBlock)(bytes, registry().kernel(kernel), blocks, threads);
+  });
+}
+
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads,
                                                           size_t shared_bytes) {
   return call([&] {

@@ -159,8 +159,29 @@ cudaError_t cudaMemAdvise_v2(const void* pointer, size_t size, cudaMemoryAdvise 
   });
 }
 
-cudaError_t cudaMemRangeGetAttribute(void*, size_t, cudaMemRangeAttribute, const void*, size_t) {
-  return unsupported(__func__);
+cudaError_t cudaMemPrefetchBatchAsync(void** pointers, size_t* sizes, size_t count, cudaMemLocation* locations,
+                                      size_t* firsts, size_t location_count, unsigned long long flags,
+                                      cudaStream_t stream) {
+  return in_context([&] {
+    return DRIVER(cuMemPrefetchBatchAsync)(as_address(pointers), sizes, count, same_layout<CUmemLocation>(locations),
+                                           firsts, location_count, flags, resolve(stream));
+  });
+}
+
+cudaError_t cudaMemRangeGetAttribute(void* data, size_t data_bytes, cudaMemRangeAttribute attribute,
+                                     const void* pointer, size_t size) {
+  return in_context([&] {
+    return DRIVER(cuMemRangeGetAttribute)(data, data_bytes, static_cast<CUmem_range_attribute>(attribute),
+                                          address_of(pointer), size);
+  });
+}
+
+cudaError_t cudaMemRangeGetAttributes(void** data, size_t* data_bytes, cudaMemRangeAttribute* attributes, size_t count,
+                                      const void* pointer, size_t size) {
+  return in_context([&] {
+    return DRIVER(cuMemRangeGetAttributes)(data, data_bytes, same_layout<CUmem_range_attribute>(attributes), count,
+                                           address_of(pointer), size);
+  });
 }
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t size, unsigned int flags) {
@@ -200,7 +221,35 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t pool, cudaMemPoolAttr attribut
   return call([&] { return DRIVER(cuMemPoolGetAttribute)(pool, static_cast<CUmemPool_attribute>(attribute), value); });
 }
 
-cudaError_t cudaMemPoolSetAccess(cudaMemPool_t, const cudaMemAccessDesc*, size_t) { return unsupported(__func__); }
+cudaError_t cudaMemPoolSetAccess(cudaMemPool_t pool, const cudaMemAccessDesc* rights, size_t count) {
+  return call([&] { return DRIVER(cuMemPoolSetAccess)(pool, same_layout<const CUmemAccessDesc>(rights), count); });
+}
+
+cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags* flags, cudaMemPool_t pool, cudaMemLocation* location) {
+  return call([&] {
+    return DRIVER(cuMemPoolGetAccess)(same_layout<CUmemAccess_flags>(flags), pool,
+                                      same_layout<CUmemLocation>(location));
+  });
+}
+
+cudaError_t cudaMemGetDefaultMemPool(cudaMemPool_t* pool, cudaMemLocation* location, cudaMemAllocationType type) {
+  return call([&] {
+    return DRIVER(cuMemGetDefaultMemPool)(pool, same_layout<CUmemLocation>(location),
+                                          static_cast<CUmemAllocationType>(type));
+  });
+}
+
+cudaError_t cudaMemGetMemPool(cudaMemPool_t* pool, cudaMemLocation* location, cudaMemAllocationType type) {
+  return call([&] {
+    return DRIVER(cuMemGetMemPool)(pool, same_layout<CUmemLocation>(location), static_cast<CUmemAllocationType>(type));
+  });
+}
+
+cudaError_t cudaMemSetMemPool(cudaMemLocation* location, cudaMemAllocationType type, cudaMemPool_t pool) {
+  return call([&] {
+    return DRIVER(cuMemSetMemPool)(same_layout<CUmemLocation>(location), static_cast<CUmemAllocationType>(type), pool);
+  });
+}
 
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) {
   return call([&] { return DRIVER(cuDeviceGetDefaultMemPool)(pool, device); });
@@ -213,9 +262,3 @@ cudaError_t cudaDeviceGetMemPool(cudaMemPool_t* pool, int device) {
 cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
   return call([&] { return DRIVER(cuDeviceSetMemPool)(device, pool); });
 }
-
-cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t*, void*) { return unsupported(__func__); }
-
-cudaError_t cudaIpcOpenMemHandle(void**, cudaIpcMemHandle_t, unsigned int) { return unsupported(__func__); }
-
-cudaError_t cudaIpcCloseMemHandle(void*) { return unsupported(__func__); }

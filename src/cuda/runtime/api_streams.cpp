@@ -51,6 +51,18 @@ cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
   return in_context([&] { return DRIVER(cuStreamGetDevice)(resolve(stream), device); });
 }
 
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                   cudaLaunchAttributeValue* value) {
+  return in_context([&] {
+    return DRIVER(cuStreamGetAttribute)(resolve(stream), static_cast<CUstreamAttrID>(attribute),
+                                        same_layout<CUstreamAttrValue>(value));
+  });
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
+  return in_context([&] { return DRIVER(cuStreamCopyAttributes)(resolve(to), resolve(from)); });
+}
+
 cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
                                    const cudaLaunchAttributeValue* value) {
   return in_context([&] {
@@ -114,7 +126,3 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return in_context([&] { return DRIVER(cuEventElapsedTime)(&pointee(milliseconds), start, end); });
 }
-
-cudaError_t cudaIpcGetEventHandle(cudaIpcEventHandle_t*, cudaEvent_t) { return unsupported(__func__); }
-
-cudaError_t cudaIpcOpenEventHandle(cudaEvent_t*, cudaIpcEventHandle_t) { return unsupported(__func__); }

@@ -62,6 +62,8 @@ cudaResourceDesc describe(const CUDA_RESOURCE_DESC& resource) {
 cudaChannelFormatDesc channels_in(const cudaResourceDesc& resource) {
   if (resource.resType == cudaResourceTypeLinear) return resource.res.linear.desc;
   if (resource.resType == cudaResourceTypePitch2D) return resource.res.pitch2D.desc;
+  if (resource.resType == cudaResourceTypeMipmappedArray)
+    return channels_of(descriptor_of(level_of(resource.res.mipmap.mipmap, 0)));
   require(resource.resType == cudaResourceTypeArray);
   return channels_of(descriptor_of(resource.res.array.array));
 }
@@ -72,10 +74,16 @@ CUtexObject create_texture(const cudaResourceDesc& resource, const cudaTextureDe
   require(as_stored || (channels.x < 32 && channels.f != cudaChannelFormatKindFloat), cudaErrorInvalidNormSetting);
   require(channels.f == cudaChannelFormatKindFloat || !as_stored || sampling.filterMode != cudaFilterModeLinear,
           cudaErrorInvalidFilterSetting);
-  CUDA_TEXTURE_DESC described = {.filterMode = static_cast<CUfilter_mode>(sampling.filterMode)};
+  CUDA_TEXTURE_DESC described = {.filterMode = static_cast<CUfilter_mode>(sampling.filterMode),
+                                 .maxAnisotropy = sampling.maxAnisotropy,
+                                 .mipmapFilterMode = static_cast<CUfilter_mode>(sampling.mipmapFilterMode),
+                                 .mipmapLevelBias = sampling.mipmapLevelBias,
+                                 .minMipmapLevelClamp = sampling.minMipmapLevelClamp,
+                                 .maxMipmapLevelClamp = sampling.maxMipmapLevelClamp};
   if (as_stored) described.flags |= CU_TRSF_READ_AS_INTEGER;
   if (sampling.normalizedCoords) described.flags |= CU_TRSF_NORMALIZED_COORDINATES;
   if (sampling.sRGB) described.flags |= CU_TRSF_SRGB;
+  if (sampling.disableTrilinearOptimization) described.flags |= CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION;
   if (sampling.seamlessCubemap) described.flags |= CU_TRSF_SEAMLESS_CUBEMAP;
   std::memcpy(described.addressMode, sampling.addressMode, sizeof described.addressMode);
   std::ranges::copy(sampling.borderColor, described.borderColor);
@@ -83,6 +91,25 @@ CUtexObject create_texture(const cudaResourceDesc& resource, const cudaTextureDe
   CUtexObject object;
   require_success(DRIVER(cuTexObjectCreate)(&object, &memory, &described, nullptr));
   return object;
+}
+
+cudaTextureDesc describe(const CUDA_TEXTURE_DESC& sampling, const cudaChannelFormatDesc& channels) {
+  const auto has = [&](unsigned flag) { return (sampling.flags & flag) != 0; };
+  const bool normalizes = !has(CU_TRSF_READ_AS_INTEGER) && channels.x < 32 && channels.f != cudaChannelFormatKindFloat;
+  cudaTextureDesc described = {.filterMode = static_cast<cudaTextureFilterMode>(sampling.filterMode),
+                               .readMode = normalizes ? cudaReadModeNormalizedFloat : cudaReadModeElementType,
+                               .sRGB = has(CU_TRSF_SRGB),
+                               .normalizedCoords = has(CU_TRSF_NORMALIZED_COORDINATES),
+                               .maxAnisotropy = sampling.maxAnisotropy,
+                               .mipmapFilterMode = static_cast<cudaTextureFilterMode>(sampling.mipmapFilterMode),
+                               .mipmapLevelBias = sampling.mipmapLevelBias,
+                               .minMipmapLevelClamp = sampling.minMipmapLevelClamp,
+                               .maxMipmapLevelClamp = sampling.maxMipmapLevelClamp,
+                               .disableTrilinearOptimization = has(CU_TRSF_DISABLE_TRILINEAR_OPTIMIZATION),
+                               .seamlessCubemap = has(CU_TRSF_SEAMLESS_CUBEMAP)};
+  std::memcpy(described.addressMode, sampling.addressMode, sizeof described.addressMode);
+  std::ranges::copy(sampling.borderColor, described.borderColor);
+  return described;
 }
 
 /// A reference is a variable that holds what an object points to.
@@ -136,6 +163,29 @@ cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* resource, cudaTex
     CUDA_RESOURCE_DESC described;
     require_success(DRIVER(cuTexObjectGetResourceDesc)(&described, object));
     pointee(resource) = describe(described);
+  });
+}
+
+cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* sampling, cudaTextureObject_t object) {
+  return in_context([&] {
+    require(sampling != nullptr, cudaErrorInvalidResourceHandle);
+    CUDA_RESOURCE_DESC resource;
+    CUDA_TEXTURE_DESC described;
+    require_success(DRIVER(cuTexObjectGetResourceDesc)(&resource, object));
+    require_success(DRIVER(cuTexObjectGetTextureDesc)(&described, object));
+    *sampling = describe(described, channels_in(describe(resource)));
+  });
+}
+
+cudaError_t cudaGetTextureObjectResourceViewDesc(cudaResourceViewDesc* view, cudaTextureObject_t object) {
+  return in_context(
+      [&] { return DRIVER(cuTexObjectGetResourceViewDesc)(same_layout<CUDA_RESOURCE_VIEW_DESC>(view), object); });
+}
+
+cudaError_t cudaDeviceGetTexture1DLinearMaxWidth(size_t* elements, const cudaChannelFormatDesc* channels, int device) {
+  return call([&] {
+    const CUDA_ARRAY3D_DESCRIPTOR element = describe_array(pointee(channels), {}, 0);
+    return DRIVER(cuDeviceGetTexture1DLinearMaxWidth)(elements, element.Format, element.NumChannels, device);
   });
 }
 

@@ -1,7 +1,6 @@
 // Copies and fills.
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <bit>
 #include <optional>
 #include <utility>
 
@@ -86,6 +85,16 @@ CUresult copy_between(void* to, int to_device, const void* from, int from_device
                   primary_context(from_device), bytes);
 }
 
+CUresult copy_between(const cudaMemcpy3DPeerParms& peers, Timing timing) {
+  const auto& [from_array, from_position, from, from_device, to_array, to_position, to, to_device, extent] = peers;
+  auto description = std::bit_cast<CUDA_MEMCPY3D_PEER>(
+      describe_copy({from_array, from_position, from, to_array, to_position, to, extent, cudaMemcpyDeviceToDevice}));
+  description.srcContext = primary_context(from_device);
+  description.dstContext = primary_context(to_device);
+  if (timing && !resolve(*timing)) timing = kBlocking;
+  return TRANSFER(cuMemcpy3DPeer, timing, &description);
+}
+
 CUresult copy_rows(const CopyEnd& to, const CopyEnd& from, size_t width, size_t height, cudaMemcpyKind kind,
                    Timing timing) {
   return copy(describe_copy(to, from, {width, height, 1}, kind), timing);
@@ -112,22 +121,33 @@ CUresult copy_run(cudaArray_const_t array, size_t x, size_t y, const void* packe
   return CUDA_SUCCESS;
 }
 
-/// `natural` is the direction between the symbol and the host.
-void* part_of_symbol(const void* symbol, size_t offset, size_t bytes, cudaMemcpyKind kind, cudaMemcpyKind natural) {
-  if (bytes == 0) return nullptr;
-  if (!registry().is_variable(symbol))
-    explain_failure(
-        "it needs a __device__ or __constant__ variable itself, not its address, its name or an allocation");
-  const Variable variable = registry().variable(symbol);
-  if (offset > variable.size || bytes > variable.size - offset) {
-    explain_failure(
-        fmt::format("it covers {} bytes from byte {} of a variable that has only {}", bytes, offset, variable.size)
-            .c_str());
-    refuse(cudaErrorInvalidValue);
+/// A place in such a run, in bytes from the start of the array.
+struct Run {
+  Run(cudaArray_const_t array, size_t x, size_t y, size_t bytes) : array(array) {
+    const CUDA_ARRAY3D_DESCRIPTOR shape = descriptor_of(array);
+    const size_t rows = std::max<size_t>(shape.Height, 1);
+    row = shape.Width * element_bytes(array);
+    offset = y * row + x;
+    require(x < row && y < rows && bytes <= rows * row - offset);
   }
-  require(kind == natural || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
-          cudaErrorInvalidMemcpyDirection);
-  return reinterpret_cast<void*>(variable.address + offset);
+
+  size_t left_in_row() const { return row - offset % row; }
+  CopyEnd take(size_t bytes) {
+    const size_t start = std::exchange(offset, offset + bytes);
+    return rows_in(array, start % row, start / row);
+  }
+
+  cudaArray_const_t array;
+  size_t row, offset;
+};
+
+void copy_run(Run to, Run from, size_t bytes, cudaMemcpyKind kind) {
+  while (bytes != 0) {
+    const size_t width = std::min({bytes, to.left_in_row(), from.left_in_row()});
+    const size_t height = width == to.row && width == from.row ? bytes / width : 1;
+    require_success(copy_rows(to.take(width * height), from.take(width * height), width, height, kind, kBlocking));
+    bytes -= width * height;
+  }
 }
 
 CUresult copy_to_symbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind,
@@ -138,6 +158,10 @@ CUresult copy_to_symbol(const void* symbol, const void* from, size_t bytes, size
 CUresult copy_from_symbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
                           Timing timing) {
   return copy(to, part_of_symbol(symbol, offset, bytes, kind, cudaMemcpyDeviceToHost), bytes, kind, timing);
+}
+
+CUdeviceptr* addresses_in(const void* const* pointers) {
+  return same_layout<CUdeviceptr>(const_cast<void**>(pointers));
 }
 
 CUresult fill(void* to, int value, size_t bytes, Timing timing) {
@@ -204,6 +228,16 @@ cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x, size
   return in_context([&] { return copy_run(from, x, y, to, bytes, kind, /*to_array=*/false, kBlocking); });
 }
 
+cudaError_t cudaMemcpyFromArrayAsync(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
+                                     cudaMemcpyKind kind, cudaStream_t stream) {
+  return in_context([&] { return copy_run(from, x, y, to, bytes, kind, /*to_array=*/false, stream); });
+}
+
+cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from, size_t from_x,
+                                   size_t from_y, size_t bytes, cudaMemcpyKind kind) {
+  return in_context([&] { return copy_run({to, to_x, to_y, bytes}, {from, from_x, from_y, bytes}, bytes, kind); });
+}
+
 cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from, size_t from_x,
                                      size_t from_y, size_t width, size_t height, cudaMemcpyKind kind) {
   return in_context([&] {
@@ -237,6 +271,31 @@ cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* parameters) {
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* parameters, cudaStream_t stream) {
   return in_context([&] { return copy(describe_copy(pointee(parameters)), stream); });
+}
+
+cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms* parameters) {
+  return in_context([&] { return copy_between(pointee(parameters), kBlocking); });
+}
+
+cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms* parameters, cudaStream_t stream) {
+  return in_context([&] { return copy_between(pointee(parameters), stream); });
+}
+
+cudaError_t cudaMemcpyBatchAsync(void* const* to, const void* const* from, const size_t* sizes, size_t count,
+                                 cudaMemcpyAttributes* attributes, size_t* firsts, size_t attribute_count,
+                                 cudaStream_t stream) {
+  return in_context([&] {
+    return DRIVER(cuMemcpyBatchAsync)(addresses_in(to), addresses_in(from), const_cast<size_t*>(sizes), count,
+                                      same_layout<CUmemcpyAttributes>(attributes), firsts, attribute_count,
+                                      resolve(stream));
+  });
+}
+
+cudaError_t cudaMemcpy3DBatchAsync(size_t count, cudaMemcpy3DBatchOp* copies, unsigned long long flags,
+                                   cudaStream_t stream) {
+  return in_context([&] {
+    return DRIVER(cuMemcpy3DBatchAsync)(count, same_layout<CUDA_MEMCPY3D_BATCH_OP>(copies), flags, resolve(stream));
+  });
 }
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {

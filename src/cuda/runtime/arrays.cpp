@@ -55,4 +55,11 @@ size_t element_bytes(cudaArray_const_t array) {
   return channels_of(descriptor).x / 8 * descriptor.NumChannels;
 }
 
+cudaArray_t level_of(cudaMipmappedArray_const_t whole, unsigned level) {
+  CUarray array = nullptr;
+  auto* const handle = reinterpret_cast<CUmipmappedArray>(const_cast<cudaMipmappedArray_t>(whole));
+  require_success(DRIVER(cuMipmappedArrayGetLevel)(&array, handle, level));
+  return reinterpret_cast<cudaArray_t>(array);
+}
+
 }  // namespace lockstep::runtime

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cuda.h>
-#include <driver_types.h>
+#include <texture_types.h>
 
 namespace lockstep::runtime {
 
@@ -14,5 +14,6 @@ CUDA_ARRAY3D_DESCRIPTOR describe_array(const cudaChannelFormatDesc& channels, co
 CUDA_ARRAY3D_DESCRIPTOR descriptor_of(cudaArray_const_t array);
 cudaChannelFormatDesc channels_of(const CUDA_ARRAY3D_DESCRIPTOR& descriptor);
 size_t element_bytes(cudaArray_const_t array);
+cudaArray_t level_of(cudaMipmappedArray_const_t whole, unsigned level);
 
 }  // namespace lockstep::runtime

@@ -19,5 +19,10 @@ bool is_empty(const cudaExtent& extent);
 /// Nothing else about an empty copy is checked.
 CUDA_MEMCPY3D describe_copy(const CopyEnd& to, const CopyEnd& from, const cudaExtent& extent, cudaMemcpyKind kind);
 CUDA_MEMCPY3D describe_copy(const cudaMemcpy3DParms& parameters);
+/// The reverse.
+cudaMemcpy3DParms parameters_of(const CUDA_MEMCPY3D& copy);
+
+/// Checks a copy's use of a variable. `natural` is the direction between that and the host.
+void* part_of_symbol(const void* symbol, size_t offset, size_t bytes, cudaMemcpyKind kind, cudaMemcpyKind natural);
 
 }  // namespace lockstep::runtime

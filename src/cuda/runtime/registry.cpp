@@ -144,7 +144,8 @@ CUfunction Registry::kernel(const void* stub) {
   } last;
   if (last.stub == stub && last.context == context && last.removals == removals_) return last.function;
   const std::scoped_lock lock(mutex_);
-  const auto found = kernels_.find(stub);
+  auto found = kernels_.find(stub);
+  if (found == kernels_.end() && stubs_.contains(stub)) found = kernels_.find(stubs_[stub]);
   if (found == kernels_.end()) return library_kernel(stub);
   Symbol& symbol = found->second;
   if (symbol.context != context) {
@@ -159,9 +160,21 @@ CUfunction Registry::kernel(const void* stub) {
     }
     symbol.context = context;
     symbol.function = function;
+    stubs_[function] = found->first;
   }
   last = {stub, context, removals_, symbol.function};
   return symbol.function;
+}
+
+bool Registry::is_kernel(const void* stub) {
+  const std::scoped_lock lock(mutex_);
+  return kernels_.contains(stub);
+}
+
+const void* Registry::stub_of(CUfunction function) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = stubs_.find(function);
+  return found == stubs_.end() ? function : found->second;
 }
 
 void Registry::remember_attribute(const void* stub, CUfunction_attribute attribute, int value) {

@@ -60,6 +60,9 @@ class Registry {
   CUfunction kernel(const void* stub);
   Variable variable(const void* shadow);
   bool is_variable(const void* shadow);
+  bool is_kernel(const void* stub);
+  /// What `kernel` gave that function for. Any other is given back, and may stand for itself.
+  const void* stub_of(CUfunction function);
 
   /// An attribute outlives the context in which it was set: the kernel has it in each later one on that device.
   void remember_attribute(const void* stub, CUfunction_attribute attribute, int value);
@@ -96,6 +99,8 @@ class Registry {
   std::list<Image> images_;
   std::atomic<uint64_t> removals_ = 0;
   Symbols kernels_, variables_, references_;
+  /// By each function that has been looked up.
+  std::unordered_map<const void*, const void*> stubs_;
 };
 
 Registry& registry();

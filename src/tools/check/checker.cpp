@@ -85,6 +85,18 @@ class Checker : public observe::DeviceObserver {
     state_.objects.holding(start)->is_read_only = true;
   }
 
+  void granted(uintptr_t start, uint32_t devices) override {
+    const Lock lock(*this);
+    state_.objects.holding(start)->owner = devices;
+  }
+
+  void exported(uintptr_t start) override {
+    const Lock lock(*this);
+    const Object& object = *state_.objects.holding(start);
+    define(object, 0, object.size);
+    host_.device_memory.stop();
+  }
+
   void loaded(const ptx::Program& program, const std::byte* data) override {
     const Lock lock(*this);
     for (const ptx::DataVariable& variable : program.variables()) {
@@ -218,6 +230,16 @@ class Checker : public observe::DeviceObserver {
     const Lock lock(*this);
     check_free(state_, begin(submission, {Task::Kind::Free}), start);
     host_.device_memory.remove(start, 1);
+  }
+
+  // Who writes or reads such a word cannot be seen, so all work so far counts as coming before all that is to come.
+  void signal(const observe::Submission& submission, abi::Range written) override {
+    const Lock lock(*this);
+    if (const Object* const object = state_.objects.holding(written.start))
+      define(*object, written.start - object->start, written.size);
+    host_.device_memory.stop();
+    begin(submission, {Task::Kind::Host});
+    state_.order.follow_all_begun();
   }
 
   void call_host(const observe::Submission& submission, const std::function<void()>& function) override {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "abi/condition.h"
 #include "abi/coverage.h"
 #include "abi/marks.h"
 #include "base/error.h"
@@ -108,6 +109,15 @@ Value lift_mark(FunctionLifter& caller, std::string_view name, std::span<const V
   return arguments[0];
 }
 
+Values set_conditional(const Values& arguments) {
+  if (arguments.size() != 2)
+    fail(Blame::User, "'{}' is declared with the wrong parameters", abi::kSetConditionalSymbol);
+  const Value value = arguments[1].as_unsigned().to(Type::U32);
+  store_internal({abi::Space::Global, arguments[0].as_unsigned().to(Type::U64)},
+                 std::array{value, Term(1).like(value)});
+  return {};
+}
+
 /// One `call` instruction, which may have many possible callees.
 class CallSite {
  public:
@@ -153,7 +163,8 @@ class CallSite {
     const uint32_t index = syntax_.resolve_alias(target_->index);
     const ptx::Function& callee = syntax_.functions[index];
     if (callee.is_kernel) fail(Blame::User, "'{}' is a kernel", callee.name);
-    if (!callee.defined && !find_system_call(callee.name) && !is_mark(callee.name)) {
+    if (!callee.defined && !find_system_call(callee.name) && !is_mark(callee.name) &&
+        callee.name != abi::kSetConditionalSymbol) {
       if (callee.name.starts_with("cuda") || callee.name.starts_with("__cudaCDP")) {
         fail(Blame::Gap, "calling {} from a kernel is not implemented", callee.name);
       }
@@ -213,6 +224,7 @@ class CallSite {
   }
 
   Values call_system(const ptx::Function& callee, Values arguments) const {
+    if (callee.name == abi::kSetConditionalSymbol) return set_conditional(arguments);
     const SystemCall* const system_call = find_system_call(callee.name);
     const Operands results = callee.operands_in(callee.signature.results);
     if ((system_call && arguments.size() != system_call->parameters) || results.size() > 1 ||

@@ -29,9 +29,17 @@ struct Tap {
   Value inside;
 };
 
+/// The elements that a result is mixed from, by channel, and their weights, which add up to kWhole.
+struct Terms {
+  std::array<Values, kChannels> channels;
+  Values weights;
+};
+
+/// Reads one level.
 class Sampler {
  public:
-  explicit Sampler(Step& step) : step_(step), texture_(step, 1), origin_{step.u32(0), step.truth(true)} {}
+  Sampler(Step& step, const TextureObject& texture)
+      : step_(step), texture_(texture), origin_{step.u32(0), step.truth(true)} {}
 
   /// With whole coordinates, and zeros outside.
   Values fetch(const Coordinates& coordinates) {
@@ -48,13 +56,33 @@ class Sampler {
 
   Values sample(const Coordinates& coordinates) {
     const Values positions = locate(coordinates);
+    const auto nearest = [&] { return decode(texel(nearest_to(positions))); };
+    if (step_.type() != Type::F32) return nearest();
+    return branch(!is_filtered(), nearest, [&] {
+      Terms terms;
+      add_cell(terms, positions, std::nullopt);
+      return mix(terms);
+    });
+  }
+
+  /// Gives that share of kWhole to the next level.
+  Values sample_with(Sampler next, Value share, const Coordinates& coordinates) {
+    const Values positions = locate(coordinates), next_positions = next.locate(coordinates);
+    const Value rest = subtract_from(kWhole, share);
+    Terms terms;
     const auto nearest = [&] {
-      Tap tap = origin_;
-      for (unsigned axis = 0; axis < positions.size(); ++axis) tap = along(tap, axis, positions[axis] >> kPositionBits);
-      return decode(texel(tap));
+      terms = {};
+      add(terms, nearest_to(positions), rest);
+      next.add(terms, next.nearest_to(next_positions), share);
+      return step_.type() == Type::F32 ? mix(terms) : mix_whole_numbers(terms);
     };
     if (step_.type() != Type::F32) return nearest();
-    return branch(texture_.word(offsetof(Texture, is_filtered)) == 0, nearest, [&] { return filter(positions); });
+    return branch(!is_filtered(), nearest, [&] {
+      terms = {};
+      add_cell(terms, positions, rest);
+      next.add_cell(terms, next_positions, share);
+      return mix(terms);
+    });
   }
 
   /// One channel of the four elements that filtering would use.
@@ -72,6 +100,7 @@ class Sampler {
   Value reads(Reading reading) const {
     return texture_.word(offsetof(Texture, reading)) == static_cast<uint32_t>(reading);
   }
+  Value is_filtered() const { return texture_.word(offsetof(Texture, is_filtered)) != 0; }
   Value channel_bytes() const { return texture_.word(offsetof(Texture, channel_bytes)); }
   Value is_signed() const { return texture_.word(offsetof(Texture, is_signed)) != 0; }
   bool is_cube() const { return step_.which({"cube", "acube"}).has_value(); }
@@ -134,6 +163,12 @@ class Sampler {
             tap.inside & !((before | past) & uses(axis, Addressing::Border))};
   }
 
+  Tap nearest_to(const Values& positions) const {
+    Tap tap = origin_;
+    for (unsigned axis = 0; axis < positions.size(); ++axis) tap = along(tap, axis, positions[axis] >> kPositionBits);
+    return tap;
+  }
+
   /// From the centre of the first of two elements, in units of a weight.
   static Value from_centre(Value position) { return ((position + 1) >> 1) - kWhole / 2; }
 
@@ -157,12 +192,15 @@ class Sampler {
     return taps;
   }
 
-  /// They add up to kWhole.
-  Values weights_for(const Values& positions) const {
+  /// They add up to the level's share, or else to kWhole.
+  Values weights_for(const Values& positions, std::optional<Value> level) const {
     const auto fraction = [&](unsigned axis) { return clamped(positions[axis], axis) & (kWhole - 1); };
     const auto share = [](Value total, Value part) { return (total * part + kWhole / 2) >> kWeightBits; };
-    const Values slices = positions.size() == 3 ? Values{subtract_from(kWhole, fraction(2)), fraction(2)}
-                                                : Values{step_.constant(Type::S32, kWhole)};
+    Values slices = {level.value_or(step_.constant(Type::S32, kWhole))};
+    if (positions.size() == 3) {
+      const Value rest = subtract_from(kWhole, fraction(2)), front = level ? share(*level, rest) : rest;
+      slices = {front, slices.front() - front};
+    }
     Values weights;
     for (const Value slice : slices) {
       const Value right = share(slice, fraction(0)), left = slice - right;
@@ -244,27 +282,52 @@ class Sampler {
   Value mix_floats(const Values& terms, std::span<const Value> weights) const {
     constexpr uint64_t kLastFloatBit = uint64_t{1} << 29;
     constexpr size_t kSlice = 4;
-    Value sum = sum_of_slice({terms.begin(), terms.begin() + kSlice}, weights);
-    if (terms.size() > kSlice) sum = sum + sum_of_slice({terms.begin() + kSlice, terms.end()}, weights.subspan(kSlice));
+    const size_t each = terms.size() < kSlice ? 1 : kSlice;
+    const auto slice_from = [&](size_t first) {
+      return sum_of_slice({terms.begin() + first, terms.begin() + first + each}, weights.subspan(first));
+    };
+    Value sum = slice_from(0);
+    for (size_t first = each; first < terms.size(); first += each) sum = sum + slice_from(first);
     const Value rounded = ((sum.as(Type::U64) + kLastFloatBit / 2) & -kLastFloatBit).as(Type::F64);
     return flush_subnormal(rounded.to(Type::F32)).as(Type::U32);
   }
 
-  Values filter(const Values& positions) const {
-    const Values weights = weights_for(positions);
-    std::array<Values, kChannels> terms;
-    for (const Tap& tap : surround(positions, /*clamps_position=*/true)) {
-      const Values channels = texel(tap, weights[terms.front().size()] != 0);
-      for (unsigned channel = 0; channel < kChannels; ++channel) terms[channel].push_back(channels[channel]);
-    }
-    const auto mix = [&](bool integers) {
+  void add(Terms& terms, const Tap& tap, Value weight) const {
+    const Values channels = texel(tap, weight != 0);
+    for (unsigned channel = 0; channel < kChannels; ++channel) terms.channels[channel].push_back(channels[channel]);
+    terms.weights.push_back(weight);
+  }
+
+  void add_cell(Terms& terms, const Values& positions, std::optional<Value> level) const {
+    const Values weights = weights_for(positions, level);
+    const std::vector<Tap> taps = surround(positions, /*clamps_position=*/true);
+    for (size_t corner = 0; corner < taps.size(); ++corner) add(terms, taps[corner], weights[corner]);
+  }
+
+  Values mix(const Terms& terms) const {
+    const auto mix_each = [&](bool integers) {
       Values channels;
-      for (const Values& some : terms) {
-        channels.push_back(integers ? mix_integers(some, weights) : mix_floats(widen_halves(some), weights));
-      }
+      for (const Values& some : terms.channels)
+        channels.push_back(integers ? mix_integers(some, terms.weights)
+                                    : mix_floats(widen_halves(some), terms.weights));
       return channels;
     };
-    return branch(reads(Reading::Normalized), [&] { return mix(true); }, [&] { return mix(false); });
+    return branch(reads(Reading::Normalized), [&] { return mix_each(true); }, [&] { return mix_each(false); });
+  }
+
+  /// Only levels mix these, and the result is rounded down.
+  Values mix_whole_numbers(const Terms& terms) const {
+    Values channels;
+    for (const Values& some : terms.channels) {
+      Value sum = step_.constant(Type::S64, 0);
+      for (size_t tap = 0; tap < some.size(); ++tap) {
+        const Value term =
+            select(is_signed(), some[tap].as_signed().to(Type::S64), some[tap].to(Type::U64).as_signed());
+        sum = sum + term * terms.weights[tap].to(Type::S64);
+      }
+      channels.push_back((sum >> kWeightBits).as_unsigned().to(Type::U32));
+    }
+    return channels;
   }
 
   Step& step_;
@@ -279,19 +342,45 @@ void write_channels(Step& step, Values channels) {
   step.write_all(channels, step.type());
 }
 
+Values sample_level(Step& step, const TextureObject& texture, const Coordinates& coordinates, Value wanted) {
+  static_assert(abi::kLevelBits == kWeightBits);
+  constexpr int kBeyondAny = 64;
+  const auto field = [&](size_t offset) { return texture.word(offset).as_signed(); };
+  const Value most = field(offsetof(Texture, most_level));
+  const Value fixed = floor(clamp_keeping_nan(zero_if_nan(wanted), -kBeyondAny, kBeyondAny) * kWhole).to(Type::S32);
+  const Value level =
+      min(max(fixed + field(offsetof(Texture, level_bias)), field(offsetof(Texture, least_level))), most);
+  const auto reader = [&](int rounding) { return Sampler(step, texture.at_level((level + rounding) >> kWeightBits)); };
+  return branch(
+      field(offsetof(Texture, mixes_levels)) == 0, [&] { return reader(kWhole / 2).sample(coordinates); },
+      [&] { return reader(0).sample_with(reader(kWhole - 1), level & (kWhole - 1), coordinates); });
+}
+
 void lift_tex(Step& step) {
-  // A texture has only one level, so what would choose among levels is not read.
   const size_t operands = 2 + step.has("level") + 2 * step.has("grad");
   for (size_t index = 2; index < operands; ++index) step.operand(index);
   if (step.operand_count() > operands) fail(Blame::Gap, "offsets and depth comparisons are not implemented");
   const Coordinates coordinates = read_coordinates(step, 1, step.type(1));
-  Sampler sampler(step);
-  write_channels(step, step.type(1) == Type::S32 ? sampler.fetch(coordinates) : sampler.sample(coordinates));
+  const TextureObject texture(step, 1);
+  const bool has_indices = step.type(1) == Type::S32;
+  if (step.has("level") && !has_indices)
+    return write_channels(step, sample_level(step, texture, coordinates, step.read(2, Type::F32)));
+  if (step.has("level") || step.has("grad")) {
+    // What these would choose among several levels is not implemented, and must not pass for the first.
+    const auto refuse = [&] {
+      trap(step.function().builder(), abi::FaultKind::IllegalInstruction);
+      return Values();
+    };
+    branch(texture.word(offsetof(Texture, most_level)) != 0, refuse, [] { return Values(); });
+  }
+  Sampler sampler(step, texture);
+  write_channels(step, has_indices ? sampler.fetch(coordinates) : sampler.sample(coordinates));
 }
 
 void lift_tld4(Step& step) {
   if (step.operand_count() > 2) fail(Blame::Gap, "offsets and depth comparisons are not implemented");
-  write_channels(step, Sampler(step).gather(read_coordinates(step, 1, Type::F32), *step.which({"r", "g", "b", "a"})));
+  write_channels(step, Sampler(step, TextureObject(step, 1))
+                           .gather(read_coordinates(step, 1, Type::F32), *step.which({"r", "g", "b", "a"})));
 }
 
 constexpr auto kForms = std::to_array<Form>({

@@ -45,20 +45,44 @@ void check_shape(const CUDA_ARRAY3D_DESCRIPTOR& array) {
   }
 }
 
+std::shared_ptr<Array> allocate(const CUDA_ARRAY3D_DESCRIPTOR& descriptor, bool is_level) {
+  const auto& [width, height, depth, format, channels, flags] = descriptor;
+  const Extent extent{width * channel_bytes(format) * channels, std::max<size_t>(height, 1),
+                      std::max<size_t>(depth, 1)};
+  Block block = device().memory.allocate(extent.bytes(), AddressSpace::Use::Array);
+  require(block != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
+  return std::make_shared<Array>(descriptor, extent,
+                                 observe_opaque(std::move(block), extent.bytes(), /*is_array=*/true), is_level);
+}
+
+void release(CUarray array) {
+  const std::shared_ptr<Array> removed = device().arrays.remove(array);
+  // A texture object may still hold the memory, but must not use it.
+  if (observer()) observer()->freed(reinterpret_cast<uintptr_t>(removed->block.get()), removed->extent.bytes());
+}
+
+/// Each is half as large as the one before, along each axis that the array has. There are at most `count`.
+std::vector<std::shared_ptr<Array>> allocate_levels(CUDA_ARRAY3D_DESCRIPTOR level, unsigned count) {
+  const bool is_volume = (level.Flags & (CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP)) == 0;
+  std::vector<std::shared_ptr<Array>> levels = {allocate(level, /*is_level=*/true)};
+  while (levels.size() < count && std::max({level.Width, level.Height, is_volume ? level.Depth : 0}) > 1) {
+    const auto halve = [](size_t& size) { size = size > 1 ? size / 2 : size; };
+    halve(level.Width);
+    halve(level.Height);
+    if (is_volume) halve(level.Depth);
+    levels.push_back(allocate(level, /*is_level=*/true));
+  }
+  return levels;
+}
+
 }  // namespace
 
 CUresult cuArray3DCreate(CUarray* handle, const CUDA_ARRAY3D_DESCRIPTOR* descriptor) {
   return in_context([&](Context& context) {
     forbid_unsafe_call();
-    const auto& [width, height, depth, format, channels, flags] = pointee(descriptor);
     require(handle != nullptr);
-    check_shape(*descriptor);
-    const Extent extent{width * channel_bytes(format) * channels, std::max<size_t>(height, 1),
-                        std::max<size_t>(depth, 1)};
-    Block block = device().memory.allocate(extent.bytes(), AddressSpace::Use::Array);
-    require(block != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
-    block = observe_opaque(std::move(block), extent.bytes(), /*is_array=*/true);
-    *handle = device().arrays.add(std::make_shared<Array>(*descriptor, extent, std::move(block)), &context);
+    check_shape(pointee(descriptor));
+    *handle = device().arrays.add(allocate(*descriptor, /*is_level=*/false), &context);
   });
 }
 
@@ -72,12 +96,51 @@ CUresult cuArray3DGetDescriptor(CUDA_ARRAY3D_DESCRIPTOR* descriptor, CUarray arr
   return in_context([&](Context&) { pointee(descriptor) = device().arrays.find(array)->descriptor; });
 }
 
+CUresult cuArrayGetDescriptor(CUDA_ARRAY_DESCRIPTOR* descriptor, CUarray array) {
+  return in_context([&](Context&) {
+    const auto [width, height, depth, format, channels, flags] = device().arrays.find(array)->descriptor;
+    require(depth == 0);
+    pointee(descriptor) = {width, height, format, channels};
+  });
+}
+
 CUresult cuArrayDestroy(CUarray array) {
   return in_context([&](Context& context) {
     forbid_unsafe_call();
     context.synchronize();
-    const std::shared_ptr<Array> removed = device().arrays.remove(array);
-    // A texture object may still hold the memory, but must not use it.
-    if (observer()) observer()->freed(reinterpret_cast<uintptr_t>(removed->block.get()), removed->extent.bytes());
+    if (!device().arrays.find(array)->is_level) release(array);
+  });
+}
+
+CUresult cuMipmappedArrayCreate(CUmipmappedArray* array, const CUDA_ARRAY3D_DESCRIPTOR* descriptor,
+                                unsigned int levels) {
+  return in_context([&](Context& context) {
+    forbid_unsafe_call();
+    require(array != nullptr);
+    check_shape(pointee(descriptor));
+    const gpu::Model& model = device().model;
+    require(descriptor->Width <= model.attribute(descriptor->Height == 0 ? "MaxTexture1DMipmappedWidth"
+                                                                         : "MaxTexture2DMipmappedWidth") &&
+            descriptor->Height <= model.attribute("MaxTexture2DMipmappedHeight"));
+    const auto whole = std::make_shared<MipmappedArray>();
+    for (const auto& level : allocate_levels(*descriptor, levels))
+      whole->levels.push_back(device().arrays.add(level, &context));
+    *array = device().mipmapped_arrays.add(whole, &context);
+  });
+}
+
+CUresult cuMipmappedArrayGetLevel(CUarray* array, CUmipmappedArray whole, unsigned int level) {
+  return in_context([&](Context&) {
+    const std::shared_ptr<MipmappedArray> found = device().mipmapped_arrays.find(whole);
+    require_because(level < found->levels.size(), "the array has only {} levels", found->levels.size());
+    pointee(array) = found->levels[level];
+  });
+}
+
+CUresult cuMipmappedArrayDestroy(CUmipmappedArray array) {
+  return in_context([&](Context& context) {
+    forbid_unsafe_call();
+    context.synchronize();
+    std::ranges::for_each(device().mipmapped_arrays.remove(array)->levels, release);
   });
 }

@@ -8,6 +8,7 @@
 
 #include "cuda/driver/api/entry.h"
 #include "cuda/driver/visible_devices.h"
+#include "gpu/identity.h"
 
 using namespace lockstep;
 using namespace lockstep::driver;
@@ -19,11 +20,17 @@ constexpr std::pair<int, std::string_view> kAttributeNames[] = {
 #include <lockstep/api_attributes.h>
 };
 
+/// What only the driver's API asks about, and every model has.
+constexpr std::array kFeatures = {CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS,
+                                  CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR};
+
 int attribute_of(const gpu::Model& model, CUdevice_attribute attribute) {
   const auto* const named = std::ranges::find(kAttributeNames, attribute, &std::pair<int, std::string_view>::first);
   require(named != std::end(kAttributeNames));
   if (const auto fact = model.attributes.find(named->second); fact != model.attributes.end()) return fact->second;
-  if (attribute == CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED) return 1;
+  if (std::ranges::count(kFeatures, attribute) != 0) return 1;
   // The rest identify one card, or are features that this device lacks.
   return attribute == CU_DEVICE_ATTRIBUTE_NUMA_ID ? -1 : 0;
 }
@@ -70,6 +77,17 @@ CUresult cuDeviceGetPCIBusId(char* id, int length, CUdevice ordinal) {
     const std::string text = fmt::format("0000:{:02x}:00.0", device(ordinal).numbers[ordinal]);
     copy_text(text, id, length);
     require(std::cmp_less(text.size(), length));
+  });
+}
+
+CUresult cuDeviceGetByPCIBusId(CUdevice* ordinal, const char* id) {
+  return initialized([&] {
+    const std::optional<int> number = gpu::number_at_bus_id(&pointee(id));
+    require(ordinal != nullptr && number.has_value());
+    const std::vector<int>& numbers = device().numbers;
+    const auto found = std::ranges::find(numbers, *number);
+    require(found != numbers.end(), CUDA_ERROR_INVALID_DEVICE);
+    *ordinal = static_cast<CUdevice>(found - numbers.begin());
   });
 }
 
@@ -236,6 +254,13 @@ CUresult cuCtxGetFlags(unsigned int* flags) {
   });
 }
 
+CUresult cuCtxSetFlags(unsigned int flags) {
+  return in_context([&](Context& context) {
+    check_context_flags(flags);
+    context.flags = flags;
+  });
+}
+
 CUresult cuCtxGetApiVersion(CUcontext handle, unsigned int* version) {
   return initialized([&] {
     constexpr unsigned kFirstWith64BitAddresses = 3020;
@@ -291,6 +316,20 @@ CUresult cuCtxSetCacheConfig(CUfunc_cache config) {
 
 CUresult cuCtxGetCacheConfig(CUfunc_cache* config) {
   return in_context([&](Context& context) { pointee(config) = context.cache_preference; });
+}
+
+// Every GPU since Maxwell has four-byte banks, whatever is asked for.
+CUresult cuCtxSetSharedMemConfig(CUsharedconfig config) {
+  return in_context([&](Context&) { require(config <= CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE); });
+}
+
+CUresult cuCtxGetSharedMemConfig(CUsharedconfig* config) {
+  return in_context([&](Context&) { pointee(config) = CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE; });
+}
+
+// Nothing persists in a cache here.
+CUresult cuCtxResetPersistingL2Cache() {
+  return in_context([](Context&) {});
 }
 
 CUresult cuCtxGetStreamPriorityRange(int* least, int* greatest) {

@@ -67,8 +67,9 @@ inline CUresult unsupported(const char* function) {
 inline HostCall host_call(CUhostFn function, void* data) {
   require(function != nullptr);
   return {[=](CUresult status) {
-    if (status == CUDA_SUCCESS) function(data);
-  }};
+            if (status == CUDA_SUCCESS) function(data);
+          },
+          {function, data}};
 }
 
 }  // namespace lockstep::driver

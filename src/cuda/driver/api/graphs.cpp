@@ -1,164 +1,125 @@
-// Graphs, and capturing streams as graphs.
+// Graphs, their edges, and the user objects that they hold.
 #include <algorithm>
-#include <set>
 
+#include "base/files.h"
 #include "cuda/driver/api/entry.h"
+#include "cuda/driver/api/graph_entry.h"
+#include "cuda/driver/streams/graph_drawing.h"
 
 using namespace lockstep;
 using namespace lockstep::driver;
 
 namespace {
 
-template <class Body>
-CUresult with_graph(CUgraph graph, const Body& body) {
-  return initialized([&] { body(*device().graphs.find(graph)); });
-}
-
-CUgraph publish(std::shared_ptr<Graph> graph) { return device().graphs.add(std::move(graph), Context::current()); }
-
-template <class MakeWork>
-CUresult add_node(CUgraphNode* node, CUgraph handle, const CUgraphNode* dependencies, size_t count,
-                  const MakeWork& make_work) {
-  return with_graph(handle, [&](Graph& graph) {
-    require(node != nullptr && (dependencies != nullptr || count == 0));
-    NodeIndices indices;
-    for (const auto& dependency : std::span(dependencies, count)) indices.push_back(graph.index_of(dependency));
-    require(std::set(indices.begin(), indices.end()).size() == count);
-    *node = graph.add(make_work(), std::move(indices)).handle();
-  });
-}
-
-/// A graph owns the memory of its allocation nodes, so it has no copies.
-std::shared_ptr<Graph> copy_of(const Graph& graph) {
-  require(!graph.has_memory_nodes(), CUDA_ERROR_NOT_SUPPORTED);
-  return std::make_shared<Graph>(graph);
-}
-
-/// A stream passes over a copy or a fill of nothing, but it cannot be a node.
-template <class Transfer>
-Work not_empty(Transfer transfer) {
-  require(transfer.extent.width != 0);
-  return transfer;
-}
-
-KernelRun kernel_run(const CUDA_KERNEL_NODE_PARAMS* parameters) {
-  const CUDA_KERNEL_NODE_PARAMS& node = pointee(parameters);
-  CUfunction function = node.func ? node.func : reinterpret_cast<CUfunction>(node.kern);
-  return Function::prepare(find_function(function, Context::require_current()),
-                           {{node.gridDimX, node.gridDimY, node.gridDimZ},
-                            {node.blockDimX, node.blockDimY, node.blockDimZ},
-                            node.sharedMemBytes,
-                            node.kernelParams,
-                            node.extra});
-}
+using Edges = std::vector<std::pair<size_t, size_t>>;
 
 /// Without a buffer, counts the nodes. With one, fills its `capacity` entries, with nulls once the nodes run out.
-size_t list_nodes(std::vector<CUgraphNode> nodes, CUgraphNode* buffer, size_t capacity) {
+size_t list_nodes(const Graph& graph, const NodeIndices& nodes, CUgraphNode* buffer, size_t capacity) {
   if (!buffer) return nodes.size();
   require(capacity != 0);
-  const size_t listed = std::min(nodes.size(), capacity);
-  nodes.resize(capacity);
-  std::ranges::copy(nodes, buffer);
-  return listed;
+  for (size_t index = 0; index < capacity; ++index)
+    buffer[index] = index < nodes.size() ? graph[nodes[index]].handle() : nullptr;
+  return std::min(nodes.size(), capacity);
 }
 
 template <class Wanted>
 CUresult list_nodes(CUgraph handle, CUgraphNode* buffer, size_t* count, const Wanted& wanted) {
   return with_graph(handle, [&](Graph& graph) {
-    std::vector<CUgraphNode> nodes;
-    for (Node& node : graph.nodes()) {
-      if (wanted(node)) nodes.push_back(node.handle());
+    NodeIndices nodes;
+    for (const Node& node : graph.nodes()) {
+      if (wanted(node)) nodes.push_back(node.index);
     }
-    pointee(count) = list_nodes(std::move(nodes), buffer, pointee(count));
+    pointee(count) = list_nodes(graph, nodes, buffer, pointee(count));
   });
+}
+
+/// A caller that takes edges without their data must lose nothing by that.
+void list_edge_data(const Graph& graph, const Edges& edges, CUgraphEdgeData* buffer, size_t capacity) {
+  for (size_t index = 0; index < capacity; ++index) {
+    const CUgraphEdgeData data =
+        index < edges.size() ? graph.edge_data(edges[index].first, edges[index].second) : CUgraphEdgeData{};
+    require(buffer != nullptr || is_default(data), CUDA_ERROR_LOSSY_QUERY);
+    if (buffer) buffer[index] = data;
+  }
+}
+
+CUresult list_neighbours(CUgraphNode handle, bool are_later, CUgraphNode* buffer, CUgraphEdgeData* data,
+                         size_t* count) {
+  return with_node(handle, [&](const Node& node) {
+    require(count != nullptr && (buffer != nullptr || data == nullptr));
+    const NodeIndices& others = are_later ? node.dependents : node.dependencies;
+    Edges edges;
+    for (const size_t other : others)
+      edges.push_back(are_later ? std::pair(node.index, other) : std::pair(other, node.index));
+    if (buffer) list_edge_data(*node.graph, edges, data, *count);
+    *count = list_nodes(*node.graph, others, buffer, *count);
+  });
+}
+
+/// Of a child graph's node, and so no conditional node's body.
+bool is_child(const Graph& graph) {
+  return graph.parent && std::ranges::any_of(graph.parent->nodes(), [&](const Node& node) {
+           return node.type() == CU_GRAPH_NODE_TYPE_GRAPH && node.nested().front().get() == &graph;
+         });
+}
+
+/// What a capture or a GPU's reuse of memory rests on cannot be taken away.
+void check_removal(const Graph& graph) {
+  require(!graph.is_being_captured, CUDA_ERROR_ILLEGAL_STATE);
+  require_supported(!graph.has_memory_nodes(), "nothing can be removed from a graph that allocates or frees memory");
 }
 
 }  // namespace
 
-CUresult cuStreamBeginCapture(CUstream handle, CUstreamCaptureMode mode) {
-  return on_stream(handle, [&](Stream& stream) {
-    require(mode <= CU_STREAM_CAPTURE_MODE_RELAXED);
-    stream.begin_capture(mode);
-  });
-}
-
-CUresult cuStreamEndCapture(CUstream handle, CUgraph* graph) {
-  return on_stream(handle, [&](Stream& stream) {
-    if (graph) *graph = nullptr;
-    std::shared_ptr<Graph> captured = stream.end_capture();
-    if (graph) *graph = publish(std::move(captured));
-  });
-}
-
-CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode* mode) {
-  return initialized([&] {
-    require(pointee(mode) <= CU_STREAM_CAPTURE_MODE_RELAXED);
-    std::swap(*mode, thread_capture_mode());
-  });
-}
-
-CUresult cuStreamIsCapturing(CUstream handle, CUstreamCaptureStatus* status) {
-  return on_stream(handle, [&](Stream& stream) { pointee(status) = stream.capture_status(); });
-}
-
 CUresult cuGraphCreate(CUgraph* graph, unsigned int flags) {
   return initialized([&] {
     require(graph != nullptr && flags == 0);
-    *graph = publish(std::make_shared<Graph>());
+    *graph = publish(Graph::create());
   });
 }
 
 CUresult cuGraphClone(CUgraph* clone, CUgraph original) {
   return with_graph(original, [&](Graph& graph) {
     require(clone != nullptr);
-    *clone = publish(copy_of(graph));
+    *clone = publish(is_child(graph) && !graph.is_unique() ? graph.clone() : copy_of(graph));
   });
 }
 
 CUresult cuGraphDestroy(CUgraph graph) {
-  return initialized([&] { device().graphs.remove(graph); });
+  return with_graph(graph, [&](const Graph& found) {
+    require(!found.is_being_captured, CUDA_ERROR_ILLEGAL_STATE);
+    require_because(!found.parent, "that graph belongs to a node of another, and goes with it");
+    device().graphs.remove(graph);
+  });
 }
 
-CUresult cuGraphAddEmptyNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count) {
-  return add_node(node, graph, after, count, [] { return Marker{}; });
-}
-
-CUresult cuGraphAddKernelNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
-                              const CUDA_KERNEL_NODE_PARAMS* kernel) {
-  return add_node(node, graph, after, count, [&] { return kernel_run(kernel); });
-}
-
-CUresult cuGraphAddMemcpyNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
-                              const CUDA_MEMCPY3D* copy, CUcontext) {
-  return add_node(node, graph, after, count, [&] { return not_empty(check_copy(pointee(copy)).copy); });
-}
-
-CUresult cuGraphAddMemsetNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
-                              const CUDA_MEMSET_NODE_PARAMS* fill, CUcontext) {
-  return add_node(node, graph, after, count, [&] { return not_empty(check_fill(pointee(fill)).fill); });
-}
-
-CUresult cuGraphAddHostNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
-                            const CUDA_HOST_NODE_PARAMS* call) {
-  return add_node(node, graph, after, count, [&] { return host_call(pointee(call).fn, pointee(call).userData); });
-}
-
-CUresult cuGraphAddChildGraphNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, size_t count,
-                                  CUgraph child) {
-  return add_node(node, graph, after, count, [&] { return ChildGraph{copy_of(*device().graphs.find(child))}; });
+CUresult cuGraphDestroyNode(CUgraphNode node) {
+  return with_node(node, [](Node& found) {
+    check_removal(*found.graph);
+    found.graph->destroy(found);
+  });
 }
 
 CUresult cuGraphAddDependencies(CUgraph handle, const CUgraphNode* from, const CUgraphNode* to,
-                                const CUgraphEdgeData* /*edge_data*/, size_t count) {
-  // Edge data can only let a node start early, so a full dependency is always right.
+                                const CUgraphEdgeData* edge_data, size_t count) {
   return with_graph(handle, [&](Graph& graph) {
     require(count == 0 || (from && to));
     for (size_t edge = 0; edge < count; ++edge) {
-      const size_t source = graph.index_of(from[edge]);
-      Node& target = graph.nodes()[graph.index_of(to[edge])];
-      require(source != target.index && std::ranges::count(target.dependencies, source) == 0);
-      target.dependencies.push_back(source);
+      const size_t source = graph.index_of(from[edge]), target = graph.index_of(to[edge]);
+      const CUgraphEdgeData data = edge_data ? edge_data[edge] : CUgraphEdgeData{};
+      check_edge(data, graph[source].type(), graph[target].type());
+      graph.connect(source, target, data);
     }
+  });
+}
+
+CUresult cuGraphRemoveDependencies(CUgraph graph, const CUgraphNode* from, const CUgraphNode* to,
+                                   const CUgraphEdgeData* /*edge_data*/, size_t count) {
+  return with_graph(graph, [&](Graph& found) {
+    if (count == 0) return;
+    require(from && to);
+    check_removal(found);
+    for (size_t edge = 0; edge < count; ++edge) found.disconnect(found.index_of(from[edge]), found.index_of(to[edge]));
   });
 }
 
@@ -174,80 +135,73 @@ CUresult cuGraphGetEdges(CUgraph handle, CUgraphNode* from, CUgraphNode* to, CUg
                          size_t* count) {
   return with_graph(handle, [&](Graph& graph) {
     require(count != nullptr && (from == nullptr) == (to == nullptr));
-    std::vector<std::pair<size_t, size_t>> edges;
+    Edges edges;
     for (const Node& node : graph.nodes()) {
       for (const size_t dependency : node.dependencies) edges.emplace_back(dependency, node.index);
     }
     std::ranges::sort(edges);
-    std::vector<CUgraphNode> sources, targets;
-    for (const auto& [source, target] : edges) {
-      sources.push_back(graph.nodes()[source].handle());
-      targets.push_back(graph.nodes()[target].handle());
+    if (from) list_edge_data(graph, edges, edge_data, *count);
+    const auto sources = edges | std::views::keys;
+    const auto targets = edges | std::views::values;
+    list_nodes(graph, {sources.begin(), sources.end()}, from, *count);
+    *count = list_nodes(graph, {targets.begin(), targets.end()}, to, *count);
+  });
+}
+
+CUresult cuGraphNodeGetDependencies(CUgraphNode node, CUgraphNode* nodes, CUgraphEdgeData* edge_data, size_t* count) {
+  return list_neighbours(node, /*are_later=*/false, nodes, edge_data, count);
+}
+
+CUresult cuGraphNodeGetDependentNodes(CUgraphNode node, CUgraphNode* nodes, CUgraphEdgeData* edge_data, size_t* count) {
+  return list_neighbours(node, /*are_later=*/true, nodes, edge_data, count);
+}
+
+CUresult cuGraphNodeFindInClone(CUgraphNode* copy, CUgraphNode original, CUgraph clone) {
+  return with_graph(clone, [&](const Graph& graph) {
+    const Node& node = Node::from(original);
+    require(node.index < graph.end_index() && graph[node.index].original == node.id && !graph[node.index].is_destroyed);
+    pointee(copy) = graph[node.index].handle();
+  });
+}
+
+CUresult cuGraphDebugDotPrint(CUgraph graph, const char* path, unsigned int flags) {
+  return with_graph(graph, [&](const Graph& found) {
+    try {
+      write_file(&pointee(path), draw(found, /*details=*/flags != 0));
+    } catch (const Error& error) {
+      explain_refusal(error.what());
+      refuse(CUDA_ERROR_OPERATING_SYSTEM);
     }
-    if (edge_data) std::fill_n(edge_data, *count, CUgraphEdgeData{});
-    list_nodes(std::move(sources), from, *count);
-    *count = list_nodes(std::move(targets), to, *count);
   });
 }
 
-CUresult cuGraphNodeGetType(CUgraphNode node, CUgraphNodeType* type) {
-  return initialized([&] { pointee(type) = Node::from(node).type(); });
-}
-
-CUresult cuGraphKernelNodeSetParams(CUgraphNode handle, const CUDA_KERNEL_NODE_PARAMS* kernel) {
+CUresult cuUserObjectCreate(CUuserObject* object, void* data, CUhostFn destroy, unsigned int count,
+                            unsigned int flags) {
   return initialized([&] {
-    Node& node = Node::from(handle);
-    require(node.type() == CU_GRAPH_NODE_TYPE_KERNEL);
-    node.action = Work(kernel_run(kernel));
+    require(object != nullptr && flags == CU_USER_OBJECT_NO_DESTRUCTOR_SYNC);
+    *object = UserReferences::create(data, destroy, count);
   });
 }
 
-CUresult cuGraphInstantiateWithFlags(CUgraphExec* executable, CUgraph handle, unsigned long long flags) {
-  constexpr unsigned long long kFreeOnLaunch = 1, kDeviceLaunch = 4, kUsePriorities = 8;
-  if (flags & kDeviceLaunch) return unsupported("launching graphs from the device");
-  return with_graph(handle, [&](Graph& graph) {
-    require(executable != nullptr && (flags & ~(kFreeOnLaunch | kUsePriorities)) == 0);
-    forbid_unsafe_call();
-    require(graph.instance.expired() || !graph.has_memory_nodes(), CUDA_ERROR_NOT_SUPPORTED);
-    const auto instance = std::make_shared<ExecutableGraph>(graph, (flags & kFreeOnLaunch) != 0);
-    graph.instance = instance;
-    *executable = device().executable_graphs.add(instance, Context::current());
+CUresult cuUserObjectRetain(CUuserObject object, unsigned int count) {
+  return initialized([&] { UserReferences::retain_own(object, count); });
+}
+
+CUresult cuUserObjectRelease(CUuserObject object, unsigned int count) {
+  return initialized([&] { UserReferences::release_own(object, count); });
+}
+
+CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject object, unsigned int count, unsigned int flags) {
+  return with_graph(graph, [&](Graph& found) {
+    require(flags <= CU_GRAPH_USER_OBJECT_MOVE);
+    // It keeps the object meanwhile.
+    UserReferences moving;
+    moving.retain(object, count);
+    if (flags == CU_GRAPH_USER_OBJECT_MOVE) UserReferences::release_own(object, count);
+    found.user_objects.retain(object, count);
   });
 }
 
-CUresult cuGraphExecKernelNodeSetParams(CUgraphExec executable, CUgraphNode node,
-                                        const CUDA_KERNEL_NODE_PARAMS* kernel) {
-  return initialized(
-      [&] { device().executable_graphs.find(executable)->set_kernel(Node::from(node), kernel_run(kernel)); });
-}
-
-CUresult cuGraphExecUpdate(CUgraphExec executable, CUgraph handle, CUgraphExecUpdateResultInfo* outcome) {
-  return with_graph(handle, [&](Graph& graph) {
-    require(outcome != nullptr);
-    *outcome = device().executable_graphs.find(executable)->update(graph);
-    require(outcome->result == CU_GRAPH_EXEC_UPDATE_SUCCESS, CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE);
-  });
-}
-
-CUresult cuGraphUpload(CUgraphExec executable, CUstream handle) {
-  // Its kernels were compiled as they were added, so it is ready already.
-  return on_stream(handle, [&](Stream& stream) {
-    device().executable_graphs.find(executable);
-    stream.forbid_capture();
-  });
-}
-
-CUresult cuGraphLaunch(CUgraphExec executable, CUstream handle) {
-  return on_stream(handle, [&](Stream& stream) {
-    stream.forbid_capture();
-    device().executable_graphs.find(executable)->launch(stream);
-    finish_launch(stream);
-  });
-}
-
-CUresult cuGraphExecDestroy(CUgraphExec executable) {
-  return initialized([&] {
-    forbid_unsafe_call();
-    device().executable_graphs.remove(executable);
-  });
+CUresult cuGraphReleaseUserObject(CUgraph graph, CUuserObject object, unsigned int count) {
+  return with_graph(graph, [&](Graph& found) { found.user_objects.release(object, count); });
 }

@@ -1,7 +1,9 @@
 // Modules, and launching their kernels.
 #include <algorithm>
+#include <ranges>
 #include <string>
 
+#include "base/config.h"
 #include "compiler/jit/compile_time.h"
 #include "compiler/ptx/build_facts.h"
 #include "cuda/driver/api/entry.h"
@@ -102,6 +104,21 @@ CUresult cuModuleGetFunctionCount(unsigned int* count, CUmodule module) {
   return initialized([&] { pointee(count) = device().modules.find(module)->program().kernels().size(); });
 }
 
+CUresult cuModuleEnumerateFunctions(CUfunction* functions, unsigned int count, CUmodule module) {
+  return initialized([&] {
+    require(functions != nullptr);
+    const std::shared_ptr<Module> found = device().modules.find(module);
+    for (const ptx::KernelInterface& kernel : found->program().kernels() | std::views::take(count))
+      *functions++ = found->function(kernel.name);
+  });
+}
+
+CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode* mode) {
+  return initialized([&] {
+    pointee(mode) = config::text("CUDA_MODULE_LOADING") == "EAGER" ? CU_MODULE_EAGER_LOADING : CU_MODULE_LAZY_LOADING;
+  });
+}
+
 CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* bytes, CUmodule module, const char* name) {
   return in_context([&](Context&) {
     require(address != nullptr || bytes != nullptr);
@@ -149,6 +166,11 @@ CUresult cuFuncLoad(CUfunction handle) {
   return with_function(handle, [](Function& function) { function.load(); });
 }
 
+// What cuModuleGetFunction gives has been loaded.
+CUresult cuFuncIsLoaded(CUfunctionLoadingState* state, CUfunction function) {
+  return with_function(function, [&](Function&) { pointee(state) = CU_FUNCTION_LOADING_STATE_LOADED; });
+}
+
 CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction handle) {
   return with_function(handle, [&](Function& function) { pointee(value) = function.attribute(attribute); });
 }
@@ -174,6 +196,15 @@ CUresult cuFuncSetCacheConfig(CUfunction handle, CUfunc_cache config) {
     require(config <= CU_FUNC_CACHE_PREFER_EQUAL);
     function.set_cache_preference(config);
   });
+}
+
+CUresult cuFuncSetSharedMemConfig(CUfunction function, CUsharedconfig config) {
+  return with_function(function, [&](Function&) { return require_success(cuCtxSetSharedMemConfig(config)); });
+}
+
+CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t* bytes, CUfunction function, int blocks, int threads) {
+  return with_function(function,
+                       [&](Function& found) { pointee(bytes) = found.available_shared_bytes(blocks, threads); });
 }
 
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction handle, int threads, size_t shared_bytes) {

@@ -89,8 +89,9 @@ CUresult cuLibraryGetManaged(CUdeviceptr* address, size_t* bytes, CUlibrary libr
 }
 
 CUresult cuKernelGetFunction(CUfunction* function, CUkernel kernel) {
-  return in_context(
-      [&](Context& context) { pointee(function) = device().library_kernels.find(kernel)->function_in(context); });
+  return in_context([&](Context& context) {
+    pointee(function) = find_function(reinterpret_cast<CUfunction>(kernel), context)->handle;
+  });
 }
 
 CUresult cuKernelGetLibrary(CUlibrary* library, CUkernel kernel) {
@@ -98,7 +99,12 @@ CUresult cuKernelGetLibrary(CUlibrary* library, CUkernel kernel) {
 }
 
 CUresult cuKernelGetName(const char** name, CUkernel kernel) {
-  return initialized([&] { pointee(name) = device().library_kernels.find(kernel)->name.c_str(); });
+  return initialized([&] {
+    // The runtime's cudaGetKernel gives a function.
+    auto* const function = reinterpret_cast<CUfunction>(kernel);
+    if (device().functions.contains(function)) return require_success(cuFuncGetName(name, function));
+    pointee(name) = device().library_kernels.find(kernel)->name.c_str();
+  });
 }
 
 CUresult cuKernelGetParamInfo(CUkernel kernel, size_t index, size_t* offset, size_t* size) {
@@ -112,6 +118,7 @@ CUresult cuKernelGetAttribute(int* value, CUfunction_attribute attribute, CUkern
 CUresult cuKernelSetAttribute(CUfunction_attribute attribute, int value, CUkernel kernel, CUdevice ordinal) {
   return on_device(kernel, ordinal, [&](Function& function) {
     function.set_attribute(attribute, value);
+    if (!device().library_kernels.contains(kernel)) return;
     device().library_kernels.find(kernel)->library.set_attribute(function.interface().name, ordinal, attribute, value);
   });
 }

@@ -47,6 +47,7 @@ void release(Context& context, uintptr_t start, std::initializer_list<MemoryKind
 bool release_without_waiting(uintptr_t start) {
   const std::optional<Allocation> allocation = device().allocations.find(start);
   if (!allocation || allocation->start != start) return false;
+  check_not_opened(*allocation);
   Timeline& timeline = allocation->context->timeline;
   if (const std::shared_ptr<GraphMemory> memory = allocation->graph_memory.lock()) {
     memory->free();
@@ -77,10 +78,11 @@ Allocation allocation_at(uintptr_t address, CUresult unknown = CUDA_ERROR_INVALI
   return *allocation;
 }
 
-/// Host and device share their memory, so hints about where it should be are only checked.
-void check_managed_range(CUdeviceptr address, size_t bytes) {
+/// Host and device share their memory, so hints about where it should be are only kept.
+std::shared_ptr<ManagedAdvice> advice_for(CUdeviceptr address, size_t bytes) {
   const Allocation allocation = allocation_at(address);
   require(allocation.is_managed() && bytes != 0 && allocation.has_room(address, bytes));
+  return allocation.advice;
 }
 
 void check_location(const CUmemLocation& location, CUresult bad_device) {
@@ -107,8 +109,8 @@ void write_attribute(void* data, CUpointer_attribute attribute, CUdeviceptr addr
     case CU_POINTER_ATTRIBUTE_RANGE_START_ADDR: return write(allocation.start);
     case CU_POINTER_ATTRIBUTE_RANGE_SIZE: return write(allocation.size);
     case CU_POINTER_ATTRIBUTE_MAPPED: return write(found ? 1 : 0);
-    case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS: return write(allocation.is_managed() ? 1 : 0);
-    case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE:
+    case CU_POINTER_ATTRIBUTE_SYNC_MEMOPS: return write(allocation.is_managed() || allocation.synchronizes ? 1 : 0);
+    case CU_POINTER_ATTRIBUTE_IS_LEGACY_CUDA_IPC_CAPABLE: return write(found && allocation.can_be_exported() ? 1 : 0);
     case CU_POINTER_ATTRIBUTE_IS_GPU_DIRECT_RDMA_CAPABLE: return write(0);
     case CU_POINTER_ATTRIBUTE_ALLOWED_HANDLE_TYPES: return write(uint64_t{CU_MEM_HANDLE_TYPE_NONE});
     case CU_POINTER_ATTRIBUTE_ACCESS_FLAGS:
@@ -249,13 +251,21 @@ CUresult cuPointerGetAttributes(unsigned int count, CUpointer_attribute* attribu
   });
 }
 
+CUresult cuPointerSetAttribute(const void* value, CUpointer_attribute attribute, CUdeviceptr address) {
+  return initialized([&] {
+    require(attribute == CU_POINTER_ATTRIBUTE_SYNC_MEMOPS);
+    device().allocations.set_synchronizes(address, pointee(static_cast<const bool*>(value)));
+  });
+}
+
 CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t bytes, CUmemLocation location, unsigned int flags,
                             CUstream handle) {
   return on_stream(handle, [&](Stream& stream) {
     stream.forbid_capture();
     require(flags == 0);
-    check_managed_range(address, bytes);
+    const std::shared_ptr<ManagedAdvice> kept = advice_for(address, bytes);
     check_location(location, CUDA_ERROR_INVALID_DEVICE);
+    kept->prefetch({address, bytes}, location);
   });
 }
 
@@ -263,9 +273,27 @@ CUresult cuMemAdvise(CUdeviceptr address, size_t bytes, CUmem_advise advice, CUm
   return in_context([&](Context&) {
     forbid_unsafe_call();
     require(advice >= CU_MEM_ADVISE_SET_READ_MOSTLY && advice <= CU_MEM_ADVISE_UNSET_ACCESSED_BY);
-    check_managed_range(address, bytes);
+    const std::shared_ptr<ManagedAdvice> kept = advice_for(address, bytes);
     if (advice == CU_MEM_ADVISE_SET_PREFERRED_LOCATION || advice >= CU_MEM_ADVISE_SET_ACCESSED_BY)
       check_location(location, CUDA_ERROR_INVALID_VALUE);
+    kept->advise({address, bytes}, advice, location);
+  });
+}
+
+CUresult cuMemRangeGetAttribute(void* data, size_t data_bytes, CUmem_range_attribute attribute, CUdeviceptr address,
+                                size_t bytes) {
+  return in_context([&](Context&) {
+    require(data != nullptr && data_bytes % sizeof(int) == 0);
+    advice_for(address, bytes)->get({address, bytes}, attribute, {static_cast<int*>(data), data_bytes / sizeof(int)});
+  });
+}
+
+CUresult cuMemRangeGetAttributes(void** data, size_t* data_bytes, CUmem_range_attribute* attributes, size_t count,
+                                 CUdeviceptr address, size_t bytes) {
+  return in_context([&](Context&) {
+    require(data != nullptr && data_bytes != nullptr && attributes != nullptr && count != 0);
+    for (size_t index = 0; index < count; ++index)
+      require_success(cuMemRangeGetAttribute(data[index], data_bytes[index], attributes[index], address, bytes));
   });
 }
 

@@ -1,6 +1,4 @@
 // Streams, events and host functions.
-#include <algorithm>
-
 #include "cuda/driver/api/entry.h"
 #include "cuda/driver/clock/real_clock.h"
 
@@ -35,7 +33,7 @@ CUresult outside_capture(CUstream handle, const Body& body) {
   });
 }
 
-int clamped(int priority) { return std::clamp(priority, device().model.greatest_stream_priority, 0); }
+constexpr auto kOfStream = LaunchAttributes::Owner::Stream;
 
 /// The fault is read after the progress, as the work that has just ended may be what faulted.
 CUresult readiness(bool done, const Timeline& timeline) { return done ? timeline.error.load() : CUDA_ERROR_NOT_READY; }
@@ -48,7 +46,9 @@ CUresult cuStreamCreateWithPriority(CUstream* stream, unsigned int flags, int pr
   return in_context([&](Context& context) {
     require(stream != nullptr && flags <= CU_STREAM_NON_BLOCKING);
     const auto role = flags == CU_STREAM_NON_BLOCKING ? Stream::Role::NonBlocking : Stream::Role::Blocking;
-    *stream = device().streams.add(std::make_shared<Stream>(context.timeline, role, clamped(priority)), &context);
+    LaunchAttributes attributes;
+    if (priority != 0) attributes.set(kOfStream, CU_LAUNCH_ATTRIBUTE_PRIORITY, {.priority = priority});
+    *stream = device().streams.add(std::make_shared<Stream>(context.timeline, role, std::move(attributes)), &context);
   });
 }
 
@@ -63,7 +63,9 @@ CUresult cuStreamGetFlags(CUstream handle, unsigned int* flags) {
 }
 
 CUresult cuStreamGetPriority(CUstream handle, int* priority) {
-  return on_stream(handle, [&](Stream& stream) { pointee(priority) = stream.priority; });
+  return on_stream(handle, [&](Stream& stream) {
+    pointee(priority) = stream.attributes().get(kOfStream, CU_LAUNCH_ATTRIBUTE_PRIORITY).priority;
+  });
 }
 
 CUresult cuStreamGetId(CUstream handle, unsigned long long* id) {
@@ -84,19 +86,20 @@ CUresult cuStreamGetDevice(CUstream handle, CUdevice* ordinal) {
                          [&](Stream& stream) { pointee(ordinal) = Context::from(stream.timeline.context).ordinal; });
 }
 
-// All that a stream can be given only affects speed on a GPU.
+CUresult cuStreamGetAttribute(CUstream stream, CUstreamAttrID attribute, CUstreamAttrValue* value) {
+  return on_stream(stream, [&](Stream& found) { pointee(value) = found.attributes().get(kOfStream, attribute); });
+}
+
 CUresult cuStreamSetAttribute(CUstream handle, CUstreamAttrID attribute, const CUstreamAttrValue* value) {
   return on_stream(handle, [&](Stream& stream) {
-    require(value != nullptr);
-    switch (attribute) {
-      case CU_LAUNCH_ATTRIBUTE_PRIORITY: stream.priority = clamped(value->priority); return;
-      case CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW:
-      case CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY:
-      case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP:
-      case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN: return;
-      default: refuse(CUDA_ERROR_INVALID_VALUE);
-    }
+    LaunchAttributes attributes = stream.attributes();
+    attributes.set(kOfStream, attribute, pointee(value));
+    stream.set_attributes(std::move(attributes));
   });
+}
+
+CUresult cuStreamCopyAttributes(CUstream to, CUstream from) {
+  return in_context([&](Context& context) { context.stream(to)->set_attributes(context.stream(from)->attributes()); });
 }
 
 CUresult cuStreamSynchronize(CUstream handle) {
@@ -115,7 +118,7 @@ CUresult cuStreamWaitEvent(CUstream handle, CUevent event, unsigned int flags) {
     require(flags <= CU_EVENT_WAIT_EXTERNAL);
     const std::shared_ptr<Event> found = device().events.find(event);
     if (flags == CU_EVENT_WAIT_DEFAULT) return stream.wait_for(*found);
-    require(stream.try_capture(WaitForEvent{found}), CUDA_ERROR_ILLEGAL_STATE);
+    require(stream.try_capture(WaitForEvent{found, event}), CUDA_ERROR_ILLEGAL_STATE);
   });
 }
 
@@ -136,7 +139,9 @@ CUresult cuEventCreate(CUevent* event, unsigned int flags) {
     require(event != nullptr && flags < 2 * CU_EVENT_INTERPROCESS);
     const bool timed = (flags & CU_EVENT_DISABLE_TIMING) == 0;
     require(!timed || (flags & CU_EVENT_INTERPROCESS) == 0);
-    *event = device().events.add(std::make_shared<Event>(context.timeline, timed), &context);
+    std::optional<SharedEvent> shared;
+    if (flags & CU_EVENT_INTERPROCESS) shared.emplace();
+    *event = device().events.add(std::make_shared<Event>(context.timeline, timed, std::move(shared)), &context);
   });
 }
 
@@ -154,21 +159,46 @@ CUresult cuEventRecordWithFlags(CUevent event, CUstream handle, unsigned int fla
     const std::shared_ptr<Event> found = device().events.find(event);
     require(&found->timeline == &stream.timeline, CUDA_ERROR_INVALID_HANDLE);
     if (flags == CU_EVENT_RECORD_DEFAULT) return stream.record(*found);
-    require(stream.try_capture(RecordEvent{found}), CUDA_ERROR_ILLEGAL_STATE);
+    require(stream.try_capture(RecordEvent{found, event}), CUDA_ERROR_ILLEGAL_STATE);
+  });
+}
+
+// These two order more than they must, by waiting.
+
+CUresult cuCtxRecordEvent(CUcontext context, CUevent event) {
+  return initialized([&] {
+    Context& found = Context::from(context);
+    const std::shared_ptr<Event> recorded = device().events.find(event);
+    require(&recorded->timeline == &found.timeline, CUDA_ERROR_INVALID_HANDLE);
+    found.timeline.forbid_captures();
+    found.timeline.drain();
+    found.legacy_stream().record(*recorded);
+  });
+}
+
+CUresult cuCtxWaitEvent(CUcontext context, CUevent event) {
+  return initialized([&] {
+    Context::from(context).timeline.forbid_captures();
+    return cuEventSynchronize(event);
   });
 }
 
 CUresult cuEventQuery(CUevent handle) {
   return question([&] {
     const std::shared_ptr<Event> event = device().events.find(handle);
-    return readiness(host_poll(awaited_point(*event)), event->timeline);
+    const Point point = awaited_point(*event);
+    const uint64_t foreign = event->foreign_record();
+    return readiness(foreign != 0 ? event->shared->has_reached(foreign) : host_poll(point), event->timeline);
   });
 }
 
 CUresult cuEventSynchronize(CUevent handle) {
   return initialized([&] {
     const std::shared_ptr<Event> event = device().events.find(handle);
-    host_wait(event->timeline, awaited_point(*event));
+    const Point point = awaited_point(*event);
+    const uint64_t foreign = event->foreign_record();
+    if (foreign != 0) perform(event->shared->awaiting(foreign), event->timeline.error);
+    host_wait(event->timeline, foreign != 0 ? Point() : point);
     Pool::note_synchronization();
   });
 }

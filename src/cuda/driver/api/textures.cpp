@@ -39,6 +39,21 @@ CUresult cuTexObjectGetTextureDesc(CUDA_TEXTURE_DESC* sampling, CUtexObject obje
   return in_context([&](Context&) { pointee(sampling) = device().textures.find(object)->sampling; });
 }
 
+CUresult cuTexObjectGetResourceViewDesc(CUDA_RESOURCE_VIEW_DESC* view, CUtexObject object) {
+  return in_context([&](Context&) {
+    device().textures.find(object);
+    pointee(view) = {};
+  });
+}
+
+CUresult cuDeviceGetTexture1DLinearMaxWidth(size_t* elements, CUarray_format format, unsigned int channels,
+                                            CUdevice ordinal) {
+  return initialized([&] {
+    device(ordinal);
+    pointee(elements) = most_linear_elements(format, channels);
+  });
+}
+
 CUresult cuSurfObjectCreate(CUsurfObject* object, const CUDA_RESOURCE_DESC* resource) {
   return in_context([&](Context& context) {
     require(object != nullptr);

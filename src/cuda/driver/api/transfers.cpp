@@ -1,4 +1,6 @@
 // Copies and fills.
+#include <bit>
+
 #include "cuda/driver/api/entry.h"
 
 using namespace lockstep;
@@ -39,28 +41,37 @@ CUresult copy(const CUDA_MEMCPY2D* flat, Timing timing) {
   return copy(&description, timing);
 }
 
+/// Of memory, or of a place in the first row of an array.
 struct Address {
   CUmemorytype type;
-  CUdeviceptr value;
+  CUdeviceptr address = 0;
+  CUarray array = nullptr;
+  size_t offset = 0;
 };
 
 Address on_host(const void* pointer) { return {CU_MEMORYTYPE_HOST, reinterpret_cast<CUdeviceptr>(pointer)}; }
 Address on_device(CUdeviceptr address) { return {CU_MEMORYTYPE_DEVICE, address}; }
 Address anywhere(CUdeviceptr address) { return {CU_MEMORYTYPE_UNIFIED, address}; }
+Address in_array(CUarray array, size_t offset) { return {CU_MEMORYTYPE_ARRAY, 0, array, offset}; }
 
 CUresult copy(Address to, Address from, size_t bytes, Timing timing) {
   const CUDA_MEMCPY3D description{
+      .srcXInBytes = from.offset,
       .srcMemoryType = from.type,
-      .srcHost = reinterpret_cast<const void*>(from.value),
-      .srcDevice = from.value,
+      .srcHost = reinterpret_cast<const void*>(from.address),
+      .srcDevice = from.address,
+      .srcArray = from.array,
+      .dstXInBytes = to.offset,
       .dstMemoryType = to.type,
-      .dstHost = reinterpret_cast<void*>(to.value),
-      .dstDevice = to.value,
+      .dstHost = reinterpret_cast<void*>(to.address),
+      .dstDevice = to.address,
+      .dstArray = to.array,
       .WidthInBytes = bytes,
       .Height = 1,
       .Depth = 1,
   };
-  return copy(&description, timing);
+  const auto is_missing = [](const Address& side) { return side.type == CU_MEMORYTYPE_ARRAY && !side.array; };
+  return copy(is_missing(to) || is_missing(from) ? nullptr : &description, timing);
 }
 
 template <class Element>
@@ -70,8 +81,8 @@ CUresult fill(CUdeviceptr to, size_t pitch, Element value, size_t width, size_t 
   });
 }
 
-CUresult copy_between(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context, size_t bytes,
-                      Timing timing) {
+template <class Start>
+CUresult copy_between(CUcontext to_context, CUcontext from_context, Timing timing, const Start& start) {
   return on_stream(timing.value_or(nullptr), [&](Stream& stream) {
     stream.forbid_capture();
     // The plain form is in order with all the work of both contexts.
@@ -81,9 +92,22 @@ CUresult copy_between(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CU
       context->synchronize();
       involves_others = true;
     }
-    require_success(copy(on_device(to), on_device(from), bytes, timing));
+    require_success(start());
     if (involves_others) stream.wait_until_done();
   });
+}
+
+CUresult copy_between(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context, size_t bytes,
+                      Timing timing) {
+  return copy_between(to_context, from_context, timing,
+                      [&] { return copy(on_device(to), on_device(from), bytes, timing); });
+}
+
+CUresult copy_between(const CUDA_MEMCPY3D_PEER* peers, Timing timing) {
+  if (!peers) return CUDA_ERROR_INVALID_VALUE;
+  // Its contexts lie where the other has reserved members.
+  const auto description = std::bit_cast<CUDA_MEMCPY3D>(*peers);
+  return copy_between(peers->dstContext, peers->srcContext, timing, [&] { return copy(&description, timing); });
 }
 
 }  // namespace
@@ -127,6 +151,40 @@ CUresult cuMemcpyPeer(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CU
 CUresult cuMemcpyPeerAsync(CUdeviceptr to, CUcontext to_context, CUdeviceptr from, CUcontext from_context, size_t bytes,
                            CUstream stream) {
   return copy_between(to, to_context, from, from_context, bytes, stream);
+}
+
+CUresult cuMemcpy3DPeer(const CUDA_MEMCPY3D_PEER* description) { return copy_between(description, kBlocking); }
+
+CUresult cuMemcpy3DPeerAsync(const CUDA_MEMCPY3D_PEER* description, CUstream stream) {
+  return copy_between(description, stream);
+}
+
+CUresult cuMemcpyAtoA(CUarray to, size_t to_offset, CUarray from, size_t from_offset, size_t bytes) {
+  return copy(in_array(to, to_offset), in_array(from, from_offset), bytes, kBlocking);
+}
+
+CUresult cuMemcpyAtoD(CUdeviceptr to, CUarray from, size_t offset, size_t bytes) {
+  return copy(on_device(to), in_array(from, offset), bytes, kBlocking);
+}
+
+CUresult cuMemcpyDtoA(CUarray to, size_t offset, CUdeviceptr from, size_t bytes) {
+  return copy(in_array(to, offset), on_device(from), bytes, kBlocking);
+}
+
+CUresult cuMemcpyAtoH(void* to, CUarray from, size_t offset, size_t bytes) {
+  return copy(on_host(to), in_array(from, offset), bytes, kBlocking);
+}
+
+CUresult cuMemcpyAtoHAsync(void* to, CUarray from, size_t offset, size_t bytes, CUstream stream) {
+  return copy(on_host(to), in_array(from, offset), bytes, stream);
+}
+
+CUresult cuMemcpyHtoA(CUarray to, size_t offset, const void* from, size_t bytes) {
+  return copy(in_array(to, offset), on_host(from), bytes, kBlocking);
+}
+
+CUresult cuMemcpyHtoAAsync(CUarray to, size_t offset, const void* from, size_t bytes, CUstream stream) {
+  return copy(in_array(to, offset), on_host(from), bytes, stream);
 }
 
 CUresult cuMemcpy2D(const CUDA_MEMCPY2D* description) { return copy(description, kBlocking); }

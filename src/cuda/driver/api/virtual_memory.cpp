@@ -46,6 +46,7 @@ CUresult cuMemCreate(CUmemGenericAllocationHandle* handle, size_t bytes, const C
   return initialized([&] {
     require(handle != nullptr && flags == 0 && pointee(properties).type == CU_MEM_ALLOCATION_TYPE_PINNED);
     check_device(properties->location, CUDA_ERROR_INVALID_DEVICE);
+    require((properties->requestedHandleTypes & (CU_MEM_HANDLE_TYPE_WIN32 | CU_MEM_HANDLE_TYPE_WIN32_KMT)) == 0);
     *handle = device().virtual_memory.create(bytes, *properties);
   });
 }

@@ -6,6 +6,7 @@
 
 #include "abi/memory.h"
 #include "abi/rounding.h"
+#include "base/refusal.h"
 #include "platform/aliases.h"
 
 namespace lockstep::driver {
@@ -58,8 +59,16 @@ Block AddressSpace::reserve(uint64_t size) {
 }
 
 Block AddressSpace::allocate_unmapped(uint64_t size) {
+  return count_as_mapped(size, [&] { return map_for_aliasing(size); });
+}
+
+Block AddressSpace::allocate_in_file(const SharedFile& file) {
+  return count_as_mapped(file.size(), [&] { return file.map(); });
+}
+
+Block AddressSpace::count_as_mapped(uint64_t size, const std::function<Block()>& map) {
   std::unique_lock lock(mutex_);
-  const Block pages = size <= capacity_ - mapped_ ? map_for_aliasing(size) : nullptr;
+  const Block pages = size <= capacity_ - mapped_ ? map() : nullptr;
   if (!pages) return nullptr;
   mapped_ += size;
   lock.unlock();
@@ -67,6 +76,38 @@ Block AddressSpace::allocate_unmapped(uint64_t size) {
             const std::scoped_lock release_lock(mutex_);
             mapped_ -= size;
           }};
+}
+
+void AddressSpace::move_to_file(abi::Range block, SharedFile::Label label) {
+  const std::scoped_lock lock(mutex_);
+  if (find_file(block)) return;
+  if (sparse_ && !sparse_->keeps_pages_apart())
+    refuse_unsupported("under check, exporting memory after thousands of allocations");
+  abi::Range pages = pages_of(block);
+  for (const auto& [key, chunks] : chunks_) {
+    for (const auto& [interior, mapping] : chunks.mappings) {
+      if (block.start - interior < kChunkInterior) pages = {interior - kReadablePadding, kChunk};
+    }
+  }
+  const std::shared_ptr<SharedFile> file = SharedFile::create(pages.size, label);
+  file->take_over(pages);
+  files_[pages.start] = {pages, file};
+}
+
+std::optional<AddressSpace::InFile> AddressSpace::file_holding(abi::Range block) const {
+  const std::scoped_lock lock(mutex_);
+  const InFile* const found = find_file(block);
+  return found ? std::optional(*found) : std::nullopt;
+}
+
+const AddressSpace::InFile* AddressSpace::find_file(abi::Range block) const {
+  const auto next = files_.upper_bound(block.start);
+  return next != files_.begin() && std::prev(next)->second.pages.contains(block.start) ? &std::prev(next)->second
+                                                                                       : nullptr;
+}
+
+void AddressSpace::forget_file(abi::Range block) {
+  if (const InFile* const found = find_file(block)) files_.erase(uintptr_t{found->pages.start});
 }
 
 std::optional<abi::Range> AddressSpace::take_overrun() {
@@ -106,7 +147,8 @@ void AddressSpace::release_small(uintptr_t start, uint64_t size, Use use, Chunks
   if (chunks.unused.give(start, size) != kChunkInterior) return;
   // The last chunk stays, or a loop that allocates and frees would map it each time. A GPU gives it up, so it faults
   // until it is needed, and then holds zeros.
-  if (chunks.mappings.size() > 1) {
+  if (chunks.mappings.size() > 1 || find_file({start, size})) {
+    forget_file({start, size});
     chunks.mappings.erase(chunks.unused.remove(start));
     mapped_ -= kChunk;
   } else if (zone_for(use) == Zone::Open || use == Use::Buffer) {
@@ -135,6 +177,7 @@ Block AddressSpace::allocate_large(uint64_t size, Use use) {
   return {start, [=, this, mapping = std::move(mapping)](std::byte*) mutable {
             std::unique_lock release_lock(mutex_);
             std::erase_if(tripwires_, [&](const auto& each) { return each.second.block().start == block.start; });
+            forget_file(block);
             mapped_ -= padded;
             release_lock.unlock();
             mapping = nullptr;
@@ -150,6 +193,11 @@ Block AddressSpace::allocate_sparsely(uint64_t size) {
   return {as_pointer(*start), [=, this](std::byte*) {
             sparse_->discard(*start, size);
             const std::scoped_lock release_lock(mutex_);
+            if (const InFile* const place = find_file({*start, size})) {
+              end_alias(place->pages);
+              protect(place->pages, Protection::ReadAndWrite);
+              forget_file({*start, size});
+            }
             mapped_ -= size;
           }};
 }

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -11,6 +12,7 @@
 #include "base/free_ranges.h"
 #include "cuda/driver/memory/tripwire.h"
 #include "platform/kernel_memory.h"
+#include "platform/shared_file.h"
 #include "platform/sparse_range.h"
 
 namespace lockstep::driver {
@@ -39,6 +41,17 @@ class AddressSpace {
   Block reserve(uint64_t size);
   Block allocate_unmapped(uint64_t size);
 
+  /// As allocate_unmapped, in a file that other processes can map.
+  Block allocate_in_file(const SharedFile& file);
+
+  struct InFile {
+    abi::Range pages;
+    std::shared_ptr<SharedFile> file;
+  };
+  /// Puts a block's pages in such a file, and those of any neighbours that it has. Nothing may write them meanwhile.
+  void move_to_file(abi::Range block, SharedFile::Label label);
+  std::optional<InFile> file_holding(abi::Range block) const;
+
   /// A block past whose end something was written, where a GPU would have had nothing mapped. It is given only once.
   std::optional<abi::Range> take_overrun();
 
@@ -63,6 +76,11 @@ class AddressSpace {
   Block allocate_sparsely(uint64_t size);
   void release_small(uintptr_t start, uint64_t size, Use use, Chunks& chunks);
 
+  Block count_as_mapped(uint64_t size, const std::function<Block()>& map);
+  /// These need the lock.
+  const InFile* find_file(abi::Range block) const;
+  void forget_file(abi::Range block);
+
   /// From the start of a huge page. It needs the lock.
   Block map(uint64_t size, Use use);
 
@@ -72,6 +90,8 @@ class AddressSpace {
   mutable std::mutex mutex_;
   uint64_t mapped_ = 0;
   std::map<std::pair<Use, int>, Chunks> chunks_;
+  /// By the start of their pages.
+  std::map<uintptr_t, InFile> files_;
   unsigned large_blocks_made_ = 0;
   /// After the newest large block of each use.
   std::map<Use, Tripwire> tripwires_;

@@ -14,6 +14,10 @@ bool has_host_accessible_part(const Allocation& allocation) {
   return allocation.host_accessible() || abi::kOpenZone.contains(allocation.start);
 }
 
+void tell_of_readers(const Allocation& allocation) {
+  if (observer()) observer()->granted(allocation.start, allocation.readers | 1U << allocation.context->ordinal);
+}
+
 }  // namespace
 
 std::optional<Allocation> Allocation::part_at(uintptr_t address) const {
@@ -28,6 +32,7 @@ std::optional<Allocation> Allocation::part_at(uintptr_t address) const {
 bool Allocations::add(Allocation allocation, Block block) {
   const uintptr_t end = allocation.start + allocation.size;
   allocation.id = unique_id();
+  if (allocation.is_managed()) allocation.advice = std::make_shared<ManagedAdvice>();
   const std::scoped_lock lock(mutex_);
   const auto next = entries_.upper_bound(allocation.start);
   if (next != entries_.end() && next->second.allocation.start < end) return false;
@@ -38,7 +43,24 @@ bool Allocations::add(Allocation allocation, Block block) {
   if (observer())
     observer()->allocated(allocation.start, allocation.size, allocation.kind, allocation.context->ordinal);
   if (observer() && allocation.is_read_only) observer()->protected_from_writes(allocation.start);
+  if (allocation.kind == MemoryKind::Device && allocation.readers != 0) tell_of_readers(allocation);
   return true;
+}
+
+void Allocations::update_readers(const Pool& pool) {
+  const std::scoped_lock lock(mutex_);
+  for (auto& [end, entry] : entries_) {
+    if (!entry.allocation.share || entry.allocation.share->pool.get() != &pool) continue;
+    entry.allocation.readers = pool.readers;
+    tell_of_readers(entry.allocation);
+  }
+}
+
+void Allocations::set_synchronizes(uintptr_t address, bool synchronizes) {
+  const std::scoped_lock lock(mutex_);
+  const auto entry = entries_.upper_bound(address);
+  require(entry != entries_.end() && entry->second.allocation.start <= address);
+  entry->second.allocation.synchronizes = synchronizes;
 }
 
 std::optional<Allocation> Allocations::find(uintptr_t address) const {

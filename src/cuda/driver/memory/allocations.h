@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "cuda/driver/memory/address_space.h"
+#include "cuda/driver/memory/managed_advice.h"
 #include "cuda/driver/memory/pool.h"
 #include "cuda/observer/device_observer.h"
 
@@ -21,6 +22,9 @@ using observe::MemoryKind;
 
 /// Memory that the program knows by its address.
 struct Allocation {
+  /// Another process's memory is opened from a handle, or imported into a pool.
+  enum class Origin { Own, Opened, ImportedPool };
+
   uintptr_t start = 0;
   uint64_t size = 0;
   MemoryKind kind = MemoryKind::Device;
@@ -33,15 +37,25 @@ struct Allocation {
   std::weak_ptr<GraphMemory> graph_memory = {};
   /// If it is a module's data.
   std::shared_ptr<const ptx::Program> program = nullptr;
-  /// If it is mapped: a bit for each device that may use it.
+  /// A bit for each device that has been given access to it. Unless it is mapped, its context's has that anyway.
   uint32_t readers = 0;
   bool is_read_only = false;
+  Origin origin = Origin::Own;
+  /// CU_POINTER_ATTRIBUTE_SYNC_MEMOPS.
+  bool synchronizes = false;
+  /// If it is managed.
+  std::shared_ptr<ManagedAdvice> advice = nullptr;
 
   bool on_host() const { return kind == MemoryKind::Pinned || kind == MemoryKind::Registered; }
   bool is_managed() const { return kind == MemoryKind::Managed || kind == MemoryKind::ManagedVariable; }
   bool host_accessible() const { return on_host() || is_managed(); }
   /// It is the program's own memory, so it may lack abi::kReadablePadding.
   bool is_unpadded() const { return kind == MemoryKind::Registered || kind == MemoryKind::ManagedVariable; }
+
+  /// By cuIpcGetMemHandle.
+  bool can_be_exported() const {
+    return kind == MemoryKind::Device && origin == Origin::Own && !share && graph_memory.expired();
+  }
 
   /// The address lies in the allocation.
   bool has_room(uintptr_t address, uint64_t bytes) const { return bytes <= size - (address - start); }
@@ -70,6 +84,10 @@ class Allocations {
   std::optional<Block> remove(uintptr_t start, std::initializer_list<MemoryKind> kinds, bool in_stream_order = false);
 
   void remove_all_of(const Context* context);
+
+  /// Gives all of the pool's memory the pool's readers.
+  void update_readers(const Pool& pool);
+  void set_synchronizes(uintptr_t address, bool synchronizes);
 
   bool any_host_accessible() const { return host_accessible_ != 0; }
   bool any_unpadded() const { return unpadded_ != 0; }

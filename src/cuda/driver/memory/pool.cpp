@@ -7,20 +7,18 @@
 
 #include "abi/rounding.h"
 #include "base/refusal.h"
+#include "cuda/driver/device.h"
 
 namespace lockstep::driver {
 namespace {
-
-/// A GPU's pool grows and shrinks by this much.
-constexpr uint64_t kChunk = uint64_t{32} << 20;
 
 std::atomic<uint64_t> synchronizations = 0;
 
 }  // namespace
 
-Pool::Share::Share(std::shared_ptr<Pool> pool, CUmemoryPool handle, uint64_t size)
-    : handle(handle), pool_(std::move(pool)), size_(size) {
-  Pool& accounts = *pool_;
+Pool::Share::Share(std::shared_ptr<Pool> owner, CUmemoryPool handle, uint64_t size)
+    : handle(handle), pool(std::move(owner)), size_(size) {
+  Pool& accounts = *pool;
   const auto held = accounts.lock();
   const uint64_t needed = abi::round_up(accounts.used_ + size, kChunk);
   require(needed - kChunk < accounts.limit_, CUDA_ERROR_OUT_OF_MEMORY);
@@ -31,8 +29,8 @@ Pool::Share::Share(std::shared_ptr<Pool> pool, CUmemoryPool handle, uint64_t siz
 }
 
 void Pool::Share::end() {
-  const auto held = pool_->lock();
-  pool_->used_ -= std::exchange(size_, 0);
+  const auto held = pool->lock();
+  pool->used_ -= std::exchange(size_, 0);
 }
 
 void Pool::note_synchronization() { synchronizations.fetch_add(1, std::memory_order_relaxed); }
@@ -85,6 +83,20 @@ void Pool::set(CUmemPool_attribute attribute, const void* value) {
                           [&](auto& field) { field = attribute == CU_MEMPOOL_ATTR_USED_MEM_HIGH ? used_ : reserved_; });
   }
   with_attribute(attribute, [&](auto& field) { std::memcpy(&field, value, sizeof field); });
+}
+
+uint32_t with_access(uint32_t readers, CUdevice home, std::span<const CUmemAccessDesc> rights) {
+  for (const auto& [location, flags] : rights) {
+    require(location.type == CU_MEM_LOCATION_TYPE_DEVICE);
+    device(location.id);
+    const bool grants = flags == CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
+    // A GPU's pool cannot give access for reading only.
+    require(flags != CU_MEM_ACCESS_FLAGS_PROT_READ, CUDA_ERROR_NOT_SUPPORTED);
+    require(grants || flags == CU_MEM_ACCESS_FLAGS_PROT_NONE);
+    require(grants || location.id != home, CUDA_ERROR_INVALID_DEVICE);
+    readers = (readers & ~(1U << location.id)) | uint32_t{grants} << location.id;
+  }
+  return readers;
 }
 
 }  // namespace lockstep::driver

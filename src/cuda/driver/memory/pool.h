@@ -3,23 +3,34 @@
 #include <cuda.h>
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <span>
+
+#include "platform/shared_file.h"
 
 namespace lockstep::driver {
 
 /// Keeps the accounts that a GPU's pool would. It holds no memory itself: what is freed goes straight back.
 class Pool {
  public:
+  /// A GPU's pool grows and shrinks by this much.
+  static constexpr uint64_t kChunk = uint64_t{32} << 20;
+
   /// A limit of zero is none.
-  explicit Pool(uint64_t limit) : limit_(limit == 0 ? UINT64_MAX : limit) {}
+  Pool(CUdevice ordinal, uint64_t limit, std::shared_ptr<SharedFile> identity = nullptr, bool is_imported = false)
+      : ordinal(ordinal),
+        identity(std::move(identity)),
+        is_imported(is_imported),
+        limit_(limit == 0 ? UINT64_MAX : limit) {}
 
   /// Counts an allocation as in use, until it is ended or destroyed.
   class Share {
    public:
     /// Refuses what would go past the pool's limit.
-    Share(std::shared_ptr<Pool> pool, CUmemoryPool handle, uint64_t size);
+    Share(std::shared_ptr<Pool> owner, CUmemoryPool handle, uint64_t size);
     Share(const Share&) = delete;
     Share& operator=(const Share&) = delete;
     ~Share() { end(); }
@@ -27,9 +38,9 @@ class Pool {
     void end();
 
     CUmemPoolHandle_st* const handle;
+    const std::shared_ptr<Pool> pool;
 
    private:
-    const std::shared_ptr<Pool> pool_;
     uint64_t size_;
   };
 
@@ -40,6 +51,14 @@ class Pool {
   /// The value is an int for the reuse policies, and 64 bits for the rest.
   void get(CUmemPool_attribute attribute, void* value);
   void set(CUmemPool_attribute attribute, const void* value);
+
+  const CUdevice ordinal;
+  /// An empty file that other processes know it by, if it can be exported or was imported.
+  const std::shared_ptr<SharedFile> identity;
+  const bool is_imported;
+  std::atomic<bool> is_exported = false;
+  /// A bit for each device that may use its memory.
+  std::atomic<uint32_t> readers = 1U << ordinal;
 
  private:
   /// Also catches up with synchronisations.
@@ -56,5 +75,8 @@ class Pool {
   uint64_t used_ = 0, most_used_ = 0, reserved_ = 0, most_reserved_ = 0;
   uint64_t synchronizations_seen_ = 0;
 };
+
+/// Those devices' bits, with the rights that the program gives for stream-ordered memory that lies on `home`.
+uint32_t with_access(uint32_t readers, CUdevice home, std::span<const CUmemAccessDesc> rights);
 
 }  // namespace lockstep::driver

@@ -20,7 +20,7 @@ constexpr uint64_t kNullReach = uint64_t{1} << 32;
 
 bool is_foreign(const Allocation& allocation, uint32_t devices) {
   if (allocation.kind == MemoryKind::Mapped) return (allocation.readers & devices) == 0;
-  return !allocation.host_accessible() && (devices >> allocation.context->ordinal & 1) == 0;
+  return !allocation.host_accessible() && ((allocation.readers | 1U << allocation.context->ordinal) & devices) == 0;
 }
 
 std::string name_of(const Allocation& allocation) {

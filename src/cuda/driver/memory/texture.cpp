@@ -7,6 +7,7 @@
 
 #include "abi/texture.h"
 #include "cuda/driver/device.h"
+#include "cuda/driver/warnings.h"
 
 namespace lockstep::driver {
 namespace {
@@ -16,7 +17,8 @@ using abi::Reading;
 
 constexpr size_t kStartAlignment = 512;
 constexpr size_t kPitchAlignment = 32;
-constexpr size_t kMaxLinearElements = size_t{1} << 28;
+constexpr size_t kMaxLinearElements = size_t{1} << 30;
+constexpr size_t kMaxBytes = size_t{1} << 32;
 constexpr unsigned kCubeFaces = 6;
 
 void set_format(abi::Texture& texture, CUarray_format format, unsigned channels) {
@@ -32,7 +34,7 @@ void set_format(abi::Texture& texture, CUarray_format format, unsigned channels)
 
 /// Kernels compute offsets in 32 bits.
 void check_reach(uint64_t bytes) {
-  if (bytes > uint64_t{UINT32_MAX} + 1) refuse_unsupported("a texture or surface of more than 4 GiB");
+  if (bytes > kMaxBytes) refuse_unsupported("a texture or surface of more than 4 GiB");
 }
 
 void set_memory(abi::Texture& texture, CUdeviceptr start, size_t width, size_t height, size_t pitch) {
@@ -49,10 +51,9 @@ void set_memory(abi::Texture& texture, CUdeviceptr start, size_t width, size_t h
   texture.stride[1] = pitch;
 }
 
-void set_array(abi::Texture& texture, const Array& array) {
+void set_level(abi::Texture& texture, const Array& array) {
   const auto& [width, height, depth, format, channels, flags] = array.descriptor;
   check_reach(array.extent.bytes());
-  set_format(texture, format, channels);
   const bool is_volume = (flags & (CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP)) == 0;
   texture.data = reinterpret_cast<uintptr_t>(array.block.get());
   texture.size = {static_cast<uint32_t>(width), static_cast<uint32_t>(array.extent.height),
@@ -62,6 +63,11 @@ void set_array(abi::Texture& texture, const Array& array) {
   if (!is_volume) texture.layers = std::max<size_t>(depth / (flags & CUDA_ARRAY3D_CUBEMAP ? kCubeFaces : 1), 1);
 }
 
+void set_array(abi::Texture& texture, const Array& array) {
+  set_format(texture, array.descriptor.Format, array.descriptor.NumChannels);
+  set_level(texture, array);
+}
+
 uint32_t border_bits(const abi::Texture& texture, float colour) {
   if (texture.reading == Reading::Half) return std::bit_cast<uint16_t>(static_cast<_Float16>(colour));
   if (texture.reading != Reading::Normalized) return std::bit_cast<uint32_t>(colour);
@@ -69,7 +75,7 @@ uint32_t border_bits(const abi::Texture& texture, float colour) {
   return std::lrint(std::fmin(std::fmax(colour, texture.is_signed ? -1.F : 0.F), 1.F) * greatest);
 }
 
-void set_sampling(abi::Texture& texture, const CUDA_TEXTURE_DESC& sampling, bool is_cube) {
+void set_sampling(abi::Texture& texture, const CUDA_TEXTURE_DESC& sampling, bool is_cube, bool is_mipmapped) {
   require(sampling.filterMode <= CU_TR_FILTER_MODE_LINEAR);
   if (sampling.flags & CU_TRSF_SRGB) refuse_unsupported("sRGB textures");
   if (sampling.flags & CU_TRSF_SEAMLESS_CUBEMAP) refuse_unsupported("seamless cubemaps");
@@ -79,7 +85,8 @@ void set_sampling(abi::Texture& texture, const CUDA_TEXTURE_DESC& sampling, bool
   texture.is_filtered = sampling.filterMode == CU_TR_FILTER_MODE_LINEAR && texture.reading != Reading::Integer;
   const bool normalized = (sampling.flags & CU_TRSF_NORMALIZED_COORDINATES) != 0 || is_cube;
   const uint32_t side = std::ranges::max(texture.size);
-  if (normalized) texture.coordinate_bits = side <= 8192 ? 21 : side <= 65536 ? 22 : 23;
+  // Levels differ in size, so their coordinates are fractions whatever was asked for. They do not wrap for that.
+  if (normalized || is_mipmapped) texture.coordinate_bits = side <= 8192 ? 21 : side <= 65536 ? 22 : 23;
   for (size_t axis = 0; axis < texture.addressing.size(); ++axis) {
     require(sampling.addressMode[axis] <= CU_TR_ADDRESS_MODE_BORDER);
     const auto mode = static_cast<Addressing>(sampling.addressMode[axis]);
@@ -89,7 +96,38 @@ void set_sampling(abi::Texture& texture, const CUDA_TEXTURE_DESC& sampling, bool
                          [&](float colour) { return border_bits(texture, colour); });
 }
 
+int32_t fixed_level(float level) {
+  constexpr float kBeyondAny = 32;
+  return std::floor(std::ldexp(std::fmin(std::fmax(level, -kBeyondAny), kBeyondAny), abi::kLevelBits));
+}
+
+/// See abi::Texture::first_level.
+std::vector<abi::Texture> with_levels(abi::Texture texture, const CUDA_TEXTURE_DESC& sampling,
+                                      std::span<const std::shared_ptr<Array>> levels) {
+  constexpr int32_t kOne = 1 << abi::kLevelBits;
+  require(sampling.mipmapFilterMode <= CU_TR_FILTER_MODE_LINEAR);
+  const auto last = static_cast<int32_t>(levels.size() - 1) * kOne;
+  texture.first_level = 1;
+  texture.mixes_levels = sampling.mipmapFilterMode == CU_TR_FILTER_MODE_LINEAR;
+  texture.level_bias = fixed_level(sampling.mipmapLevelBias);
+  texture.least_level = std::clamp(fixed_level(sampling.minMipmapLevelClamp), 0, last);
+  texture.most_level = std::clamp(fixed_level(sampling.maxMipmapLevelClamp), texture.least_level, last);
+  if (texture.mixes_levels && texture.least_level % kOne != 0)
+    warn_once(
+        "a texture's least level lies between two; a fetch that names no level reads the nearer here, and mixes them "
+        "on a GPU");
+  set_level(texture, *levels[(texture.least_level + kOne / 2) / kOne]);
+  std::vector all(1 + levels.size(), texture);
+  for (size_t level = 0; level < levels.size(); ++level) set_level(all[1 + level], *levels[level]);
+  return all;
+}
+
 }  // namespace
+
+size_t most_linear_elements(CUarray_format format, unsigned channels) {
+  require(channels == 1 || channels == 2 || channels == 4);
+  return std::min(kMaxLinearElements, kMaxBytes / (channel_bytes(format) * channels));
+}
 
 size_t channel_bytes(CUarray_format format) {
   switch (format) {
@@ -108,14 +146,18 @@ size_t channel_bytes(CUarray_format format) {
 Texture::Texture(const CUDA_RESOURCE_DESC& resource, const CUDA_TEXTURE_DESC* sampling)
     : resource(resource), sampling(sampling ? *sampling : CUDA_TEXTURE_DESC{}) {
   abi::Texture texture = {.layers = 1};
+  const bool is_mipmapped = resource.resType == CU_RESOURCE_TYPE_MIPMAPPED_ARRAY;
   require(sampling || resource.resType == CU_RESOURCE_TYPE_ARRAY);
   if (resource.resType == CU_RESOURCE_TYPE_ARRAY) {
-    array = device().arrays.find(resource.res.array.hArray);
-    set_array(texture, *array);
+    set_array(texture, *arrays.emplace_back(device().arrays.find(resource.res.array.hArray)));
+  } else if (is_mipmapped) {
+    const std::shared_ptr<MipmappedArray> whole = device().mipmapped_arrays.find(resource.res.mipmap.hMipmappedArray);
+    for (CUarray level : whole->levels) arrays.push_back(device().arrays.find(level));
+    set_array(texture, *arrays.front());
   } else if (resource.resType == CU_RESOURCE_TYPE_LINEAR) {
     const auto& [start, format, channels, bytes] = resource.res.linear;
     set_format(texture, format, channels);
-    require(bytes / texture.stride[0] <= kMaxLinearElements);
+    require(bytes / texture.stride[0] <= most_linear_elements(format, channels));
     set_memory(texture, start, bytes / texture.stride[0], 1, 0);
   } else {
     require(resource.resType == CU_RESOURCE_TYPE_PITCH2D);
@@ -127,12 +169,16 @@ Texture::Texture(const CUDA_RESOURCE_DESC& resource, const CUDA_TEXTURE_DESC* sa
     require(pitch <= model.attribute("MaxTexture2DLinearPitch") && pitch % kPitchAlignment == 0);
     set_memory(texture, start, width, height, pitch);
   }
-  set_sampling(texture, this->sampling, array && (array->descriptor.Flags & CUDA_ARRAY3D_CUBEMAP));
+  set_sampling(texture, this->sampling, !arrays.empty() && (arrays.front()->descriptor.Flags & CUDA_ARRAY3D_CUBEMAP),
+               is_mipmapped);
 
-  block = device().memory.allocate(sizeof texture, AddressSpace::Use::Descriptor);
+  const std::vector<abi::Texture> all =
+      is_mipmapped ? with_levels(texture, this->sampling, arrays) : std::vector{texture};
+  const size_t bytes = all.size() * sizeof texture;
+  block = device().memory.allocate(bytes, AddressSpace::Use::Descriptor);
   require(block != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
-  block = observe_opaque(std::move(block), sizeof texture, /*is_array=*/false);
-  std::memcpy(abi::backing(block.get()), &texture, sizeof texture);
+  block = observe_opaque(std::move(block), bytes, /*is_array=*/false);
+  std::memcpy(abi::backing(block.get()), all.data(), bytes);
 }
 
 }  // namespace lockstep::driver

@@ -17,9 +17,13 @@ struct Texture {
 
   CUDA_RESOURCE_DESC resource;
   CUDA_TEXTURE_DESC sampling;
-  std::shared_ptr<Array> array;
+  /// One array, the levels of a mipmapped one, or none.
+  std::vector<std::shared_ptr<Array>> arrays;
   Block block;
 };
+
+/// In a texture over linear memory.
+size_t most_linear_elements(CUarray_format format, unsigned channels);
 
 size_t channel_bytes(CUarray_format format);
 

@@ -27,6 +27,7 @@ struct Side {
 struct Located {
   PitchedPointer rows;
   Memory memory = Memory::Device;
+  bool synchronizes = false;
 };
 
 /// `a * b + c`. Refuses what overflows.
@@ -77,7 +78,7 @@ Located locate(const Side& side, const Extent& extent, Role role) {
   if (whole->is_managed()) return {rows, side.type == CU_MEMORYTYPE_HOST ? Memory::ManagedAsHost : Memory::Managed};
   if (const auto memory = whole->graph_memory.lock(); memory && !memory->is_allocated())
     return {rows, Memory::Unallocated};
-  return {rows, whole->on_host() ? Memory::Pinned : Memory::Device};
+  return {rows, whole->on_host() ? Memory::Pinned : Memory::Device, whole->synchronizes};
 }
 
 Copy with_snapshot(const Copy& copy) {
@@ -126,7 +127,12 @@ CheckedCopy check_copy(const CUDA_MEMCPY3D& description) {
       {d.srcXInBytes, d.srcY, d.srcZ, d.srcMemoryType, d.srcHost, d.srcDevice, d.srcArray, d.srcPitch, d.srcHeight},
       extent, Role::Source);
   const bool is_local = to.memory == Memory::Device && from.memory == Memory::Device;
-  return {{to.rows, from.rows, extent, nullptr, needs_host(to.memory, from.memory), is_local}, to.memory, from.memory};
+  const bool is_pageable = to.memory == Memory::Pageable || from.memory == Memory::Pageable;
+  return {{to.rows, from.rows, extent, nullptr, needs_host(to.memory, from.memory), is_local, is_pageable,
+           any_capture() ? std::make_shared<const CUDA_MEMCPY3D>(d) : nullptr},
+          to.memory,
+          from.memory,
+          to.synchronizes || from.synchronizes};
 }
 
 CheckedFill check_fill(const CUDA_MEMSET_NODE_PARAMS& description) {
@@ -138,7 +144,7 @@ CheckedFill check_fill(const CUDA_MEMSET_NODE_PARAMS& description) {
   const Side side{
       .type = CU_MEMORYTYPE_DEVICE, .device = description.dst, .pitch = extent.height == 1 ? 0 : description.pitch};
   const Located to = locate(side, extent, Role::Filled);
-  return {{to.rows, extent, description.value, element}, to.memory};
+  return {{to.rows, extent, description.value, element}, to.memory, to.synchronizes};
 }
 
 void submit(Stream& stream, CheckedCopy checked, bool is_plain) {
@@ -146,7 +152,8 @@ void submit(Stream& stream, CheckedCopy checked, bool is_plain) {
   for (const Memory memory : {checked.to, checked.from}) check_allocated(stream, memory);
   if (is_plain) {
     stream.forbid_capture();
-    if (!checked.copy.is_local) return host_wait(stream.timeline, stream.submit_awaited(std::move(checked.copy)));
+    if (!checked.copy.is_local || checked.synchronizes)
+      return host_wait(stream.timeline, stream.submit_awaited(std::move(checked.copy)));
   }
   if (is_plain || stream.is_captured()) {
     stream.submit(std::move(checked.copy));
@@ -164,7 +171,8 @@ void submit(Stream& stream, const CheckedFill& checked, bool is_plain) {
   if (checked.fill.extent.width == 0) return;
   check_allocated(stream, checked.to);
   if (is_plain) stream.forbid_capture();
-  if (is_plain && checked.to != Memory::Device) return host_wait(stream.timeline, stream.submit_awaited(checked.fill));
+  if (is_plain && (checked.to != Memory::Device || checked.synchronizes))
+    return host_wait(stream.timeline, stream.submit_awaited(checked.fill));
   stream.submit(checked.fill);
 }
 

@@ -14,6 +14,12 @@ struct Array {
   CUDA_ARRAY3D_DESCRIPTOR descriptor;
   Extent extent;
   Block block;
+  /// It goes with its mipmapped array.
+  bool is_level = false;
+};
+
+struct MipmappedArray {
+  std::vector<CUarray> levels;
 };
 
 /// What kind of memory one side of a copy or a fill is, which decides who waits for it.
@@ -32,11 +38,14 @@ enum class Memory {
 struct CheckedCopy {
   Copy copy;
   Memory to = Memory::Device, from = Memory::Device;
+  /// The program has asked that each plain call on that memory wait.
+  bool synchronizes = false;
 };
 
 struct CheckedFill {
   Fill fill;
   Memory to = Memory::Device;
+  bool synchronizes = false;
 };
 
 /// For nothing, the extent's width is 0.

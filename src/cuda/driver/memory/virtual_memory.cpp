@@ -41,12 +41,31 @@ void VirtualMemory::unreserve(abi::Range range) {
 
 VirtualMemory::Handle VirtualMemory::create(uint64_t size, const CUmemAllocationProp& properties) {
   require_because(size != 0 && is_whole(size), "its size, {}, is no multiple of the granularity", size);
-  Block pages = device().memory.allocate_unmapped(size);
-  require(pages != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
-  const Handle handle = unique_id();
+  AddressSpace& space = device().memory;
+  if ((properties.requestedHandleTypes & CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR) == 0)
+    return add({unique_id(), size, properties, space.allocate_unmapped(size), nullptr});
+  require(size <= space.free_bytes(), CUDA_ERROR_OUT_OF_MEMORY);
+  const auto file = SharedFile::create(size, {Shared::Mappable, device().numbers[properties.location.id]});
+  return add({unique_id(), size, properties, space.allocate_in_file(*file), file});
+}
+
+VirtualMemory::Handle VirtualMemory::import_file(const std::shared_ptr<SharedFile>& file, CUdevice ordinal) {
+  const CUmemAllocationProp properties = {.type = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                          .location = {CU_MEM_LOCATION_TYPE_DEVICE, ordinal}};
+  return add({unique_id(), file->size(), properties, file->map(), nullptr});
+}
+
+VirtualMemory::Handle VirtualMemory::add(Memory memory) {
+  require(memory.pages != nullptr, CUDA_ERROR_OUT_OF_MEMORY);
+  const Handle handle = memory.handle;
   const std::scoped_lock lock(mutex_);
-  handles_.emplace(handle, std::make_shared<Memory>(Memory{handle, size, properties, std::move(pages)}));
+  handles_.emplace(handle, std::make_shared<Memory>(std::move(memory)));
   return handle;
+}
+
+std::shared_ptr<SharedFile> VirtualMemory::file_of(Handle handle) const {
+  const std::scoped_lock lock(mutex_);
+  return memory_of(handle)->file;
 }
 
 VirtualMemory::Handle VirtualMemory::retain(uintptr_t address) {

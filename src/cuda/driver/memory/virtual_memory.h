@@ -25,6 +25,10 @@ class VirtualMemory {
   void unreserve(abi::Range range);
 
   Handle create(uint64_t size, const CUmemAllocationProp& properties);
+  /// Memory that has been exported, and lies on that device.
+  Handle import_file(const std::shared_ptr<SharedFile>& file, CUdevice ordinal);
+  /// Null unless it was created to be exported.
+  std::shared_ptr<SharedFile> file_of(Handle handle) const;
   Handle retain(uintptr_t address);
   void release(Handle handle);
   CUmemAllocationProp properties(Handle handle) const;
@@ -43,6 +47,7 @@ class VirtualMemory {
     uint64_t size;
     CUmemAllocationProp properties;
     Block pages;
+    std::shared_ptr<SharedFile> file;
     unsigned references = 1;
   };
 
@@ -59,6 +64,8 @@ class VirtualMemory {
   };
   /// By end, so that the first after an address is the only one that can hold it.
   using Mappings = std::map<uintptr_t, Mapping>;
+
+  Handle add(Memory memory);
 
   // These need the lock.
   const std::shared_ptr<Memory>& memory_of(Handle handle) const;

@@ -18,6 +18,8 @@ void AbandonedWork::add(const Work& work, bool is_held) {
     if (is_first_held) unstarted_ = "a launch of " + kernel->launch.kernel().readable_name();
   } else if (const auto* const sequence = std::get_if<std::shared_ptr<const Sequence>>(&work)) {
     for (const Work& step : (*sequence)->steps) add(step, is_held);
+  } else if (const auto* const branch = std::get_if<Branch>(&work)) {
+    for (const auto& body : branch->bodies) add(body, is_held);
   } else if (const auto* const call = std::get_if<abi::LibraryCall>(&work); call && is_first_held) {
     unstarted_ = call->name;
   } else if (const auto* const copy = std::get_if<Copy>(&work); copy && is_first_held) {

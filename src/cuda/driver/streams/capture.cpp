@@ -29,7 +29,9 @@ void warn_of_call(std::string_view outcome, std::string_view reason) {
 
 }  // namespace
 
-Capture::Capture(const Stream& origin, CUstreamCaptureMode mode) : origin(&origin), mode(mode) {
+Capture::Capture(const Stream& origin, CUstreamCaptureMode mode, std::shared_ptr<Graph> target)
+    : graph(std::move(target)), origin(&origin), mode(mode) {
+  graph->is_being_captured = true;
   ++active_captures;
   if (mode == CU_STREAM_CAPTURE_MODE_RELAXED) return;
   StrictCaptures& strict = immortal<StrictCaptures>();
@@ -40,6 +42,7 @@ Capture::Capture(const Stream& origin, CUstreamCaptureMode mode) : origin(&origi
 
 std::shared_ptr<Graph> Capture::end() {
   if (origin.exchange(nullptr)) --active_captures;
+  if (graph) graph->is_being_captured = false;
   StrictCaptures& strict = immortal<StrictCaptures>();
   const std::scoped_lock lock(strict.mutex);
   std::erase(strict.all, this);

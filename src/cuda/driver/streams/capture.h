@@ -15,7 +15,7 @@ namespace lockstep::driver {
 /// Streams whose work goes into a graph instead of running.
 class Capture {
  public:
-  Capture(const Stream& origin, CUstreamCaptureMode mode);
+  Capture(const Stream& origin, CUstreamCaptureMode mode, std::shared_ptr<Graph> target);
   Capture(const Capture&) = delete;
   Capture& operator=(const Capture&) = delete;
   ~Capture() { end(); }
@@ -27,7 +27,10 @@ class Capture {
   void spoil(std::string_view reason);
   [[noreturn]] void invalidate(CUresult code, std::string_view reason);
 
-  std::shared_ptr<Graph> graph = std::make_shared<Graph>();
+  const uint64_t id = unique_id();
+  std::shared_ptr<Graph> graph;
+  /// The captured nodes at which a stream has stopped. The origin must come after each by the end.
+  std::set<size_t> loose_ends;
   /// Null once the capture has ended.
   std::atomic<const Stream*> origin;
   const CUstreamCaptureMode mode;
@@ -42,6 +45,14 @@ struct CapturePosition {
   NodeIndices frontier;
 
   bool active() const { return capture && capture->origin; }
+};
+
+/// What the program is told of a stream's capture. It holds until the next call on that stream.
+struct CaptureView {
+  uint64_t id;
+  CUgraph graph;
+  std::span<const CUgraphNode> frontier;
+  const CUgraphEdgeData* edge_data;
 };
 
 /// Names the call on stderr, with the reason, and refuses it.

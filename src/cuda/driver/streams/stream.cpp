@@ -130,8 +130,16 @@ void Event::set_record(EventRecord record) {
   record_ = std::move(record);
 }
 
-Stream::Stream(Timeline& timeline, Role role, int priority)
-    : timeline(timeline), role(role), priority(priority), queue_(std::make_shared<Queue>(timeline.error)) {
+uint64_t Event::foreign_record() const {
+  const uint64_t last = shared ? shared->last_record() : 0;
+  return last != 0 && last != record().number ? last : 0;
+}
+
+Stream::Stream(Timeline& timeline, Role role, LaunchAttributes attributes)
+    : timeline(timeline),
+      role(role),
+      queue_(std::make_shared<Queue>(timeline.error)),
+      attributes_(std::move(attributes)) {
   const std::scoped_lock lock(Queue::mutex());
   lane_ = timeline.resting_.insert(timeline.resting_.end(), {queue_, role});
   if (role == Role::Legacy) timeline.legacy_queue_ = queue_.get();
@@ -167,7 +175,19 @@ bool Stream::is_capturing() {
 }
 
 void Stream::add_node(Action action) {
-  position_.frontier = {position_.capture->graph->add(std::move(action), position_.frontier).index};
+  const size_t node = position_.capture->graph->add(std::move(action), position_.frontier).index;
+  for (const size_t earlier : std::exchange(position_.frontier, {node})) position_.capture->loose_ends.erase(earlier);
+  position_.capture->loose_ends.insert(node);
+}
+
+LaunchAttributes Stream::attributes() const {
+  const std::scoped_lock lock(Queue::mutex());
+  return attributes_;
+}
+
+void Stream::set_attributes(LaunchAttributes attributes) {
+  const std::scoped_lock lock(Queue::mutex());
+  attributes_ = std::move(attributes);
 }
 
 bool Stream::is_captured() {
@@ -269,6 +289,10 @@ void Stream::mark_busy() {
 
 void Stream::record(Event& event) {
   if (const std::scoped_lock lock(Queue::mutex()); is_capturing()) return event.set_record({.captured = position_});
+  if (event.shared) {
+    const uint64_t number = event.shared->begin_record();
+    return event.set_record({.point = submit_after({}, event.shared->reaching(number)), .number = number});
+  }
   if (!event.timed) return event.set_record({.point = submit_after({}, Marker{})});
   const auto time = std::make_shared<std::chrono::steady_clock::time_point>(event_time());
   event.set_record({.point = submit_after({}, Timestamp{time}), .time = time});
@@ -289,14 +313,19 @@ void Stream::wait_for(const Event& event) {
     }
     capture.has_blocking_stream |= role == Role::Blocking;
     merge(position_.frontier, record.captured.frontier);
-  } else if (record.is_recorded) {
+  } else if (record.is_recorded || event.foreign_record() != 0) {
     // An event of a capture that has ended stands for nothing.
     const CUresult refusal = record.captured.capture ? CUDA_ERROR_INVALID_VALUE : CUDA_ERROR_STREAM_CAPTURE_ISOLATION;
     if (capturing) position_.capture->invalidate(refusal, "the event was not recorded in this capture");
     require(!record.captured.capture, refusal);
     lock.unlock();
-    wait_for(record.point);
+    wait_for_last_record(event);
   }
+}
+
+void Stream::wait_for_last_record(const Event& event) {
+  const uint64_t foreign = event.foreign_record();
+  foreign != 0 ? submit(event.shared->awaiting(foreign)) : wait_for(event.record().point);
 }
 
 void Stream::wait_for(const Point& point) {
@@ -338,13 +367,13 @@ void Stream::wait_until_done() {
   host_wait(timeline, observed_end());
 }
 
-void Stream::begin_capture(CUstreamCaptureMode mode) {
+void Stream::begin_capture(CUstreamCaptureMode mode, std::shared_ptr<Graph> graph, NodeIndices after) {
   const std::scoped_lock lock(Queue::mutex());
   forbid_implicit_dependency();
   if (role == Role::Legacy)
     refuse_for_capture(CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED, "the default stream cannot be captured; create a stream");
-  require(!position_.active(), CUDA_ERROR_ILLEGAL_STATE);
-  position_ = {.capture = std::make_shared<Capture>(*this, mode)};
+  require(!position_.active() && !graph->is_being_captured, CUDA_ERROR_ILLEGAL_STATE);
+  position_ = {std::make_shared<Capture>(*this, mode, std::move(graph)), std::move(after)};
   position_.capture->has_blocking_stream = role == Role::Blocking;
   timeline.captures_.push_back(position_.capture);
 }
@@ -364,8 +393,8 @@ std::shared_ptr<Graph> Stream::end_capture() {
   if (capture.mode != CU_STREAM_CAPTURE_MODE_RELAXED && capture.thread != std::this_thread::get_id())
     refuse_for_capture(CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD, "the capture began on another thread");
   require(!capture.invalidated, CUDA_ERROR_STREAM_CAPTURE_INVALIDATED);
-  std::ranges::sort(position_.frontier);
-  if (!std::ranges::includes(position_.frontier, graph->leaves())) {
+  for (const size_t node : position_.frontier) capture.loose_ends.erase(node);
+  if (std::ranges::any_of(capture.loose_ends, [&](size_t node) { return (*graph)[node].dependents.empty(); })) {
     refuse_for_capture(CUDA_ERROR_STREAM_CAPTURE_UNJOINED,
                        "a stream that was forked from this one has not been joined to it with cudaStreamWaitEvent");
   }
@@ -378,6 +407,26 @@ CUstreamCaptureStatus Stream::capture_status() {
           CUDA_ERROR_STREAM_CAPTURE_IMPLICIT);
   if (!position_.active()) return CU_STREAM_CAPTURE_STATUS_NONE;
   return position_.capture->invalidated ? CU_STREAM_CAPTURE_STATUS_INVALIDATED : CU_STREAM_CAPTURE_STATUS_ACTIVE;
+}
+
+CaptureView Stream::view_capture() {
+  const std::scoped_lock lock(Queue::mutex());
+  require(is_capturing(), CUDA_ERROR_ILLEGAL_STATE);
+  const Graph& graph = *position_.capture->graph;
+  shown_frontier_.clear();
+  for (const size_t node : position_.frontier) shown_frontier_.push_back(graph[node].handle());
+  shown_edge_data_.resize(shown_frontier_.size());
+  return {position_.capture->id, graph.handle, shown_frontier_, shown_edge_data_.data()};
+}
+
+void Stream::steer_capture(const CUgraphNode* nodes, size_t count, bool replaces) {
+  const std::scoped_lock lock(Queue::mutex());
+  require(is_capturing(), CUDA_ERROR_ILLEGAL_STATE);
+  const NodeIndices more = position_.capture->graph->indices_of(nodes, count);
+  if (replaces) {
+    for (const size_t node : std::exchange(position_.frontier, {})) position_.capture->loose_ends.erase(node);
+  }
+  merge(position_.frontier, more);
 }
 
 void Stream::forbid_capture() {

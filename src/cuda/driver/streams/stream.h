@@ -12,8 +12,10 @@
 #include <vector>
 
 #include "cuda/driver/handles.h"
+#include "cuda/driver/launch_attributes.h"
 #include "cuda/driver/streams/capture.h"
 #include "cuda/driver/streams/queue.h"
+#include "cuda/driver/streams/shared_events.h"
 
 namespace lockstep::driver {
 
@@ -27,6 +29,9 @@ class Timeline {
 
   /// Waits for the work of all streams, even destroyed ones.
   void drain();
+
+  /// It needs the lock.
+  bool is_idle() { return busy_ends().empty(); }
 
   /// Holds on to something that the work under way may use, without waiting for that work.
   void keep_for_work(std::shared_ptr<const void> held);
@@ -77,17 +82,24 @@ struct EventRecord {
   std::shared_ptr<std::chrono::steady_clock::time_point> time;
   CapturePosition captured;
   bool is_recorded = true;
+  /// Of a shared event: see SharedEvent::begin_record.
+  uint64_t number = 0;
 };
 
 class Event {
  public:
-  Event(Timeline& timeline, bool timed) : timeline(timeline), timed(timed) {}
+  Event(Timeline& timeline, bool timed, std::optional<SharedEvent> shared = {})
+      : timeline(timeline), timed(timed), shared(std::move(shared)) {}
 
   EventRecord record() const;
   void set_record(EventRecord record);
 
+  /// The number of its last record, if another process or another handle made that, and else 0.
+  uint64_t foreign_record() const;
+
   Timeline& timeline;
   const bool timed;
+  const std::optional<SharedEvent> shared;
 
  private:
   mutable std::mutex mutex_;
@@ -98,7 +110,7 @@ class Stream {
  public:
   using Role = Timeline::Role;
 
-  Stream(Timeline& timeline, Role role, int priority = 0);
+  Stream(Timeline& timeline, Role role, LaunchAttributes attributes = {});
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
   ~Stream();
@@ -112,6 +124,8 @@ class Stream {
   void record(Event& event);
   void wait_for(const Event& event);
   void wait_for(const Point& point);
+  /// As a graph's node does, whatever any capture has made of the event.
+  void wait_for_last_record(const Event& event);
 
   /// Work that is submitted now would wait for nothing.
   bool is_free();
@@ -121,15 +135,23 @@ class Stream {
   void synchronize();
   void wait_until_done();
 
-  void begin_capture(CUstreamCaptureMode mode);
+  /// Its first node will depend on those of the graph.
+  void begin_capture(CUstreamCaptureMode mode, std::shared_ptr<Graph> graph, NodeIndices after);
   std::shared_ptr<Graph> end_capture();
   CUstreamCaptureStatus capture_status();
+  /// These refuse unless it is being captured.
+  CaptureView view_capture();
+  /// Adds to the nodes that the next will depend on, or replaces them.
+  void steer_capture(const CUgraphNode* nodes, size_t count, bool replaces);
 
   /// Refuses if its capture has been spoiled, or it is the legacy stream and its use spoils one.
   bool is_captured();
 
   /// Adds a node to its capture, if it has one.
   bool try_capture(Action action);
+
+  LaunchAttributes attributes() const;
+  void set_attributes(LaunchAttributes attributes);
 
   /// Spoils its capture, if it has one.
   void invalidate_capture();
@@ -139,7 +161,6 @@ class Stream {
 
   Timeline& timeline;
   const Role role;
-  std::atomic<int> priority;
   const uint64_t id = unique_id();
 
  private:
@@ -164,7 +185,11 @@ class Stream {
 
   const std::shared_ptr<Queue> queue_;
   Timeline::Lanes::iterator lane_;
+  LaunchAttributes attributes_;
   CapturePosition position_;
+  /// See CaptureView.
+  std::vector<CUgraphNode> shown_frontier_;
+  std::vector<CUgraphEdgeData> shown_edge_data_;
   std::shared_ptr<observe::Submission> last_submission_;
 };
 

@@ -9,8 +9,10 @@
 #include "cuda/driver/device.h"
 #include "cuda/driver/observation.h"
 #include "cuda/driver/streams/children.h"
+#include "cuda/driver/streams/conditions.h"
 #include "cuda/driver/streams/copy_and_fill.h"
 #include "cuda/driver/streams/library_run.h"
+#include "cuda/driver/streams/memory_operations.h"
 #include "cuda/driver/streams/spoiled_inputs.h"
 #include "launch/services/device_printf.h"
 
@@ -55,13 +57,7 @@ std::unique_ptr<abi::LaunchObserver> observer_for(const KernelRun& run, const ob
 
 void call_host(const HostCall& call, CUresult error, const observe::Submission* submission) {
   launch::flush_device_output();
-  const auto function = [&] {
-    ++running_host_functions;
-    runs_host_function = true;
-    call.function(error);
-    runs_host_function = false;
-    --running_host_functions;
-  };
+  const auto function = [&] { run_as_host_function([&] { call.function(error); }); };
   if (!submission) return function();
   observer()->call_host(*submission, [&] { gpu_clock() ? gpu_clock()->call_back(*submission, function) : function(); });
 }
@@ -113,7 +109,28 @@ CUresult run_kernel(const KernelRun& run, const observe::Submission* submission)
   }
 }
 
+/// Each run of a body takes its own place on the GPU's time line.
+void run_body(const Work& body, StickyError& error, const observe::Submission* submission) {
+  const auto step = [&](const Work& work) { perform(work, error, submission); };
+  gpu_clock() ? gpu_clock()->run(*submission, body, step) : step(body);
+}
+
+bool has_step(const Work& work, bool (*is_wanted)(const Work&)) {
+  const auto in_sequence = [&](const auto& sequence) { return std::ranges::any_of(sequence->steps, is_wanted); };
+  if (const auto* const branch = std::get_if<Branch>(&work)) return std::ranges::any_of(branch->bodies, in_sequence);
+  const auto* const sequence = std::get_if<std::shared_ptr<const Sequence>>(&work);
+  return sequence && in_sequence(*sequence);
+}
+
 }  // namespace
+
+void run_as_host_function(const std::function<void()>& function) {
+  ++running_host_functions;
+  runs_host_function = true;
+  function();
+  runs_host_function = false;
+  --running_host_functions;
+}
 
 bool is_brief(const Work& work) {
   return std::visit(
@@ -126,6 +143,9 @@ bool is_brief(const Work& work) {
           [](const abi::LibraryCall& call) { return call.cost < abi::LibraryCall::kBriefCost; },
           [](const HostCall&) { return false; },
           [](const Timestamp&) { return true; },
+          [](const MemoryOperations& operations) { return !has_wait(operations); },
+          [](const AssignDefaults&) { return true; },
+          [](const Branch&) { return false; },
           [](const std::shared_ptr<const Sequence>& sequence) {
             return sequence->steps.size() <= kBriefSteps && std::ranges::all_of(sequence->steps, is_brief);
           },
@@ -145,15 +165,16 @@ bool is_quick_on_gpu(const Work& work) {
 bool may_wait(const Work& work) {
   if (const auto* const kernel = std::get_if<KernelRun>(&work))
     return kernel->launch.may_wait() || kernel->module->launches_kernels;
-  if (const auto* const sequence = std::get_if<std::shared_ptr<const Sequence>>(&work))
-    return std::ranges::any_of((*sequence)->steps, may_wait);
-  return std::holds_alternative<HostCall>(work);
+  if (const auto* const operations = std::get_if<MemoryOperations>(&work)) return has_wait(*operations);
+  // A loop's kernels may well poll.
+  if (const auto* const branch = std::get_if<Branch>(&work); branch && branch->kind == CU_GRAPH_COND_TYPE_WHILE)
+    return true;
+  return std::holds_alternative<HostCall>(work) || has_step(work, may_wait);
 }
 
 bool prints(const Work& work) {
-  if (const auto* const sequence = std::get_if<std::shared_ptr<const Sequence>>(&work))
-    return std::ranges::any_of((*sequence)->steps, prints);
-  return std::holds_alternative<KernelRun>(work) && std::get<KernelRun>(work).prints;
+  const auto* const kernel = std::get_if<KernelRun>(&work);
+  return kernel ? kernel->prints : has_step(work, prints);
 }
 
 bool only_writes_memory(const Work& work) {
@@ -173,7 +194,8 @@ void perform(const Work& work, StickyError& error, const observe::Submission* su
                  },
                  [&](const Failure& failure) { keep(failure.error); },
                  [&](const KernelRun& kernel) {
-                   if (healthy) keep(run_kernel(kernel, submission));
+                   const auto run = [&] { return run_kernel(kernel, submission); };
+                   if (healthy) keep(kernel.sets_conditions ? run_condition_setter(kernel, run) : run());
                  },
                  [&](const abi::LibraryCall& call) {
                    if (healthy) keep(run_library_call(call, submission));
@@ -190,6 +212,13 @@ void perform(const Work& work, StickyError& error, const observe::Submission* su
                  },
                  [&](const HostCall& call) { call_host(call, error, submission); },
                  [](const Timestamp&) {},
+                 [&](const MemoryOperations& operations) { operate(operations, error, submission); },
+                 [](const AssignDefaults& defaults) {
+                   std::ranges::for_each(defaults.conditions, &Condition::assign_default);
+                 },
+                 [&](const Branch& branch) {
+                   take_branch(branch, error, [&](const Work& body) { run_body(body, error, submission); });
+                 },
                  [&](const std::shared_ptr<const Sequence>& sequence) {
                    for (size_t index = sequence->first_node; const Work& step : sequence->steps) {
                      const auto node =

@@ -34,6 +34,11 @@ struct KernelRun {
   bool prints = false;
   /// It is the first use of its function, at which a GPU loads that.
   bool loads = false;
+  CUfunction function = nullptr;
+  bool is_cooperative = false;
+  /// It has a call of cudaGraphSetConditional.
+  bool sets_conditions = false;
+  bool is_in_graph = false;
 };
 
 using abi::Extent;
@@ -48,6 +53,10 @@ struct Copy {
   bool needs_host = false;
   /// Both sides are the device's memory.
   bool is_local = false;
+  /// Either side is.
+  bool is_pageable = false;
+  /// As the program gave it, if it is a node or may become one.
+  std::shared_ptr<const CUDA_MEMCPY3D> description = nullptr;
 };
 
 struct Fill {
@@ -60,6 +69,15 @@ struct Fill {
 struct HostCall {
   /// Gets the context's error, and is called whatever that is.
   std::function<void(CUresult)> function;
+  /// If it can be a node.
+  CUDA_HOST_NODE_PARAMS description = {};
+};
+
+/// See memory_operations.h.
+struct MemoryOperations {
+  std::vector<CUstreamBatchMemOpParams> all;
+  /// Keeps their words, if those are Lockstep's own.
+  std::shared_ptr<const void> held = nullptr;
 };
 
 struct Timestamp {
@@ -81,9 +99,23 @@ struct Failure {
   CUresult error;
 };
 
+class Condition;
 struct Sequence;
+
+/// How a graph with conditional nodes starts.
+struct AssignDefaults {
+  std::vector<std::shared_ptr<const Condition>> conditions;
+};
+
+/// A conditional node.
+struct Branch {
+  std::shared_ptr<const Condition> condition;
+  CUgraphConditionalNodeType kind;
+  std::vector<std::shared_ptr<const Sequence>> bodies;
+};
+
 using Work = std::variant<Marker, Failure, KernelRun, Copy, Fill, HostCall, Timestamp, abi::LibraryCall,
-                          std::shared_ptr<const Sequence>>;
+                          MemoryOperations, AssignDefaults, Branch, std::shared_ptr<const Sequence>>;
 
 struct Sequence {
   std::vector<Work> steps;
@@ -104,6 +136,9 @@ inline thread_local bool runs_host_function = false;
 inline bool in_host_function() {
   return running_host_functions.load(std::memory_order_relaxed) != 0 && runs_host_function;
 }
+
+/// The program's code, which may not call CUDA from there.
+void run_as_host_function(const std::function<void()>& function);
 
 /// It ends sooner than another thread could wake up to do it, and runs none of the program's host code.
 bool is_brief(const Work& work);

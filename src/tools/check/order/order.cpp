@@ -62,11 +62,18 @@ std::unique_ptr<Submission> Order::enter_node(const Submission& whole, std::span
 }
 
 Actor Order::begin(const Submission& submission, Task task) {
-  const Clock& clock = *submission.clock;
+  std::shared_ptr<const Clock> known = submission.clock;
+  task.count = (*known)[submission.agent];
+  begun_.join(*known);
+  if (followed_) {
+    const auto joined = std::make_shared<Clock>(*followed_);
+    joined->join(*known);
+    known = joined;
+  }
+  const Clock& clock = *known;
   task.from = submission.from;
   task.agent = submission.agent;
-  task.count = clock[task.agent];
-  Actor actor = {next_task(), submission.clock, tick()};
+  Actor actor = {next_task(), known, tick()};
   tasks_.push_back(task);
   agents_.resize(std::max<size_t>(agents_.size(), task.agent + 1));
   agents_[task.agent].starts.emplace_back(task.count, now_);
@@ -81,6 +88,11 @@ Actor Order::begin(const Submission& submission, Task task) {
     actor.rivals += submission.graph->unordered_nodes();
   }
   return actor;
+}
+
+void Order::follow_all_begun() {
+  followed_ = begun_;
+  hosts.learn(begun_, /*by_all=*/true);
 }
 
 const Actor& Order::host() {

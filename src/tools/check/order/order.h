@@ -111,6 +111,8 @@ class Order {
   bool host_knows_all() const { return hosts.all_know(all_); }
 
   Actor begin(const Submission& submission, Task task);
+  /// Whatever begins from now on, on the host too, comes after all that has begun.
+  void follow_all_begun();
   /// The calling thread as it is now.
   const Actor& host();
 
@@ -156,6 +158,8 @@ class Order {
   TaskId next_task() const { return first_task_ + tasks_.size(); }
 
   std::vector<Agent> agents_;
+  Clock begun_;
+  std::optional<Clock> followed_;
   std::map<uint64_t, uint32_t> stream_agents_;
   Clock all_, all_legacy_, all_blocking_;
   uint64_t submissions_ = 0;
