@@ -51,6 +51,7 @@ std::vector<DramUse> dram_use(const Speeds& speeds, const LaunchWork& work) {
     return movement.sectors == 0 ? 0 : (1 + mixed * speeds.dram_turnaround) * movement.seconds / movement.sectors;
   };
   std::vector<DramUse> uses;
+  uses.reserve(work.buffers.size());
   for (size_t index = 0; index < work.buffers.size(); ++index) {
     const Movement& read = reads[index];
     const double pushed_out = evicting == 0 ? 0 : per_sector(read) * evicting / reading;

@@ -45,7 +45,7 @@ class Estimator {
         dram_(dram_use(speeds_, work)),
         blocks_(work.grid.volume()),
         capacity_(resident * model.multiprocessors),
-        warps_(abi::round_up(work.block.volume(), abi::kWarpSize) / abi::kWarpSize) {
+        warps_(abi::divide_up(work.block.volume(), abi::kWarpSize)) {
     for (const Phase& phase : work.phases) phases_.push_back({{}, phase.warps});
     for (const LineWork& line : work.lines) {
       for (const Demand& demand : line.demands) phases_[demand.phase].load.add({speeds_, demand, dram_}, 1 / blocks_);

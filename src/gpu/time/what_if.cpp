@@ -7,7 +7,7 @@
 namespace lockstep::gpu {
 namespace {
 
-double warps_of(uint64_t threads) { return abi::round_up(threads, abi::kWarpSize) / abi::kWarpSize; }
+double warps_of(uint64_t threads) { return abi::divide_up(threads, abi::kWarpSize); }
 
 void scale(Transfers& transfers, double factor) { transfers = {transfers.lines * factor, transfers.sectors * factor}; }
 void scale(Passes& passes, double factor) { passes = {passes.actual * factor, passes.ideal * factor}; }
