@@ -248,7 +248,7 @@ cudaError_t cudaGraphExecMemcpyNodeSetParamsFromSymbol(cudaGraphExec_t executabl
 
 cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, cudaMemcpy3DParms* params) {
   return in_context([&] {
-    CUDA_MEMCPY3D copy{};
+    CUDA_MEMCPY3D copy;
     require_success(DRIVER(cuGraphMemcpyNodeGetParams)(node, &copy));
     pointee(params) = parameters_of(copy);
   });

@@ -83,8 +83,11 @@ auto side_of(const CUmemcpy3DOperand& operand, const CUextent3D& extent, size_t 
 /// Where an array takes part, widths are in its elements.
 CUDA_MEMCPY3D describe(const CUDA_MEMCPY3D_BATCH_OP& copy) {
   const size_t element = std::max(element_bytes(copy.src), element_bytes(copy.dst));
-  CUDA_MEMCPY3D d = {
-      .WidthInBytes = copy.extent.width * element, .Height = copy.extent.height, .Depth = copy.extent.depth};
+  CUDA_MEMCPY3D d = {.srcMemoryType = CU_MEMORYTYPE_UNIFIED,
+                     .dstMemoryType = CU_MEMORYTYPE_UNIFIED,
+                     .WidthInBytes = copy.extent.width * element,
+                     .Height = copy.extent.height,
+                     .Depth = copy.extent.depth};
   std::tie(d.srcXInBytes, d.srcY, d.srcZ, d.srcMemoryType, d.srcDevice, d.srcArray, d.srcPitch, d.srcHeight) =
       side_of(copy.src, copy.extent, element);
   std::tie(d.dstXInBytes, d.dstY, d.dstZ, d.dstMemoryType, d.dstDevice, d.dstArray, d.dstPitch, d.dstHeight) =
