@@ -23,7 +23,8 @@ bool alias(abi::Range range, std::byte* pages) {
 }
 
 void end_alias(abi::Range range) {
-  static_cast<void>(mmap(start_of(range), range.size, PROT_NONE, MAP_PRIVATE | MAP_FIXED | kUncommitted, -1, 0));
+  if (mmap(start_of(range), range.size, PROT_NONE, MAP_PRIVATE | MAP_FIXED | kUncommitted, -1, 0) == MAP_FAILED)
+    mprotect(start_of(range), range.size, PROT_NONE);
 }
 
 void protect(abi::Range range, Protection protection) {

@@ -431,7 +431,7 @@ bool is_question(const std::string& host_flag) {
 std::optional<std::string> built_program(const Options& options) {
   if (!options.runs || options.inputs.size() != 1 || !options.output.empty()) return std::nullopt;
   const std::string& word = options.inputs.front().text;
-  const std::filesystem::path file =
+  std::filesystem::path file =
       word.size() > 1 && word.starts_with('"') && word.ends_with('"') ? word.substr(1, word.size() - 2) : word;
   if (file.has_extension() && file.extension() != ".exe" && file.extension() != ".out") return std::nullopt;
   return file;
