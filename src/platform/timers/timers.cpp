@@ -210,8 +210,6 @@ EXPORTED int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* 
   EXPORTED int clocked(Lock* lock, clockid_t id, const timespec* deadline) noexcept {       \
     return wait_until(deadline, [&](auto* real) { return NEXT(clocked)(lock, id, real); }); \
   }
-// NOLINTEND(bugprone-macro-parentheses)
-// NOLINTBEGIN(bugprone-macro-parentheses)
 LOCK_UNTIL(pthread_mutex_timedlock, pthread_mutex_clocklock, pthread_mutex_t)
 LOCK_UNTIL(pthread_rwlock_timedrdlock, pthread_rwlock_clockrdlock, pthread_rwlock_t)
 LOCK_UNTIL(pthread_rwlock_timedwrlock, pthread_rwlock_clockwrlock, pthread_rwlock_t)

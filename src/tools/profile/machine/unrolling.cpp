@@ -19,7 +19,7 @@ constexpr float kRemainderInstructions = 8;
 bool says_nounroll(const Draft& draft, uint32_t loop) {
   const uint32_t first = draft.flow.stretches[draft.flow.loops[loop].header].first;
   if (first == 0) return false;
-  const std::string_view between(draft.instruction(first - 1).opcode.data(), draft.instruction(first).opcode.data());
+  const std::string_view between(draft.instruction(first - 1).opcode.begin(), draft.instruction(first).opcode.begin());
   return between.find("\"nounroll\"") != std::string_view::npos;
 }
 
