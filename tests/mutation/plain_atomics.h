@@ -1,12 +1,12 @@
 // Each atomic function as a separate read and write.
 #pragma once
 
-#define PLAIN(name, result)                           \
-  template <class T, class U>                         \
-  __device__ T plain##name(T* address, U operand) {   \
-    const T old = *address, value = operand;          \
-    *address = (result);                              \
-    return old;                                       \
+#define PLAIN(name, result)                         \
+  template <class T, class U>                       \
+  __device__ T plain##name(T* address, U operand) { \
+    const T old = *address, value = operand;        \
+    *address = (result);                            \
+    return old;                                     \
   }
 
 PLAIN(Add, old + value)
@@ -14,7 +14,7 @@ PLAIN(Sub, old - value)
 PLAIN(Max, value > old ? value : old)
 PLAIN(Min, value < old ? value : old)
 PLAIN(Or, old | value)
-PLAIN(And, value & old)
+PLAIN(And, value& old)
 PLAIN(Xor, old ^ value)
 PLAIN(Exch, value)
 PLAIN(Inc, old >= value ? 0 : old + 1)

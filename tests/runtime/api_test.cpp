@@ -10,6 +10,8 @@
 #include <sstream>
 #include <thread>
 
+#include "lockstep/unsupported_api.h"
+
 namespace {
 
 using testing::internal::CaptureStderr;

@@ -10,14 +10,25 @@
 #include "cuda/libs/common/operands.h"
 
 /// X(name for real numbers, name for complex ones).
-#define LOCKSTEP_LAPACK_ROUTINES(X)                                                                               \
-  X(gemm, gemm)                                                                                                   \
-  X(symm, hemm)                                                                                                   \
-  X(trmm, trmm)                                                                                                   \
-  X(trsm, trsm)                                                                                                   \
-  X(lacpy, lacpy)                                                                                                 \
-  X(getrf, getrf) X(getrs, getrs) X(potrf, potrf) X(potrs, potrs) X(potri, potri) X(trtri, trtri) X(geqrf, geqrf) \
-      X(ormqr, unmqr) X(orgqr, ungqr) X(syevd, heevd) X(sygvd, hegvd) X(gesvd, gesvd) X(gesdd, gesdd)
+#define LOCKSTEP_LAPACK_ROUTINES(X) \
+  X(gemm, gemm)                     \
+  X(symm, hemm)                     \
+  X(trmm, trmm)                     \
+  X(trsm, trsm)                     \
+  X(lacpy, lacpy)                   \
+  X(getrf, getrf)                   \
+  X(getrs, getrs)                   \
+  X(potrf, potrf)                   \
+  X(potrs, potrs)                   \
+  X(potri, potri)                   \
+  X(trtri, trtri)                   \
+  X(geqrf, geqrf)                   \
+  X(ormqr, unmqr)                   \
+  X(orgqr, ungqr)                   \
+  X(syevd, heevd)                   \
+  X(sygvd, hegvd)                   \
+  X(gesvd, gesvd)                   \
+  X(gesdd, gesdd)
 
 namespace lockstep::libs {
 
