@@ -188,7 +188,9 @@ typedef struct cudaGraphNodeParams {
   int reserved0[3];
   union {
     long long reserved1[29];
+#if !defined(__cplusplus) || __cplusplus >= 201103L /* Before that, a union cannot hold a dim3. */
     cudaKernelNodeParamsV2 kernel;
+#endif
     cudaMemcpyNodeParams memcpy;
     cudaMemsetParamsV2 memset;
     cudaHostNodeParamsV2 host;

@@ -111,7 +111,9 @@ std::vector<std::string> missing_symbols(const char* header, const char* library
   const std::regex use(R"(LOCKSTEP_API [^(]*\b(_*cu\w+)\(|LOCKSTEP_PER_THREAD\((\w+)\);)");
   for (std::sregex_iterator match(text.begin(), text.end(), use), end; match != end; ++match) {
     std::string symbol = (*match)[1].matched ? match->str(1) : match->str(2) + "_ptsz";
-    if (text.find("#define " + symbol + " ") != std::string::npos) symbol += "_v2";
+    const std::string definition = "#define " + symbol + " ";
+    if (const size_t at = text.find(definition); at != std::string::npos)
+      std::istringstream(text.substr(at + definition.size())) >> symbol;
     if (!dlsym(handle, symbol.c_str())) missing.push_back(symbol);
   }
   return missing;
