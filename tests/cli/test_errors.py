@@ -53,6 +53,14 @@ class Errors(CommandTest):
             self.assertEqual(messages.count("error:"), 1, messages)
             self.assertIn("bad.cu:4:", messages)
 
+    def test_a_fault_in_a_math_function_names_its_caller(self):
+        self.write(
+            "math.cu",
+            """__global__ void both(float x, float* p) { sincosf(x, p, p + 1); }
+               int main() { both<<<1, 1>>>(2, nullptr); cudaDeviceSynchronize(); }""",
+        )
+        self.assertIn("math.cu:1\n", self.lockstep("run", "math.cu").stderr)
+
     def test_a_fault_leaves_out_long_template_arguments(self):
         self.write(
             "long.cu",

@@ -42,7 +42,7 @@ class Arithmetic(CommandTest):
     def test_device_code_is_optimised_and_self_contained_and_has_the_users_lines(self):
         ptx = self.ptx("atomicAdd(out, __shfl_sync(~0u, powf(a, b), threadIdx.x));", "-O0", "-g", "-G")
         self.assertNotRegex(ptx, r"\.extern|\tcall")
-        self.assertEqual(re.findall(r'\.file\s+\d+ "(.*)"', ptx), ["./k.cu"])
+        self.assertEqual(re.findall(r'\.file\s+\d+ "(.*)"', ptx), ["./k.cu", "/lib/lockstep/routines/powf"])
         self.assertRegex(ptx, r"\.loc\s+1 2 ")
 
     def test_a_loop_of_unknown_length_stays_one_loop(self):

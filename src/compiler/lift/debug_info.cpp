@@ -4,6 +4,7 @@
 #include <llvm/IR/Module.h>
 
 #include "abi/marks.h"
+#include "abi/routines.h"
 #include "base/error.h"
 #include "compiler/ptx/source_positions.h"
 
@@ -125,6 +126,8 @@ llvm::DILocation* DebugInfo::source_location(uint32_t location) {
   llvm::DILocation* result = nullptr;
   const auto positions = ptx::source_positions(syntax_, *function_, location);
   for (const auto& [path, line, column] : llvm::reverse(positions)) {
+    // A fault in a math function is the caller's.
+    if (result && path.starts_with(abi::kRoutineFolder)) continue;
     llvm::DIFile* file = file_named(path);
     result = llvm::DILocation::get(context_, line, column, result ? inlined_scope(file) : own_scope(file), result);
   }
