@@ -68,8 +68,7 @@ ExecutableGraph::Plan::Plan(const Graph& graph, bool is_body) : is_body(is_body)
       if (!each.user_objects.empty()) objects->push_back(each.user_objects);
     });
   }
-  const NodeIndices ends =
-      append(graph, defaults.conditions.empty() ? NodeIndices() : append_work(std::move(defaults), {}));
+  const NodeIndices ends = append(graph, defaults.conditions.empty() ? NodeIndices() : append_work(defaults, {}));
   if (!objects->empty()) append_work(Marker{.held = objects}, {ends});
 }
 
