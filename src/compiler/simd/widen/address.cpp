@@ -200,4 +200,13 @@ void Address::note(std::string_view kind) const {
   widener_.notes.insert(fmt::format("{} at {}", kind, source_line(instruction_)));
 }
 
+void Address::store_masked(Value* vector, Value* pointer, Value* flags, bool has_active_lane) const {
+  GangBuilder& builder = widener_.builder;
+  if (is_private() && has_active_lane && !builder.unit().mask_registers) {
+    // Nothing else runs on this memory meanwhile, so writing back what is there cannot be seen.
+    return store(builder.CreateSelect(flags, vector, load(vector->getType(), pointer)), pointer);
+  }
+  tag(builder.CreateMaskedStore(vector, pointer, kUnaligned, flags));
+}
+
 }  // namespace lockstep::simd

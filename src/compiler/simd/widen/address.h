@@ -59,6 +59,8 @@ class Address {
 
   llvm::Value* load(llvm::Type* type, llvm::Value* pointer) const;
   void store(llvm::Value* value, llvm::Value* pointer) const;
+  /// Leaves the lanes whose flag is false as they are. An active lane shows that the memory around it can be read.
+  void store_masked(llvm::Value* vector, llvm::Value* pointer, llvm::Value* flags, bool has_active_lane) const;
   llvm::Instruction* tag(llvm::Instruction* access) const { return widener_.builder.in_space(access, space()); }
   /// Records for the user that the access goes lane by lane.
   void note(std::string_view kind) const;

@@ -113,13 +113,7 @@ void Butterfly::store(Value* vector) const {
   for (unsigned number : seq(registers())) {
     Value* words = exchange(part(vector, number));
     Value* active = builder_.CreateIsNeg(exchange(part(flags, number)));
-    Value* pointer = place(number);
-    if (address_.is_private() && !builder_.unit().mask_registers) {
-      // Nothing else runs on this memory meanwhile, so writing back what is there cannot be seen.
-      address_.store(builder_.CreateSelect(active, words, address_.load(words->getType(), pointer)), pointer);
-    } else {
-      address_.tag(builder_.CreateMaskedStore(words, pointer, kUnaligned, active));
-    }
+    address_.store_masked(words, place(number), active, /*has_active_lane=*/true);
   }
 }
 

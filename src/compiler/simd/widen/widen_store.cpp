@@ -75,14 +75,6 @@ class Storer {
         [&] { stream(builder_, value, pointer); }, [&] { address_.store(value, pointer); });
   }
 
-  void store_masked(Value* vector, Value* pointer, Value* flags, bool has_active_lane) {
-    if (address_.is_private() && has_active_lane && !builder_.unit().mask_registers) {
-      // Nothing else runs on this memory meanwhile, so writing back what is there cannot be seen.
-      return address_.store(builder_.CreateSelect(flags, vector, address_.load(vector->getType(), pointer)), pointer);
-    }
-    address_.tag(builder_.CreateMaskedStore(vector, pointer, kUnaligned, flags));
-  }
-
   /// AVX2's masked store is slow on AMD's CPUs. Where the active lanes of a run are one stretch that fills a register,
   /// as within the rim of a tile, plain stores that overlap will do.
   void store_stretch_or(const Run& run, Value* vector, Value* pointer, function_ref<void()> otherwise) {
@@ -149,7 +141,8 @@ class Storer {
       for (const Run& run : runs) {
         Value* pointer = address_.lane_pointer(run.front());
         const auto with_flags = [&] {
-          store_masked(part(vector, run), pointer, part(builder_.to_flags(widener_.mask), run), runs.size() == 1);
+          address_.store_masked(part(vector, run), pointer, part(builder_.to_flags(widener_.mask), run),
+                                runs.size() == 1);
         };
         store_stretch_or(run, part(vector, run), pointer, with_flags);
       }
@@ -210,7 +203,7 @@ class Storer {
       if (!can_mask() && !address_.is_private()) return address_.store(vector, start);
       builder_.branch(
           full, Likely, [&] { store_whole(vector, start); },
-          [&] { store_masked(vector, start, builder_.to_flags(widener_.mask), true); });
+          [&] { address_.store_masked(vector, start, builder_.to_flags(widener_.mask), true); });
     };
     builder_.branch(contiguous, Even, as_one, each);
   }
