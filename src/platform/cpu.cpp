@@ -1,5 +1,6 @@
 #include "platform/cpu.h"
 
+#include <sys/auxv.h>
 #include <ucontext.h>
 
 #include <algorithm>
@@ -9,6 +10,8 @@ namespace lockstep {
 namespace {
 
 constexpr const char* kX86 = "x86_64-unknown-linux-gnu";
+constexpr const char* kArm = "aarch64-unknown-linux-gnu";
+constexpr VectorUnit kNeon = {.registers = 32, .byte_table = "llvm.aarch64.neon.tbl", .is_weakly_ordered = true};
 
 // Where LLVM thinks gathers slow it expands each into a branch per lane, which is no faster and takes seconds to
 // compile. `inc` on memory takes one step more than `add`.
@@ -32,7 +35,9 @@ constexpr auto kIsas = std::to_array<IsaFacts>({
      {.bits = 256, .gathers = true, .permute = "llvm.x86.avx2.permd"},
      /*can_flush=*/true},
     {Isa::Baseline, "x86-64", kX86, "x86-64", "", {}},
-    {Isa::Neon, "neon", "aarch64-unknown-linux-gnu", "generic", "+neon", {.registers = 32}},
+    // Arm's flushing mode decides before it rounds, and `.ftz` after.
+    {Isa::NeonLse, "neon-lse", kArm, "generic", "+neon,+lse", kNeon},
+    {Isa::Neon, "neon", kArm, "generic", "+neon", kNeon},
 });
 
 #if defined(__x86_64__)
@@ -66,14 +71,23 @@ uintptr_t interrupted_at(const void* signal_context) {
 }
 
 void spin_pause() { __builtin_ia32_pause(); }
+
+void fetch_new_code() {}
 #else
-std::vector<Isa> host_isas() { return {Isa::Neon}; }
+std::vector<Isa> host_isas() {
+  if (getauxval(AT_HWCAP) & HWCAP_ATOMICS) return {Isa::NeonLse, Isa::Neon};
+  return {Isa::Neon};
+}
 
 uintptr_t interrupted_at(const void* signal_context) {
   return static_cast<const ucontext_t*>(signal_context)->uc_mcontext.pc;
 }
 
-void spin_pause() { __builtin_arm_yield(); }
+// `yield` takes no time on a core that has one thread.
+void spin_pause() { __asm__ volatile("isb"); }
+
+// LLVM has cleaned the caches, but each core must drop what it had fetched before it read the address.
+void fetch_new_code() { __asm__ volatile("dsb ishld\nisb" ::: "memory"); }
 #endif
 
 DefaultFloatingPoint::DefaultFloatingPoint(bool flushes) : saved_(floating_point_mode()) {

@@ -8,7 +8,7 @@
 namespace lockstep {
 
 /// A kind of CPU that kernels are compiled for.
-enum class Isa { Avx512, Avx2, Baseline, Neon };
+enum class Isa { Avx512, Avx2, Baseline, Neon, NeonLse };
 
 /// What widening needs to know of a CPU.
 struct VectorUnit {
@@ -20,7 +20,12 @@ struct VectorUnit {
   bool gathers = false;
   /// The intrinsic that permutes a register of 32-bit elements by a register of indices, if there is one.
   const char* permute = nullptr;
+  /// Else those that look up bytes in one to four registers, and give 0 beyond them. Each name ends in that number.
+  const char* byte_table = nullptr;
+  /// Other cores may see its loads and stores in any order, and its vector accesses in pieces.
+  bool is_weakly_ordered = false;
 
+  bool can_permute() const { return permute || byte_table; }
   unsigned lanes(unsigned element_bits = 32) const { return bits / element_bits; }
 };
 
@@ -49,6 +54,9 @@ uintptr_t interrupted_at(const void* signal_context);
 
 /// Tells the core that the thread is spinning.
 void spin_pause();
+
+/// Comes between reading the address of code that another thread has just written, and calling it.
+void fetch_new_code();
 
 /// Rounds to nearest and keeps subnormals, or flushes them, while it lasts, whatever the program has chosen for itself.
 class DefaultFloatingPoint {

@@ -12,7 +12,7 @@ namespace lockstep {
 /// Readies LLVM's code generator for that kind of CPU, once.
 inline void initialize_llvm_target(Isa isa) {
   static std::once_flag x86, arm;
-  if (isa == Isa::Neon) {
+  if (isa == Isa::Neon || isa == Isa::NeonLse) {
     std::call_once(arm, [] {
       LLVMInitializeAArch64TargetInfo();
       LLVMInitializeAArch64Target();

@@ -11,7 +11,11 @@
 namespace lockstep {
 
 /// What different threads write must be this far apart, or their cores fight over it.
+#if defined(__aarch64__)
+inline constexpr size_t kCacheLine = 128;  // Apple's
+#else
 inline constexpr size_t kCacheLine = 64;
+#endif
 
 /// How long to keep the core, and then how long to offer it to any other thread between looks.
 struct Spin {
