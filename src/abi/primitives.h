@@ -29,6 +29,12 @@ enum class Primitive {
   Match,       ///< i32 (i32 members, i64 value): the members that hold the same value.
   Reduce,      ///< i32 (i32 members, i32 value, i32 constant Reduction)
 
+  // A warp's matrix product: see abi/matrix.h. All its lanes are here together, and nothing makes them stop from the
+  // first PutFragment to the last GetFragment.
+  PutFragment,    ///< void (i32 constant row, i32 word)
+  MultiplyTiles,  ///< void (i64 constant Product)
+  GetFragment,    ///< i32 (i32 constant row)
+
   // Across a block. `threads` is the constant 0 where the whole block takes part.
   Barrier,        ///< i32 (i32 id, i32 threads, i1 predicate): how many threads' predicates were true.
   BarrierArrive,  ///< void (i32 id, i32 threads)

@@ -42,6 +42,8 @@ inline constexpr auto kVariables = [] {
        "h100", "profile.md#gpu-models"},
       {"LOCKSTEP_CLOCK", Running, Text, "real|gpu", "What timers read; gpu is an estimate of that GPU's time", "real",
        "clock.md"},
+      {"LOCKSTEP_TENSOR", Running, Text, "exact|fast", "Whether tensor cores sum as that GPU's do, or in plain floats",
+       "exact", "libraries.md#tensor-cores"},
       {"LOCKSTEP_SCHEDULE", Running, Text, "static|dynamic|single", "How a block's threads share a core", "static",
        "architecture.md#schedules"},
       {"LOCKSTEP_TIER", Running, Text, "auto|quick|optimized|both", "Whether kernels start as quickly made code",

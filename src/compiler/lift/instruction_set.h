@@ -40,6 +40,8 @@ Forms move_forms();
 Forms memory_forms();
 Forms asynchronous_forms();
 Forms matrix_forms();
+Forms matrix_move_forms();
+Forms warpgroup_forms();
 Forms texture_forms();
 Forms surface_forms();
 Forms atomic_forms();
