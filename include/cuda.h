@@ -409,6 +409,8 @@ LOCKSTEP_API CUresult cuOccupancyMaxPotentialBlockSizeWithFlags(int* minGridSize
                                                                 CUoccupancyB2DSize blockSizeToDynamicSMemSize,
                                                                 size_t dynamicSMemSize, int blockSizeLimit,
                                                                 unsigned int flags);
+LOCKSTEP_API CUresult cuOccupancyMaxActiveClusters(int* numClusters, CUfunction f, const CUlaunchConfig* config);
+LOCKSTEP_API CUresult cuOccupancyMaxPotentialClusterSize(int* clusterSize, CUfunction f, const CUlaunchConfig* config);
 LOCKSTEP_API CUresult cuFuncIsLoaded(CUfunctionLoadingState* state, CUfunction function);
 LOCKSTEP_API CUresult cuFuncSetSharedMemConfig(CUfunction function, CUsharedconfig config);
 LOCKSTEP_API CUresult cuOccupancyAvailableDynamicSMemPerBlock(size_t* bytes, CUfunction function, int blocks,

@@ -354,6 +354,10 @@ LOCKSTEP_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* numB
 LOCKSTEP_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlocks, const void* func,
                                                                                 int blockSize, size_t dynamicSMemSize,
                                                                                 unsigned int flags);
+LOCKSTEP_API cudaError_t cudaOccupancyMaxActiveClusters(int* numClusters, const void* func,
+                                                        const cudaLaunchConfig_t* config);
+LOCKSTEP_API cudaError_t cudaOccupancyMaxPotentialClusterSize(int* clusterSize, const void* func,
+                                                              const cudaLaunchConfig_t* config);
 LOCKSTEP_API cudaError_t cudaGetKernel(cudaKernel_t* handle, const void* kernel);
 LOCKSTEP_API cudaError_t cudaFuncGetName(const char** name, const void* kernel);
 LOCKSTEP_API cudaError_t cudaFuncGetParamInfo(const void* kernel, size_t index, size_t* offset, size_t* size);

@@ -64,8 +64,6 @@ LOCKSTEP_DRIVER_UNSUPPORTED(cuLogsDumpToMemory, CUlogIterator*, char*, size_t*, 
 
 LOCKSTEP_DRIVER_UNSUPPORTED(cuLibraryGetUnifiedFunction, void**, CUlibrary, const char*)
 LOCKSTEP_DRIVER_UNSUPPORTED(cuLaunchCooperativeKernelMultiDevice, CUDA_LAUNCH_PARAMS*, unsigned int, unsigned int)
-LOCKSTEP_DRIVER_UNSUPPORTED(cuOccupancyMaxActiveClusters, int*, CUfunction, const CUlaunchConfig*)
-LOCKSTEP_DRIVER_UNSUPPORTED(cuOccupancyMaxPotentialClusterSize, int*, CUfunction, const CUlaunchConfig*)
 
 // Sharing between processes
 

@@ -23,6 +23,17 @@ static inline cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* dyna
   return ::cudaOccupancyAvailableDynamicSMemPerBlock(dynamicSMemSize, (const void*)func, numBlocks, blockSize);
 }
 
+template <class T>
+static inline cudaError_t cudaOccupancyMaxActiveClusters(int* numClusters, T* func, const cudaLaunchConfig_t* config) {
+  return ::cudaOccupancyMaxActiveClusters(numClusters, (const void*)func, config);
+}
+
+template <class T>
+static inline cudaError_t cudaOccupancyMaxPotentialClusterSize(int* clusterSize, T* func,
+                                                               const cudaLaunchConfig_t* config) {
+  return ::cudaOccupancyMaxPotentialClusterSize(clusterSize, (const void*)func, config);
+}
+
 // Finds the largest of the block sizes that keep the most threads on a multiprocessor.
 template <class SharedBytes, class T>
 static inline cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(int* minGridSize, int* blockSize,

@@ -28,8 +28,6 @@ LOCKSTEP_UNSUPPORTED(cudaLogsDumpToMemory, cudaLogIterator*, char*, size_t*, uns
 // Kernels
 
 LOCKSTEP_UNSUPPORTED(cudaLibraryGetUnifiedFunction, void**, cudaLibrary_t, const char*)
-LOCKSTEP_UNSUPPORTED(cudaOccupancyMaxActiveClusters, int*, const void*, const cudaLaunchConfig_t*)
-LOCKSTEP_UNSUPPORTED(cudaOccupancyMaxPotentialClusterSize, int*, const void*, const cudaLaunchConfig_t*)
 
 // Memory
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "abi/dim3.h"
 #include "abi/schedule.h"
@@ -13,6 +14,8 @@ namespace lockstep::abi {
 
 struct Event;
 class BlockObserver;
+class NamedBarriers;
+struct Cluster;
 
 /// What a kernel is compiled for, beyond its PTX.
 struct Variant {
@@ -28,6 +31,8 @@ struct Variant {
   Translation translation = Translation::Fold;
   /// The launch has passed KernelTraits::argument_alignments.
   bool aligned_arguments = true;
+  /// In blocks, if the launch has clusters.
+  std::optional<Dim3> cluster = std::nullopt;
 
   auto operator<=>(const Variant&) const = default;
 };
@@ -93,6 +98,14 @@ struct BlockContext {
   /// Under Translation::Ask, the last answer for each access. Where there are more accesses, they share.
   static constexpr size_t kRanges = 16;
   std::array<Range, kRanges> reachable;
+
+  /// Null unless its cluster has other blocks: see abi/cluster.h.
+  Cluster* cluster;
+  uint32_t cluster_rank;
+  /// A bit for each of the cluster's blocks that has not exited.
+  uint32_t present_blocks;
+  /// Under the static schedule: see abi/named_barriers.h.
+  NamedBarriers* named_barriers;
 };
 
 /// Why threads stopped running.

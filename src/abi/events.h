@@ -128,6 +128,8 @@ class BlockObserver {
   /// Around each time that the block runs. A fault skips `pause`.
   virtual void resume() {}
   virtual void pause() {}
+  /// Its last thread has exited. It comes before that `pause`.
+  virtual void exited() {}
 
   /// The kernel has filled in `event`.
   virtual void observe() = 0;

@@ -35,7 +35,7 @@ enum class Primitive {
   MultiplyTiles,  ///< void (i64 constant Product)
   GetFragment,    ///< i32 (i32 constant row)
 
-  // Across a block. `threads` is the constant 0 where the whole block takes part.
+  // Across a block. `threads` is the constant 0 where the whole block takes part. See also abi/named_barriers.h.
   Barrier,        ///< i32 (i32 id, i32 threads, i1 predicate): how many threads' predicates were true.
   BarrierArrive,  ///< void (i32 id, i32 threads)
 
@@ -64,6 +64,7 @@ enum class Primitive {
   Guard,  ///< void (i32 value, i32 bound, i32 constant Violation, i32 constant bias): faults unless the value is below
           ///< the bound, which is the same for the whole block. The fault's detail is the value less the bias.
   Reach,  ///< void (i64 address): faults unless the device can reach it.
+  PresentBlocks,  ///< i32 (): BlockContext::present_blocks. It holds until the thread next stops.
 
   // Made by the schedules, never by lift. A gang is the threads that share one vector.
   GangLane,    ///< i32 ()

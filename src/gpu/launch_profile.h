@@ -73,6 +73,8 @@ struct LaunchShape {
   uint64_t idle_threads = 0;
   /// Counts are scaled from these blocks to the grid.
   uint64_t profiled_blocks = 0;
+  /// In blocks.
+  abi::Dim3 cluster = {};
 
   uint64_t threads() const { return grid.volume() * block.volume(); }
   bool sampled() const { return profiled_blocks != grid.volume(); }

@@ -40,6 +40,8 @@ struct Request {
   bool exact_loads = false;
   /// See abi::Variant. The launch sets it.
   bool aligned_arguments = true;
+  /// In blocks, if the launch has clusters. It divides the grid.
+  std::optional<abi::Dim3> cluster = std::nullopt;
 };
 
 /// Why a launch stopped early.

@@ -67,6 +67,7 @@ constexpr auto kDeclarations = std::to_array<Declaration>({
     {Primitive::Doubt, "doubt", Result::Void, Effect::Opaque},
     {Primitive::Guard, "guard", Result::Void, Effect::Opaque},
     {Primitive::Reach, "reach", Result::Void, Effect::Opaque},
+    {Primitive::PresentBlocks, "present_blocks", Result::I32, Effect::Opaque},
     {Primitive::GangLane, "gang_lane", Result::I32, Effect::None},
     {Primitive::GangColumn, "gang_column", Result::I32, Effect::None},
     {Primitive::GangRow, "gang_row", Result::I32, Effect::None},

@@ -19,14 +19,16 @@ namespace {
 std::string digest_choices(const abi::Variant& variant, const Settings& settings) {
   std::array<unsigned, 3> llvm{};
   LLVMGetVersion(&llvm[0], &llvm[1], &llvm[2]);
-  const auto& [block, small_grid, wide_grid, exact_loads, stack_bytes, translation, aligned_arguments] = variant;
+  const auto& [block, small_grid, wide_grid, exact_loads, stack_bytes, translation, aligned_arguments, cluster] =
+      variant;
   const std::string choices =
       fmt::format("{} {} {} {} {}x{}x{} {} {} {} {} {} {} {} {}", fmt::join(llvm, "."), name_of(settings.isa),
                   CodeGenerator::tuning(settings.isa), name_of(settings.schedule), block.x, block.y, block.z,
                   small_grid, wide_grid, exact_loads, stack_bytes, static_cast<int>(translation), aligned_arguments,
                   fmt::join(settings.disabled, ","), static_cast<int>(settings.observation));
   const std::string_view device(reinterpret_cast<const char*>(&settings.device), sizeof settings.device);
-  return digest({build_id(), choices, device});
+  const abi::Dim3 blocks = cluster.value_or(abi::Dim3{0, 0, 0});
+  return digest({build_id(), choices, device, fmt::format("{}x{}x{}", blocks.x, blocks.y, blocks.z)});
 }
 
 // An entry is a list of fields, each after its size. Only the build that wrote it finds it.

@@ -32,6 +32,7 @@ class KernelLifter {
   const ptx::Module& syntax() const { return syntax_; }
   bool cpu_flushes() const { return options_.cpu_flushes; }
   const abi::Device& device() const { return options_.device; }
+  const std::optional<abi::Dim3>& cluster() const { return options_.cluster; }
   uint32_t shared_offset(uint32_t variable) const { return shared_.offsets.at(variable); }
   uint32_t dynamic_shared_offset() const { return shared_.dynamic_offset; }
   uint32_t parameter_bytes() const { return syntax_.functions[kernel_].parameter_bytes; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "abi/device.h"
@@ -18,6 +19,8 @@ struct Options {
   /// See suits_flushing_cpu().
   bool cpu_flushes = false;
   abi::Device device;
+  /// See abi::Variant.
+  std::optional<abi::Dim3> cluster = std::nullopt;
 };
 
 /// Adds to the empty module one thread's IR for the kernel and all that it can call, and returns the kernel.

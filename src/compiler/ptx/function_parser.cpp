@@ -15,8 +15,7 @@ namespace {
 
 /// Directives after a signature that change nothing on a CPU. Each takes a list of numbers, which may be empty.
 constexpr auto kIgnoredDirectives =
-    std::to_array<std::string_view>({".maxnctapersm", ".noreturn", ".explicitcluster", ".reqnctapercluster",
-                                     ".maxclusterrank", ".abi_preserve", ".abi_preserve_control"});
+    std::to_array<std::string_view>({".maxnctapersm", ".noreturn", ".abi_preserve", ".abi_preserve_control"});
 
 constexpr uint32_t kLargestBlockSide = 1 << 16;
 
@@ -117,11 +116,11 @@ class FunctionParser {
     return operands_.store(parameters);
   }
 
-  abi::Dim3 parse_block_size() {
+  abi::Dim3 parse_size(std::string_view of) {
     std::array<uint32_t, 3> sides = {1, 1, 1};
     for (uint32_t& side : sides) {
       side = parse_count(lexer_);
-      if (side == 0 || side > kLargestBlockSide) lexer_.fail("{} is not a possible size of a block", side);
+      if (side == 0 || side > kLargestBlockSide) lexer_.fail("{} is not a possible size of a {}", side, of);
       if (!lexer_.accept(",")) break;
     }
     return {sides[0], sides[1], sides[2]};
@@ -130,13 +129,19 @@ class FunctionParser {
   void parse_tuning() {
     while (true) {
       if (lexer_.accept(".maxntid")) {
-        function_.max_block = parse_block_size();
+        function_.max_block = parse_size("block");
       } else if (lexer_.accept(".reqntid")) {
-        function_.required_block = parse_block_size();
+        function_.required_block = parse_size("block");
       } else if (lexer_.accept(".maxnreg")) {
         function_.max_registers = parse_count(lexer_);
       } else if (lexer_.accept(".minnctapersm")) {
         function_.min_blocks = parse_count(lexer_);
+      } else if (lexer_.accept(".reqnctapercluster")) {
+        function_.cluster.required = parse_size("cluster");
+      } else if (lexer_.accept(".maxclusterrank")) {
+        function_.cluster.max_blocks = parse_count(lexer_);
+      } else if (lexer_.accept(".explicitcluster")) {
+        function_.cluster.is_explicit = true;
       } else if (lexer_.accept(".pragma")) {
         skip_pragma(lexer_);
       } else if (!skip_ignored_directive()) {

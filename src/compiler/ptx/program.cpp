@@ -20,6 +20,7 @@ KernelInterface describe_kernel(const Module& module, const Function& kernel, co
       .has_dynamic_shared = shared.has_dynamic,
       .dynamic_shared_offset = shared.dynamic_offset,
       .required_block = kernel.required_block,
+      .cluster = kernel.cluster,
   };
   if (kernel.max_block) interface.max_threads = std::min<uint64_t>(kernel.max_block->volume(), UINT32_MAX);
   for (const Operand& parameter : kernel.operands_in(kernel.signature.parameters)) {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "abi/dim3.h"
+#include "compiler/ptx/cluster_bounds.h"
 #include "compiler/ptx/spacing.h"
 
 namespace lockstep::ptx {
@@ -44,6 +45,7 @@ struct KernelInterface {
   uint32_t dynamic_shared_offset = 0;
   std::optional<uint32_t> max_threads;
   std::optional<abi::Dim3> required_block;
+  ClusterBounds cluster = {};
 };
 
 class Program {

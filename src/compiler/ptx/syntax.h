@@ -12,6 +12,7 @@
 
 #include "abi/build_facts.h"
 #include "abi/dim3.h"
+#include "compiler/ptx/cluster_bounds.h"
 #include "compiler/ptx/spacing.h"
 #include "compiler/ptx/types.h"
 
@@ -116,6 +117,7 @@ struct Function {
   std::optional<abi::Dim3> required_block;
   /// From `.maxnreg` and `.minnctapersm`, or 0.
   uint32_t max_registers = 0, min_blocks = 0;
+  ClusterBounds cluster = {};
 
   std::vector<Instruction> instructions;
   std::vector<Operand> operands;

@@ -19,6 +19,7 @@
 
 namespace lockstep::driver {
 
+class ClusterRules;
 class Context;
 class Module;
 
@@ -41,6 +42,8 @@ struct LaunchCall {
   void** extra = nullptr;
   bool cooperative = false;
   bool from_kernel = false;
+  /// The launch's attribute, or zeros. The function may have its own.
+  abi::Dim3 cluster = {0, 0, 0};
 };
 
 /// What cuLaunchGrid will use.
@@ -78,6 +81,8 @@ class Function {
   uint32_t likely_threads() const { return std::min(max_threads(), registers_.likely_threads()); }
   uint32_t blocks_per_multiprocessor(uint32_t threads, uint64_t dynamic_shared_bytes) const;
 
+  const ClusterRules& clusters() const { return *clusters_; }
+
   /// The most that leaves room for so many blocks on a multiprocessor. Refuses if even none would not.
   uint32_t available_shared_bytes(uint32_t blocks, uint32_t threads) const;
 
@@ -101,6 +106,7 @@ class Function {
   const bool prints_, asserts_, allocates_, sets_conditions_;
   const ptx::StaticStack stack_;
   const RegisterBudget registers_;
+  const std::shared_ptr<ClusterRules> clusters_;
   std::atomic<bool> is_loaded_;
   std::atomic<uint32_t> max_dynamic_shared_bytes_;
   std::atomic<int> preferred_carveout_ = -1;

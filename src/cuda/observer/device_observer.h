@@ -40,6 +40,8 @@ struct KernelLaunch {
   std::span<const std::byte> arguments;
   /// A bit for each device whose memory it may use.
   uint32_t reachable_devices;
+  /// In blocks.
+  abi::Dim3 cluster = {};
 };
 
 /// A node of a graph that has work to do. A graph is a list of these, in the order in which they run.

@@ -214,6 +214,14 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction han
   });
 }
 
+CUresult cuOccupancyMaxActiveClusters(int*, CUfunction, const CUlaunchConfig*) {
+  return initialized([] { refuse_unsupported("thread block clusters"); });
+}
+
+CUresult cuOccupancyMaxPotentialClusterSize(int*, CUfunction, const CUlaunchConfig*) {
+  return initialized([] { refuse_unsupported("thread block clusters"); });
+}
+
 CUresult cuOccupancyMaxPotentialBlockSize(int* min_grid, int* best_threads, CUfunction handle,
                                           CUoccupancyB2DSize shared_bytes_for, size_t shared_bytes, int thread_limit) {
   return with_function(handle, [&](Function& function) {

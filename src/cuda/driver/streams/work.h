@@ -39,6 +39,8 @@ struct KernelRun {
   /// It has a call of cudaGraphSetConditional.
   bool sets_conditions = false;
   bool is_in_graph = false;
+  /// As LaunchCall has it.
+  abi::Dim3 cluster = {0, 0, 0};
 };
 
 using abi::Extent;

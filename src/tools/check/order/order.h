@@ -67,6 +67,8 @@ struct Task {
   const char* function = nullptr;
   uint32_t agent = 0;
   uint64_t count = 0;
+  /// In blocks.
+  abi::Dim3 cluster = {};
 };
 
 using TaskId = uint32_t;
