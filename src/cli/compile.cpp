@@ -1,3 +1,5 @@
+#include "cli/compile.h"
+
 #include <fmt/core.h>
 
 #include "base/error.h"
@@ -34,46 +36,41 @@ Example: lockstep run -O2 -DSIZE=1024 main.cu kernels.cu -- input.txt
 
 )";
 
-/// Build tools find the release by matching nvcc's own wording.
-void print_nvcc_version() {
-  fmt::print(
-      "Lockstep {0}, in place of nvcc: NVIDIA (R) Cuda compiler driver\n"
-      "Cuda compilation tools, release {1}.{2}, V{1}.{2}.0\n",
-      LOCKSTEP_VERSION, toolchain::kCudaMajor, toolchain::kCudaMinor);
-}
-
 void print_architectures(const char* prefix) {
   for (const int number : {75, 80, 86, 87, 89, 90}) fmt::print("{}_{}\n", prefix, number);
 }
 
-/// In the words of NVIDIA's assembler, which scripts look for.
-void print_resources(const std::string& text, int architecture) {
-  const ptx::Program program(text);
+}  // namespace
+
+void print_tool_version(std::string_view tool) {
+  fmt::print("Lockstep {0}, in place of {1}\nCuda compilation tools, release {2}.{3}, V{2}.{3}.0\n", LOCKSTEP_VERSION,
+             tool, toolchain::kCudaMajor, toolchain::kCudaMinor);
+}
+
+void print_resources(const ptx::Program& program) {
   for (const ptx::KernelInterface& kernel : program.kernels()) {
     const uint32_t shared = kernel.static_shared_bytes;
     fmt::print(stderr,
                "ptxas info    : Compiling entry function '{0}' for 'sm_{1}'\n"
                "ptxas info    : Function properties for {0}\n    {2} bytes stack frame\n"
                "ptxas info    : Used {3} registers{4} (Lockstep's estimate, which cannot tell spills)\n",
-               kernel.name, architecture, ptx::static_stack(program, kernel).bytes,
+               kernel.name, program.architecture(), ptx::static_stack(program, kernel).bytes,
                ptx::estimate_registers(program, kernel), shared ? fmt::format(", {} bytes smem", shared) : "");
   }
 }
-
-}  // namespace
 
 void nvcc(const Arguments& arguments) {
   const toolchain::Options options = toolchain::parse_options(toolchain::with_environment_flags(arguments));
   switch (options.goal) {
     case Goal::Help: return fmt::print("{}{}", kNvccHelp, toolchain::describe_flags());
-    case Goal::Version: return print_nvcc_version();
+    case Goal::Version: return print_tool_version("nvcc: NVIDIA (R) Cuda compiler driver");
     case Goal::ListArchitectures: return print_architectures("compute");
     case Goal::ListCodes: return print_architectures("sm");
     default: break;
   }
   if (options.goal != Goal::Run) {
     toolchain::build(options, [&](const std::string& ptx) {
-      if (options.shows_resources) print_resources(ptx, options.architecture_or_default());
+      if (options.shows_resources) print_resources(ptx::Program(ptx));
     });
   }
   if (!options.runs || options.dry_run || (options.goal != Goal::Link && options.goal != Goal::Run)) return;

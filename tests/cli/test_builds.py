@@ -223,9 +223,61 @@ class Builds(CommandTest):
         self.write("use.c", '#include "data.h"\nint main(void) { return wordsLength != 2 || words[1] != 0x0100ff65; }')
         self.in_toolkit("bin2c -c -t int --padd 0xff,0,1 data --name words -l >data.h; gcc use.c; ./a.out")
 
+    def test_a_fat_binary_is_made_in_steps(self):
+        self.write("k.cu", 'extern "C" __global__ void k(int* p) { *p = __CUDA_ARCH__; }')
+        self.write("machine.cubin", "\x7fELF")
+        self.write(
+            "use.c",
+            """#include <cuda.h>
+               #include <stdio.h>
+               #include "image.h"
+               int main(void) {
+                 CUcontext context; CUmodule module; CUfunction k; CUdeviceptr p; void* arguments = &p;
+                 if (cuInit(0) || cuDevicePrimaryCtxRetain(&context, 0) || cuCtxSetCurrent(context) ||
+                     cuModuleLoadFatBinary(&module, imageBytes) || cuModuleGetFunction(&k, module, "k") ||
+                     cuMemAllocManaged(&p, 4, CU_MEM_ATTACH_GLOBAL) ||
+                     cuLaunchKernel(k, 1, 1, 1, 1, 1, 1, 0, 0, &arguments, 0) || cuCtxSynchronize()) return 1;
+                 printf("%d", *(int*)p);
+               }""",
+        )
+        done = self.in_toolkit(
+            """nvcc -ptx -arch=sm_75 k.cu -o 75.ptx; nvcc -ptx -arch=sm_86 k.cu -o 86.ptx
+               sed '/__lockstep_architecture/d; s/sm_90/sm_100/' 75.ptx >100.ptx
+               ptxas -m64 -O3 -v --gpu-name sm_86 86.ptx -o 86.cubin
+               fatbinary -64 --create=k.fatbin --image=profile=compute_75,file=75.ptx \\
+                 --image3=kind=elf,sm=86,file=86.cubin --image3=kind=ptx,sm=100,file=100.ptx \\
+                 --image3=kind=elf,sm=90,file=machine.cubin
+               bin2c k.fatbin >image.h; gcc use.c -lcuda; ./a.out"""
+        )
+        self.assertEqual(done.stdout, "860")
+        self.assertIn("entry function 'k' for 'sm_86'", done.stderr)
+        for command, complaint in {
+            "fatbinary --create k.fatbin --image3=kind=elf,sm=90,file=machine.cubin": "Lockstep runs PTX",
+            "fatbinary --create k.fatbin --image3=kind=ptx": "has no file=",
+            "ptxas k.cu": "k.cu: ",
+        }.items():
+            self.assertIn(complaint, self.in_toolkit(f"! {command}").stderr)
+
     def test_the_host_compiler_is_asked_about_itself(self):
         self.assertRegex(self.nvcc("-Xcompiler -dumpfullversion,-dumpversion .c").stdout, r"^22\.\d+\.\d+\n$")
         self.assertIn("clang", self.nvcc("-Xcompiler --version").stdout)
+
+    def test_the_host_compilers_warnings_spare_device_code(self):
+        self.write(
+            "signs.cu",
+            """template <class T> __global__ void k(T a, unsigned b, bool* less) { *less = a < b; }
+               bool host(int a, unsigned b) { k<<<1, 1>>>(a, b, nullptr); return a < b; }
+               __device__ int forgets(int a) { if (a) return 1; }
+               __device__ int chooses() {
+               #ifdef __CUDA_ARCH__
+                 return 1;
+               #endif
+               }""",
+        )
+        messages = self.nvcc("-c -Xcompiler -Wextra signs.cu").stderr
+        self.assertRegex(messages, r"signs.cu:2:\d+: warning: .*-Wsign-compare")
+        self.assertRegex(messages, r"signs.cu:3:\d+: warning: .*-Wreturn-type")
+        self.assertNotRegex(messages, "signs.cu:[18]|note:")
 
     def test_what_is_built_can_be_run(self):
         self.write("count.c", "int main(int count, char** words) { return count * 10 + *words[count - 1] - 'a'; }")

@@ -31,7 +31,7 @@ class StandIns(CommandTest):
         self.shell(f"nvcc {flags} main.cu -o main")
 
     def test_each_says_that_it_is_lockstep(self):
-        for name in "nvidia-smi", "compute-sanitizer", "cuda-memcheck", "ncu", "nvprof", "nsys", "bin2c":
+        for name in "nvidia-smi compute-sanitizer cuda-memcheck ncu nvprof nsys bin2c ptxas fatbinary".split():
             self.assertIn("Lockstep", self.shell(f"{name} --version").stdout)
             self.assertIn(f"This is Lockstep's {name}", self.shell(f"{name} --help").stdout)
             self.assertIn("does not take '--bogus'", self.shell(f"{name} --bogus", status=1).stderr)

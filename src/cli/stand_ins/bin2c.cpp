@@ -57,12 +57,8 @@ void bin2c(const Arguments& arguments) {
       {"--length -l", VendorFlag::Alone, [&](Value) { has_length = true; }},
       {"--stdint -stdint", VendorFlag::Alone},
   });
-  // Flags may also follow the file.
-  const Arguments rest = self.take_flags(arguments, flags);
-  if (rest.empty() || !self.take_flags({rest.begin() + 1, rest.end()}, flags).empty())
-    fail(Blame::User, "bin2c takes one file");
-
-  const std::string bytes = read_file(rest.front()) + padding;
+  const std::string file = self.take_file(arguments, flags);
+  const std::string bytes = read_file(file) + padding;
   fmt::print("#ifdef __cplusplus\nextern \"C\" {{\n#endif\n\n{}{}unsigned {} {}[]{} = {{", is_static ? "static " : "",
              is_const ? "const " : "", element.type, name, attributes);
   size_t count = 0;

@@ -31,11 +31,17 @@ void print_help(const StandIn& tool, std::span<const VendorFlag> flags) {
 
 std::function<void(const Arguments&)> stand_in_named(std::string_view name) {
   static const std::map<std::string_view, void (*)(const Arguments&)> commands = {
-      {"bin2c", bin2c},       {"compute-sanitizer", compute_sanitizer},
-      {"cuda-gdb", cuda_gdb}, {"cuda-memcheck", cuda_memcheck},
-      {"ncu", ncu},           {"nsys", nsys},
-      {"nvcc", nvcc},         {"nvidia-smi", nvidia_smi},
-      {"nvprof", nvprof}};
+      {"bin2c", bin2c},
+      {"compute-sanitizer", compute_sanitizer},
+      {"cuda-gdb", cuda_gdb},
+      {"cuda-memcheck", cuda_memcheck},
+      {"ncu", ncu},
+      {"nsys", nsys},
+      {"nvcc", nvcc},
+      {"nvidia-smi", nvidia_smi},
+      {"nvprof", nvprof},
+      {"ptxas", ptxas},
+      {"fatbinary", fatbinary}};
   const auto found = commands.find(name);
   return found == commands.end() ? nullptr : found->second;
 }
@@ -75,6 +81,13 @@ Arguments StandIn::take_program(const Arguments& arguments, std::span<const Vend
   if (program.empty()) fail(Blame::User, "no program to run; try `{} {}`", name, usage);
   program.insert(program.begin() + 1, "--");
   return program;
+}
+
+std::string StandIn::take_file(const Arguments& arguments, std::span<const VendorFlag> flags) {
+  const Arguments rest = take_flags(arguments, flags);
+  if (rest.empty() || !take_flags({rest.begin() + 1, rest.end()}, flags).empty())
+    fail(Blame::User, "{} takes one file", name);
+  return rest.front();
 }
 
 void StandIn::announce() const {

@@ -14,10 +14,12 @@ void bin2c(const Arguments& arguments);
 void compute_sanitizer(const Arguments& arguments);
 void cuda_gdb(const Arguments& arguments);
 void cuda_memcheck(const Arguments& arguments);
+void fatbinary(const Arguments& arguments);
 void ncu(const Arguments& arguments);
 void nsys(const Arguments& arguments);
 void nvidia_smi(const Arguments& arguments);
 void nvprof(const Arguments& arguments);
+void ptxas(const Arguments& arguments);
 
 /// The one that has this name, or null.
 std::function<void(const Arguments&)> stand_in_named(std::string_view name);
@@ -41,6 +43,8 @@ struct StandIn {
   Arguments take_flags(const Arguments& arguments, std::span<const VendorFlag> flags);
   /// The same, where those words are a program's. They are returned as `lockstep check` takes them.
   Arguments take_program(const Arguments& arguments, std::span<const VendorFlag> flags);
+  /// The same, where there is one such word, a file. Flags may also follow it.
+  std::string take_file(const Arguments& arguments, std::span<const VendorFlag> flags);
 
   /// Says on stderr that this is Lockstep, and which of the flags that were taken have no effect.
   void announce() const;

@@ -5,6 +5,7 @@
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/ParsedAttrInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Lexer.h>
 #include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaConsumer.h>
 
@@ -72,6 +73,33 @@ bool is_in_unroll_pragma(const Diagnostic& diagnostic) {
   return sources.getBufferData(file).take_front(offset).rtrim(" \t(").ends_with("unroll");
 }
 
+/// clang follows a function's control flow once it has left the function.
+const FunctionDecl* function_around(SourceLocation place, const Sema& sema) {
+  if (const FunctionDecl* current = sema.getCurFunctionDecl()) return current;
+  for (const Decl* each : sema.CurContext->noload_decls()) {
+    const FunctionDecl* function = each->getAsFunction();
+    if (function && function->doesThisDeclarationHaveABody() &&
+        sema.getSourceManager().isPointWithin(place, function->getBeginLoc(), function->getEndLoc()))
+      return function;
+  }
+  return nullptr;
+}
+
+/// Under nvcc, the host compiler sees no device code. So the warnings that its flags ask for do not apply there, and
+/// nor does one about a body whose `return` may be under `#if __CUDA_ARCH__`.
+bool is_not_for_device_code(const Diagnostic& warning, const Sema& sema) {
+  if (warning.getLocation().isInvalid() || !sema.CurContext) return false;
+  const FunctionDecl* function = function_around(warning.getLocation(), sema);
+  if (!function || !is_devices_alone(*function)) return false;
+  if (warning.getID() == diag::warn_falloff_nonvoid) {
+    const SourceManager& sources = sema.getSourceManager();
+    return Lexer::getSourceText(sources.getExpansionRange(function->getSourceRange()), sources, sema.getLangOpts())
+        .contains("#if");
+  }
+  const DiagnosticIDs& kinds = *sema.getDiagnostics().getDiagnosticIDs();
+  return kinds.getDefaultMapping(warning.getID()).getSeverity() == diag::Severity::Ignored;
+}
+
 /// Stands between clang and its printer of diagnostics.
 class Filter : public DiagnosticConsumer {
  public:
@@ -112,6 +140,8 @@ class Filter : public DiagnosticConsumer {
   }
 
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) override {
+    if (level == DiagnosticsEngine::Warning && sema && is_not_for_device_code(diagnostic, *sema))
+      return engine_.setLastDiagnosticIgnored(true);
     if (forgives(diagnostic)) {
       // The engine has counted it, and would generate no code.
       if (getNumErrors() == 0) engine_.Reset(/*soft=*/true);

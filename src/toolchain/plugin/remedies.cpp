@@ -88,13 +88,12 @@ std::optional<std::string> taken_name(const Diagnostic& error, const LangOptions
   return ours.match(name) ? std::optional(name.str()) : std::nullopt;
 }
 
-/// nvcc's host compiler is given no body of such a function.
+}  // namespace
+
 bool is_devices_alone(const FunctionDecl& function) {
   return function.hasAttr<CUDAGlobalAttr>() ||
          (function.hasAttr<CUDADeviceAttr>() && !function.hasAttr<CUDAHostAttr>());
 }
-
-}  // namespace
 
 void Remedies::note(const Diagnostic& error, const Sema* sema, bool is_first) {
   report().needs_device_runtime |=

@@ -8,10 +8,14 @@
 
 namespace clang {
 class Diagnostic;
+class FunctionDecl;
 class Sema;
 }  // namespace clang
 
 namespace lockstep::plugin {
+
+/// nvcc's host compiler is given no body of such a function.
+bool is_devices_alone(const clang::FunctionDecl& function);
 
 /// Works out from clang's errors what would mend them: other flags, which go in the report, or a hint for the user.
 class Remedies {
