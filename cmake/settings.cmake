@@ -19,6 +19,10 @@ endif()
 add_compile_options(-Wall -Wextra -Wno-missing-designated-field-initializers -Werror)
 # Executables too, so that they share precompiled headers with libraries.
 add_compile_options(-fPIC "SHELL:-Xclang -fno-pch-timestamp")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  # The libraries' results, such as cuRAND's, must not depend on the CPU.
+  add_compile_options(-ffp-contract=off -fsigned-char)
+endif()
 add_link_options(-fuse-ld=lld LINKER:--build-id)
 
 set(LOCKSTEP_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")

@@ -52,6 +52,7 @@ std::unique_ptr<BlockMemory> take_memory() {
 Block::Block(const jit::Code& code, const ptx::KernelInterface& kernel, const Request& request,
              const std::byte* arguments, abi::LaunchObserver* observer)
     : code_(code), entry_(code.entry()), arguments_(arguments), memory_(take_memory()) {
+  fetch_new_code();
   abi::KernelTraits traits = code.traits();
   const bool single = traits.schedule == abi::Schedule::Single;
   const size_t threads = request.block.volume();

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "compiler/jit/code.h"
+#include "platform/addresses.h"
 #include "platform/kernel_memory.h"
 
 namespace lockstep::launch {
@@ -44,11 +45,11 @@ std::optional<Origin> origin_of(uint64_t address, const ptx::KernelInterface& ke
   return nearest;
 }
 
-/// Four addresses fold into the one that faulted. This gives the likeliest, if any is likely.
+/// Several addresses fold into the one that faulted. This gives the likeliest, if any is likely.
 std::optional<uint64_t> unfold(uint64_t folded, const ptx::KernelInterface& kernel, const Request& request) {
   if (is_kernel_memory(abi::visible(folded))) return abi::visible(folded);
   const uint64_t low = folded & ~abi::kSetBit;
-  for (const uint64_t quarter : {abi::kClearedBit | abi::kSetBit, abi::kClearedBit, uint64_t{0}}) {
+  for (const uint64_t quarter : kHostQuarters) {
     if (is_mapped({low | quarter, 1}) || origin_of(low | quarter, kernel, request)) return low | quarter;
   }
   return low < 16 * kNear ? std::optional(low) : std::nullopt;

@@ -1,7 +1,6 @@
 #include "platform/kernel_memory.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +10,7 @@
 #include "abi/guards.h"
 #include "base/free_ranges.h"
 #include "base/immortal.h"
+#include "platform/addresses.h"
 
 namespace lockstep {
 namespace {
@@ -135,7 +135,7 @@ abi::Range kernel_memory_at(uintptr_t address) {
 }
 
 abi::Range pages_of(abi::Range bytes) {
-  const uint64_t page = sysconf(_SC_PAGESIZE), start = bytes.start / page * page;
+  const uint64_t page = page_size(), start = bytes.start / page * page;
   return {start, abi::round_up(bytes.end() - start, page)};
 }
 

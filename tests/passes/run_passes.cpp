@@ -24,6 +24,7 @@ struct Flags {
   cl::list<unsigned> block{"block", cl::CommaSeparated};
   cl::opt<bool> dynamic{"dynamic"};
   cl::opt<bool> avx2{"avx2"};
+  cl::opt<bool> neon{"neon"};
   cl::opt<abi::Observation> observation{cl::values(clEnumValN(abi::Observation::Check, "check", ""),
                                                    clEnumValN(abi::Observation::Profile, "profile", ""))};
   cl::opt<unsigned> shared_bytes{"shared-bytes"};
@@ -68,7 +69,7 @@ void parse_kernel(const std::string& text, jit::Compilation& job) {
 void run_case(const Flags& flags, const std::string& text, const ptx::Program* program,
               const ptx::KernelInterface& interface) {
   jit::Settings settings = jit::Settings::from_environment();
-  settings.isa = flags.avx2 ? Isa::Avx2 : Isa::Avx512;
+  settings.isa = flags.neon ? Isa::NeonLse : flags.avx2 ? Isa::Avx2 : Isa::Avx512;
   settings.verify_each_pass = true;
   settings.schedule = flags.dynamic ? abi::Schedule::Dynamic : abi::Schedule::Static;
   settings.observation = flags.observation;

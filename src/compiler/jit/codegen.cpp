@@ -148,6 +148,8 @@ CodeGenerator::CodeGenerator(Isa isa, bool optimize) : isa_(isa) {
   options.AllowFPOpFusion = FPOpFusion::Strict;
   machine_.reset(target->createTargetMachine(triple, facts.cpu, facts.features, options, Reloc::PIC_, CodeModel::Small,
                                              optimize ? CodeGenOptLevel::Default : CodeGenOptLevel::None));
+  // LLVM's choice for unoptimised Arm code. It often gives up, and the function is then compiled twice.
+  machine_->setGlobalISel(false);
 }
 
 CodeGenerator::~CodeGenerator() = default;

@@ -198,7 +198,7 @@ void widen(Compilation& job) {
     case Schedule::Static: scheduled = schedule_statically(job); break;
     case Schedule::Dynamic: scheduled = simd::schedule_dynamically(*job.kernel, job.gangs, job.options); break;
     case Schedule::Single:
-      simd::schedule_singly(*job.kernel);
+      simd::schedule_singly(*job.kernel, job.options.unit);
       job.traits.may_wait = true;
       break;
   }

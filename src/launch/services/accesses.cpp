@@ -1,6 +1,7 @@
 #include "launch/services/accesses.h"
 
 #include "launch/faults.h"
+#include "platform/addresses.h"
 
 namespace lockstep::launch {
 namespace {
@@ -42,7 +43,7 @@ abi::Range Accesses::range_at(uint64_t address) {
 
 uint64_t Accesses::translate(uint64_t address) {
   switch (current->translation_) {
-    case abi::Translation::Fold: return abi::fold(address);
+    case abi::Translation::Fold: return fold_any(address);
     case abi::Translation::Ask: current->range_at(address); return abi::backing(address);
     case abi::Translation::None: break;
   }

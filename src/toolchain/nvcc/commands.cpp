@@ -67,7 +67,16 @@ Command front_end(const Options& options, Language language) {
 /// Both passes read the whole source, so they must agree on the host flags that change what it means.
 Command host_flags_for_device(const Command& host_flags) {
   static constexpr std::array kWithValue = {"-D", "-U", "-I", "-isystem", "-iquote", "-include"};
-  static constexpr std::array kAlone = {"-std=",          "-m", "-pthread", "-funsigned-char", "-fshort-enums",
+  static constexpr std::array kAlone = {"-std=",
+                                        "-m",
+                                        "-pthread",
+                                        "-funsigned-char",
+                                        "-fsigned-char",
+                                        "-fno-unsigned-char",
+                                        "-fno-signed-char",
+                                        "-fshort-enums",
+                                        "--target=",
+                                        "--sysroot=",
                                         "-fms-extensions"};
   Command flags;
   bool is_value = false;

@@ -60,6 +60,7 @@ Progress* Promotion::report(Promotion* self, uint32_t in_loop) noexcept {
   if (progress.fuel < 0) self->count(fuel - progress.fuel, in_loop);
   if (progress.fuel < 0 || (self->tier_ == Tier::Both && !in_loop)) progress.fuel = fuel;
   progress.successor = (in_loop ? self->resumable_ : self->optimized_).entry;
+  if (progress.successor) fetch_new_code();
   return &progress;
 }
 

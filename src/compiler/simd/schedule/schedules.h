@@ -29,6 +29,6 @@ Scheduled schedule_statically(llvm::Function& kernel, const Divergence& divergen
 Scheduled schedule_dynamically(llvm::Function& kernel, const Gangs& gangs, const Options& options);
 
 /// Runs one thread as lift left it, with its calls. Needs only its local memory sized.
-void schedule_singly(llvm::Function& kernel);
+void schedule_singly(llvm::Function& kernel, const VectorUnit& unit);
 
 }  // namespace lockstep::simd

@@ -13,6 +13,7 @@
 #include "compiler/simd/schedule/schedules.h"
 #include "compiler/simd/widen/atomics.h"
 #include "compiler/simd/widen/translation.h"
+#include "compiler/simd/widen/weak_order.h"
 
 namespace lockstep::simd {
 namespace {
@@ -42,8 +43,8 @@ struct Cycle {
 /// Numbers the places where a thread stops as if every call were inlined, so that the lowest is the furthest behind.
 class ThreadLowering {
  public:
-  ThreadLowering(Function& function, const Extents& extents, uint32_t& position)
-      : function_(function), builder_(function.getContext()), extents_(extents), position_(position) {}
+  ThreadLowering(Function& function, const VectorUnit& unit, const Extents& extents, uint32_t& position)
+      : function_(function), unit_(unit), builder_(function.getContext()), extents_(extents), position_(position) {}
 
   void run() {
     const BlockOrder order(function_);
@@ -169,8 +170,11 @@ class ThreadLowering {
     if (instruction.isVolatile() || is_atomic(instruction)) converge();
     Value* pointer = host_pointer(instruction, access);
     if (!is_atomic(instruction)) {
+      const bool is_ordered = unit_.is_weakly_ordered && needs_order(instruction, access.space());
       setLoadStoreAlignment(&instruction, Align(1));
-      return access.pointer->set(pointer);
+      access.pointer->set(pointer);
+      if (is_ordered) order(instruction, access.type, pointer);
+      return;
     }
     BasicBlock* before = instruction.getParent();
     BasicBlock* after = before->splitBasicBlock(&instruction);
@@ -179,6 +183,17 @@ class ThreadLowering {
     Value* old = emit_atomic(builder_, instruction, pointer, atomic_operands(instruction));
     builder_.CreateBr(after);
     replace(instruction, old);
+  }
+
+  void order(Instruction& access, Type* type, Value* pointer) {
+    fence_before(builder_, access);
+    builder_.SetInsertPoint(access.getNextNode());
+    builder_.SetCurrentDebugLocation(access.getDebugLoc());
+    const bool is_whole = is_16_bytes(type);
+    if (is_whole && isa<LoadInst>(access)) access.replaceAllUsesWith(load_whole(builder_, type, pointer));
+    if (is_whole && isa<StoreInst>(access)) store_whole(builder_, access.getOperand(0), pointer);
+    fence_after(builder_, access);
+    if (is_whole) access.eraseFromParent();
   }
 
   void tell_debugger() {
@@ -250,6 +265,7 @@ class ThreadLowering {
   }
 
   Function& function_;
+  const VectorUnit& unit_;
   /// Null unless the kernel is checked.
   Function* const goes_on_ = function_.getParent()->getFunction(kGoesOnSymbol);
   IRBuilder<> builder_;
@@ -285,7 +301,7 @@ void define_goes_on(Module& module) {
 
 }  // namespace
 
-void schedule_singly(Function& kernel) {
+void schedule_singly(Function& kernel, const VectorUnit& unit) {
   Module& module = *kernel.getParent();
   const auto components = callees_first(module);
   if (any_of(module, [](Function& each) { return !calls_of(each, Primitive::Observe).empty(); }))
@@ -295,7 +311,7 @@ void schedule_singly(Function& kernel) {
     uint32_t position = 0;
     for (Function* function : component) {
       removeUnreachableBlocks(*function);
-      ThreadLowering(*function, extents, position).run();
+      ThreadLowering(*function, unit, extents, position).run();
     }
     for (Function* function : component) extents[function] = position;
   }

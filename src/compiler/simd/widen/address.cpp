@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "compiler/simd/widen/translation.h"
+#include "compiler/simd/widen/weak_order.h"
 
 namespace lockstep::simd {
 namespace {
@@ -24,6 +25,11 @@ bool comes_from_data(const Value* value, const LaneValues& values, unsigned dept
   return depth > 0 && isa<BinaryOperator, CastInst>(value) &&
          any_of(cast<User>(value)->operands(),
                 [&](const Value* each) { return comes_from_data(each, values, depth - 1); });
+}
+
+bool must_move_whole(const GangBuilder& builder, const Instruction& instruction, const Access& access, Type* moved) {
+  return builder.unit().is_weakly_ordered && needs_order(instruction, access.space()) && is_16_bytes(access.type) &&
+         is_16_bytes(moved);
 }
 
 }  // namespace
@@ -189,10 +195,14 @@ void Address::for_each(function_ref<void(Value*, Value*)> body, GangBuilder::Ord
 }
 
 Value* Address::load(Type* type, Value* pointer) const {
+  if (must_move_whole(widener_.builder, instruction_, access_, type))
+    return load_whole(widener_.builder, type, pointer);
   return tag(widener_.builder.CreateAlignedLoad(type, pointer, kUnaligned, is_volatile()));
 }
 
 void Address::store(Value* value, Value* pointer) const {
+  if (must_move_whole(widener_.builder, instruction_, access_, value->getType()))
+    return store_whole(widener_.builder, value, pointer);
   tag(widener_.builder.CreateAlignedStore(value, pointer, kUnaligned, is_volatile()));
 }
 

@@ -3,6 +3,8 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/simd/widen/permute.h"
+
 namespace lockstep::simd {
 namespace {
 
@@ -45,7 +47,7 @@ std::optional<Parts> take_apart(Value* address, const LaneValues& values) {
 std::optional<Butterfly> Butterfly::find(Widener& widener, const Address& address, Type* element) {
   GangBuilder& builder = widener.builder;
   const uint64_t bytes = element->getPrimitiveSizeInBits() / 8;
-  if (!builder.options().enabled(Optimization::Butterflies) || !builder.unit().permute || address.is_volatile() ||
+  if (!builder.options().enabled(Optimization::Butterflies) || !builder.unit().can_permute() || address.is_volatile() ||
       builder.width() < builder.unit().lanes() || (bytes != kWordBytes && bytes != 2 * kWordBytes)) {
     return std::nullopt;
   }
@@ -94,8 +96,7 @@ Value* Butterfly::place(unsigned number) const {
 Value* Butterfly::exchange(Value* words) const {
   // A permutation looks only at the low bits of its indices.
   Value* distances = builder_.CreateVectorSplat(builder_.unit().lanes(), distance_);
-  return builder_.CreateIntrinsic(Intrinsic::lookupIntrinsicID(builder_.unit().permute),
-                                  {words, builder_.CreateXor(builder_.CreateStepVector(words->getType()), distances)});
+  return permute(builder_, words, builder_.CreateXor(builder_.CreateStepVector(words->getType()), distances));
 }
 
 Value* Butterfly::load(int64_t displacement) const {

@@ -2,6 +2,8 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 
+#include "compiler/simd/widen/permute.h"
+
 namespace lockstep::simd {
 namespace {
 
@@ -95,13 +97,8 @@ class NearGather {
     words = builder_.CreateAdd(words, ConstantDataVector::get(builder_.getContext(), within));
 
     Value* window = window_for(first);
-    const auto half = [&](int64_t offset) {
-      return builder_.CreateIntrinsic(Intrinsic::lookupIntrinsicID(builder_.unit().permute),
-                                      {address_.load(words_, builder_.at(window, offset)), words});
-    };
-    Value* low = half(0);
-    Value* high = half(size * kWordBytes);
-    return builder_.CreateSelect(builder_.CreateICmpSLT(words, ConstantInt::get(words_, size)), low, high);
+    const auto half = [&](int64_t offset) { return address_.load(words_, builder_.at(window, offset)); };
+    return permute(builder_, {half(0), half(size * kWordBytes)}, words);
   }
 
   Widener& widener_;
@@ -119,7 +116,7 @@ class NearGather {
 }  // namespace
 
 bool may_gather_near(const Widener& widener) {
-  return widener.builder.options().enabled(Optimization::NearGathers) && widener.builder.unit().permute &&
+  return widener.builder.options().enabled(Optimization::NearGathers) && widener.builder.unit().can_permute() &&
          !widener.exact_loads && widener.near_gathers < kMaxNearGathers;
 }
 

@@ -7,6 +7,7 @@
 
 #include "compiler/simd/analysis/instructions.h"
 #include "compiler/simd/analysis/strides.h"
+#include "compiler/simd/widen/permute.h"
 
 namespace lockstep::simd {
 namespace {
@@ -92,7 +93,7 @@ void stream_across_lines(GangBuilder& builder, Value* vector, Value* pointer) {
   Value* earlier = nullptr;
   for (unsigned line = 0; line < lines; ++line) {
     Value* part = builder.pick(words, kWords, [&](unsigned i) { return static_cast<int>(line * kWords + i); });
-    Value* turned = builder.CreateIntrinsic(Intrinsic::lookupIntrinsicID(builder.unit().permute), {part, sources});
+    Value* turned = permute(builder, part, sources);
     if (earlier) {
       stream_lines(builder, builder.CreateSelect(is_earlier, earlier, turned), builder.at(start, line * kLineBytes));
     } else {

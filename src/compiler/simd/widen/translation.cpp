@@ -3,6 +3,8 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "platform/addresses.h"
+
 namespace lockstep::simd {
 namespace {
 
@@ -22,7 +24,9 @@ Value* fold(IRBuilderBase& builder, Value* address, unsigned offsets_left) {
     if (!is_near(offset)) std::swap(base, offset);
     if (is_near(offset)) return builder.CreateAdd(fold(builder, base, offsets_left - 1), offset);
   }
-  return builder.CreateOr(builder.CreateAnd(address, ~abi::kClearedBit), abi::kSetBit);
+  Value* folded = builder.CreateOr(builder.CreateAnd(address, ~(abi::kClearedBit | kUpperHalf)), abi::kSetBit);
+  return kIgnoredBits == 0 ? folded
+                           : builder.CreateOr(folded, builder.CreateLShr(builder.CreateAnd(address, kIgnoredBits), 8));
 }
 
 }  // namespace

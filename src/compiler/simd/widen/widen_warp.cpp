@@ -1,6 +1,7 @@
 // Warp operations where all the lanes that take part are active together.
 #include <llvm/Analysis/VectorUtils.h>
 
+#include "compiler/simd/widen/permute.h"
 #include "compiler/simd/widen/widener.h"
 
 namespace lockstep::simd {
@@ -20,24 +21,15 @@ Value* shuffle(Widener& widener, CallInst& call) {
   }
   Value* lanes = builder.CreateAnd(widener.values.scalar_or_vector(call.getArgOperand(2)), builder.width() - 1);
   if (source.is_uniform()) return builder.CreateExtractElement(value, lanes);
-  if (builder.unit().permute) {
-    // Each register of the result takes its lanes from every register of the source in turn.
+  if (builder.unit().can_permute()) {
     const unsigned count = builder.unit().lanes();
     const auto part = [&](Value* whole, unsigned first) {
       return builder.pick(whole, count, [&](unsigned i) { return static_cast<int>(first + i); });
     };
-    SmallVector<Value*> results;
-    for (unsigned first = 0; first < builder.width(); first += count) {
-      Value* indices = part(lanes, first);
-      Value* result = nullptr;
-      for (unsigned from = 0; from < builder.width(); from += count) {
-        Value* picked =
-            builder.CreateIntrinsic(Intrinsic::lookupIntrinsicID(builder.unit().permute), {part(value, from), indices});
-        Value* here = builder.CreateICmpSGE(indices, ConstantInt::get(indices->getType(), from));
-        result = result ? builder.CreateSelect(here, picked, result) : picked;
-      }
-      results.push_back(result);
-    }
+    SmallVector<Value*> table, results;
+    for (unsigned first = 0; first < builder.width(); first += count) table.push_back(part(value, first));
+    for (unsigned first = 0; first < builder.width(); first += count)
+      results.push_back(permute(builder, table, part(lanes, first)));
     return concatenateVectors(builder, results);
   }
   const GangBuilder::Scratch values(builder, value);

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "compiler/simd/optimize/rows.h"
+#include "compiler/simd/widen/weak_order.h"
 #include "compiler/simd/widen/widen_deferred.h"
 
 namespace lockstep::simd {
@@ -102,6 +103,8 @@ void widen_access(Widener& widener, Instruction& instruction, const Access& acce
       widener.builder.CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
     }
   };
+  const bool fences = widener.builder.unit().is_weakly_ordered && needs_order(instruction, access.space());
+  if (fences) fence_before(widener.builder, instruction);
   pin();
   const bool quad = access.type->isVectorTy();
   if (auto* load = dyn_cast<LoadInst>(&instruction)) {
@@ -110,6 +113,7 @@ void widen_access(Widener& widener, Instruction& instruction, const Access& acce
     (quad ? widen_quad_store : widen_store)(widener, cast<StoreInst>(instruction));
   }
   pin();
+  if (fences) fence_after(widener.builder, instruction);
 }
 
 }  // namespace
