@@ -6,6 +6,7 @@
 
 #include "lockstep/driver_api_types.h"
 #include "lockstep/driver_graph_types.h"
+#include "lockstep/driver_tensor_maps.h"
 #include "lockstep/driver_textures.h"
 #include "lockstep/driver_virtual_memory.h"
 // Lockstep's own code calls none of these.
@@ -545,6 +546,21 @@ LOCKSTEP_API CUresult cuUserObjectRelease(CUuserObject object, unsigned int coun
 LOCKSTEP_API CUresult cuGraphRetainUserObject(CUgraph graph, CUuserObject object, unsigned int count,
                                               unsigned int flags);
 LOCKSTEP_API CUresult cuGraphReleaseUserObject(CUgraph graph, CUuserObject object, unsigned int count);
+
+// Tensor maps
+
+LOCKSTEP_API CUresult cuTensorMapEncodeTiled(CUtensorMap* map, CUtensorMapDataType type, cuuint32_t rank, void* address,
+                                             const cuuint64_t* sizes, const cuuint64_t* strides, const cuuint32_t* box,
+                                             const cuuint32_t* elementStrides, CUtensorMapInterleave interleave,
+                                             CUtensorMapSwizzle swizzle, CUtensorMapL2promotion promotion,
+                                             CUtensorMapFloatOOBfill fill);
+LOCKSTEP_API CUresult cuTensorMapEncodeIm2col(CUtensorMap* map, CUtensorMapDataType type, cuuint32_t rank,
+                                              void* address, const cuuint64_t* sizes, const cuuint64_t* strides,
+                                              const int* lowerCorner, const int* upperCorner, cuuint32_t channels,
+                                              cuuint32_t pixels, const cuuint32_t* elementStrides,
+                                              CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
+                                              CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill);
+LOCKSTEP_API CUresult cuTensorMapReplaceAddress(CUtensorMap* map, void* address);
 
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
 #define LOCKSTEP_QUOTED(text) #text

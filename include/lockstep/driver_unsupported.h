@@ -98,18 +98,10 @@ LOCKSTEP_DRIVER_UNSUPPORTED(cuMipmappedArrayGetSparseProperties, CUDA_ARRAY_SPAR
 
 // Tensor maps
 
-LOCKSTEP_DRIVER_UNSUPPORTED(cuTensorMapEncodeTiled, CUtensorMap*, CUtensorMapDataType, cuuint32_t, void*,
-                            const cuuint64_t*, const cuuint64_t*, const cuuint32_t*, const cuuint32_t*,
-                            CUtensorMapInterleave, CUtensorMapSwizzle, CUtensorMapL2promotion, CUtensorMapFloatOOBfill)
-LOCKSTEP_DRIVER_UNSUPPORTED(cuTensorMapEncodeIm2col, CUtensorMap*, CUtensorMapDataType, cuuint32_t, void*,
-                            const cuuint64_t*, const cuuint64_t*, const int*, const int*, cuuint32_t, cuuint32_t,
-                            const cuuint32_t*, CUtensorMapInterleave, CUtensorMapSwizzle, CUtensorMapL2promotion,
-                            CUtensorMapFloatOOBfill)
 LOCKSTEP_DRIVER_UNSUPPORTED(cuTensorMapEncodeIm2colWide, CUtensorMap*, CUtensorMapDataType, cuuint32_t, void*,
                             const cuuint64_t*, const cuuint64_t*, int, int, cuuint32_t, cuuint32_t, const cuuint32_t*,
                             CUtensorMapInterleave, CUtensorMapIm2ColWideMode, CUtensorMapSwizzle,
                             CUtensorMapL2promotion, CUtensorMapFloatOOBfill)
-LOCKSTEP_DRIVER_UNSUPPORTED(cuTensorMapReplaceAddress, CUtensorMap*, void*)
 
 // Texture and surface references
 

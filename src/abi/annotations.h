@@ -48,6 +48,9 @@ enum class Note : uint32_t {
   Expire,      ///< Such an address, whose array's scope ends.
   Subscript,   ///< An index that is outside its array, and that array's length.
   Undefined,   ///< None. The result is the value of a variable with no initialiser.
+
+  /// This plus an abi::Async, for bulk copies, their barriers and `wgmma`: see abi/asynchronous.h.
+  FirstAsync = 64,
 };
 
 }  // namespace lockstep::abi

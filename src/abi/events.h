@@ -61,6 +61,9 @@ enum class EventKind : uint32_t {
   /// Only for a profiler. The kilohertz of the clock that is being read, or 0 for the global timer. The observer
   /// replaces it by the reading, or by 0 for the real one.
   ReadClock = 64,
+
+  /// For both. EventType::bytes holds an abi::Async, which says what the address and the value are.
+  Async,
 };
 
 /// What is the same for all lanes and known at compile time. It travels as one integer.

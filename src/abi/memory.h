@@ -27,8 +27,11 @@ inline constexpr uint32_t kSharedStart = 1024;
 inline constexpr uint32_t kSharedWindow = 228 * 1024;
 
 /// For checking, objects lie far apart, so that an address outside one still tells which one it came from. Shared
-/// array N is then at offset (N + 1) * kSharedSpacing, and dynamic shared memory is the last of them.
+/// array N is then at (N + 1) * kSharedSpacing plus the kDescribedBits of its offset on a GPU, and dynamic shared
+/// memory is the last of them.
 inline constexpr uint32_t kSharedSpacing = 1 << 20;
+/// Those that a matrix descriptor keeps.
+inline constexpr uint32_t kDescribedBits = 0x3fff0;
 inline constexpr uint32_t kSpacedSharedWindow = 1 << 30;
 inline constexpr uint32_t kVariableSpacing = 1 << 16;
 /// The program's allocations are then where `address >> kSpacedRangeBits` is kSpacedRange.

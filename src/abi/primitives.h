@@ -96,7 +96,8 @@ enum class Service : uint32_t {
   /// CUDA's error code.
   LaunchChild,
   ExchangeError,  ///< (thread, its last error from now on): the one before.
-  Copy,           ///< (to, from, bytes)
+  Copy,           ///< (to, from, bytes, abi::BulkCopy)
+  TensorCopy,     ///< (map, tile, then abi::TensorCopy in pairs of words): how many bytes the tile has.
   OutgrowStack,   ///< (ptx::RecursiveFrames::Frame::number): a GPU would have no room for this call's frame.
   Trap,           ///< (FaultKind). Does not return.
 };

@@ -1,5 +1,7 @@
 #include "compiler/lift/addresses.h"
 
+#include <set>
+
 #include "base/error.h"
 
 namespace lockstep::lift {
@@ -76,6 +78,17 @@ Value window_start(Builder& builder, Space space) {
 
 Value to_generic(Address address) {
   return window_start(address.location.builder(), address.space) + address.location.to(Type::U64);
+}
+
+Value widen_shared_offset(Step& step, Value described) {
+  described = described.to(Type::U32);
+  if (step.function().syntax().spacing.shared_stride == 0) return described;
+  std::set<uint32_t> starts;
+  for (const auto& [variable, start] : step.function().kernel().shared_layout().offsets) starts.insert(start);
+  Value high = step.u32(0);
+  for (const uint32_t start : starts)
+    high = replace_if(described >= (start & abi::kDescribedBits), start & ~abi::kDescribedBits, high);
+  return high | described;
 }
 
 Value is_shared(const Step& step, Value generic) {

@@ -23,6 +23,10 @@ Value window_start(Builder& builder, abi::Space space);
 
 Value to_generic(Address address);
 
+/// The shared offset that has these abi::kDescribedBits, as a matrix descriptor gives them. It has more bits only where
+/// arrays lie far apart.
+Value widen_shared_offset(Step& step, Value described);
+
 /// Whether a generic address lies in shared memory.
 Value is_shared(const Step& step, Value generic);
 

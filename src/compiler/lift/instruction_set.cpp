@@ -25,6 +25,8 @@ constexpr auto kFamilies = std::to_array<Family>({
     {"Moves and addresses", move_forms},
     {"Memory", memory_forms},
     {"Asynchronous copies", asynchronous_forms},
+    {"Bulk copies and tensor maps", bulk_copy_forms},
+    {"Barriers in shared memory", mbarrier_forms},
     {"Matrices", matrix_forms},
     {"Textures", texture_forms},
     {"Surfaces", surface_forms},

@@ -39,6 +39,8 @@ Forms convert_forms();
 Forms move_forms();
 Forms memory_forms();
 Forms asynchronous_forms();
+Forms bulk_copy_forms();
+Forms mbarrier_forms();
 Forms matrix_forms();
 Forms matrix_move_forms();
 Forms warpgroup_forms();

@@ -34,6 +34,7 @@ class KernelLifter {
   const abi::Device& device() const { return options_.device; }
   const std::optional<abi::Dim3>& cluster() const { return options_.cluster; }
   uint32_t shared_offset(uint32_t variable) const { return shared_.offsets.at(variable); }
+  const ptx::SharedLayout& shared_layout() const { return shared_; }
   uint32_t dynamic_shared_offset() const { return shared_.dynamic_offset; }
   uint32_t parameter_bytes() const { return syntax_.functions[kernel_].parameter_bytes; }
   const ptx::RecursiveFrames& recursion() const { return recursion_; }

@@ -136,7 +136,7 @@ SharedLayout SharedPlanner::lay_out(uint32_t kernel) {
     if (spacing.shared_stride == 0) return packed;
     check_limit(++strides, spacing.shared_window / spacing.shared_stride - 1, module_.functions[kernel].line,
                 "the number of the kernel's shared variables");
-    return strides * spacing.shared_stride;
+    return strides * spacing.shared_stride + (packed & abi::kDescribedBits);
   };
   for (const uint32_t index : variables) {
     const Variable& variable = module_.variables[index];

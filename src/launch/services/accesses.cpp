@@ -50,6 +50,14 @@ uint64_t Accesses::translate(uint64_t address) {
   return address & abi::kAddressMask;
 }
 
+std::byte* Accesses::shared(uint64_t address, uint32_t bytes, bool writes) {
+  const uint64_t offset = address - reinterpret_cast<uintptr_t>(FaultGuard::current().block->shared);
+  const uint32_t limit = current->shared_limit_;
+  if (offset > limit || bytes > limit - offset)
+    raise({Violation::Kind::Outside, Space::Shared, 1, writes}, std::max<uint32_t>(offset, limit));
+  return reinterpret_cast<std::byte*>(address);
+}
+
 void Accesses::violate(Violation violation, uint32_t detail) {
   FaultGuard::current().note_call(__builtin_return_address(0));
   raise(violation, detail);

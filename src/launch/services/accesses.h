@@ -27,6 +27,9 @@ class Accesses {
     return reinterpret_cast<T*>(translate(address));
   }
 
+  /// Those at a generic address that must lie in shared memory.
+  static std::byte* shared(uint64_t address, uint32_t bytes, bool writes);
+
   // The host functions of abi/block.h.
   [[noreturn]] static void violate(abi::Violation violation, uint32_t detail);
   static abi::Range reach(uint64_t address);

@@ -105,6 +105,7 @@ uint64_t serve(abi::Service service, uint64_t a, uint64_t b, uint64_t c, uint64_
       guard.raise(abi::FaultKind::IllegalInstruction);
     case abi::Service::ExchangeError: return guard.runtime ? guard.runtime->exchange_error(a, b) : 0;
     case abi::Service::Copy: copy(a, b, c); return 0;
+    case abi::Service::TensorCopy: guard.raise(abi::FaultKind::IllegalInstruction);
     case abi::Service::OutgrowStack:
       if (!guard.oversized_call)
         guard.oversized_call = {static_cast<uint32_t>(a), guard.fault.last_call, jit::Code::step_line()};

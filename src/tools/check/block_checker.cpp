@@ -96,6 +96,7 @@ class BlockChecker : public abi::BlockObserver {
       case EventKind::Branch:
       case EventKind::Use:
       case EventKind::ReadClock:
+      case EventKind::Async:
       case EventKind::Stretch: return;
     }
   }

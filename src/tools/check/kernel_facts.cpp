@@ -11,12 +11,14 @@ KernelFacts::KernelFacts(std::shared_ptr<const ptx::Program> program, const ptx:
   const ptx::Module& module = program_->syntax();
   const auto function = std::ranges::find(module.functions, kernel.name, &ptx::Function::name);
   const ptx::SharedLayout layout = ptx::SharedPlanner(module).lay_out(function - module.functions.begin());
-  shared_arrays_.resize(layout.dynamic_offset / abi::kSharedSpacing, {{Storage::DynamicShared}, 0});
+  shared_arrays_.resize(layout.dynamic_offset / abi::kSharedSpacing,
+                        {{Storage::DynamicShared}, 0, layout.dynamic_offset});
   for (const auto& [index, offset] : layout.offsets) {
     const ptx::Variable& variable = module.variables[index];
     shared_arrays_[offset / abi::kSharedSpacing - 1] = {
         {variable.external ? Storage::DynamicShared : Storage::Shared, observe::short_name(std::string(variable.name))},
-        variable.size};
+        variable.size,
+        offset};
   }
 }
 

@@ -46,6 +46,7 @@ class KernelFacts {
   struct SharedArray {
     AllocationSite allocation_site;
     uint64_t size;
+    uint32_t offset;
   };
 
   struct LocalArray {

@@ -153,6 +153,7 @@ class CheckEvents {
   Value* add_for_note(Note note, Value* first, Value* second) {
     switch (note) {
       case Note::Stretch:
+      case Note::FirstAsync:
       case Note::Prefix: break;
       // Without the number that the checker gives to a local array.
       case Note::Locate: return builder_.CreateAnd(first, abi::kAddressMask);

@@ -38,8 +38,8 @@ BlockObjects::BlockObjects(const BlockPart& block, KernelFacts& kernel, const ab
       frame_bytes_(traits.local_bytes_per_thread),
       locals_{&unnamed_locals(), reinterpret_cast<uintptr_t>(context.local), traits.local_bytes_per_block},
       arguments_{&unnamed_locals(), reinterpret_cast<uintptr_t>(arguments.data()), arguments.size()} {
-  for (const auto& [allocation_site, size] : kernel.shared_arrays()) {
-    shared_.emplace_back(allocation_site, shared_start_ + (shared_.size() + 1) * abi::kSharedSpacing,
+  for (const auto& [allocation_site, size, offset] : kernel.shared_arrays()) {
+    shared_.emplace_back(allocation_site, shared_start_ + offset,
                          allocation_site.storage == Storage::DynamicShared ? context.dynamic_shared_bytes : size);
   }
   // What a bad read finds must not depend on which blocks this core has run.

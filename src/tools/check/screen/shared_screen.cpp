@@ -17,9 +17,9 @@ constexpr size_t kLinesPerRun = 16;
 SharedScreen::SharedScreen(Attempt& attempt, const abi::BlockContext& context, const abi::Event& event,
                            const Moment& now)
     : attempt_(attempt), event_(event), now_(now), start_(reinterpret_cast<uintptr_t>(context.shared)) {
-  for (const auto& [allocation_site, size] : attempt.kernel.shared_arrays()) {
-    arrays_.push_back({{start_ + (arrays_.size() + 1) * abi::kSharedSpacing,
-                        allocation_site.storage == Storage::DynamicShared ? context.dynamic_shared_bytes : size}});
+  for (const auto& [allocation_site, size, offset] : attempt.kernel.shared_arrays()) {
+    arrays_.push_back(
+        {{start_ + offset, allocation_site.storage == Storage::DynamicShared ? context.dynamic_shared_bytes : size}});
   }
 }
 
