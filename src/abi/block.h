@@ -99,8 +99,8 @@ struct BlockContext {
   static constexpr size_t kRanges = 16;
   std::array<Range, kRanges> reachable;
 
-  /// Null unless its cluster has other blocks: see abi/cluster.h.
-  Cluster* cluster;
+  /// Null unless the launch has clusters: see abi/cluster.h.
+  const Cluster* cluster;
   uint32_t cluster_rank;
   /// A bit for each of the cluster's blocks that has not exited.
   uint32_t present_blocks;

@@ -14,12 +14,15 @@ struct Violation {
   enum class Kind : uint32_t {
     Misaligned,  ///< Comes with how far the address is past a multiple of `bytes`.
     Outside,     ///< Of the block's shared or the thread's local memory. Comes with the offset there.
+    InCluster,   ///< A generic access to shared memory that is not there. Comes with its address in the cluster.
   };
 
   Kind kind : 8;
   Space space : 8;
   uint32_t bytes : 8;
-  uint32_t writes : 8;
+  uint32_t writes : 7;
+  /// It is an `atom` or a `red`. Like a load, and unlike other writes, that faults in a block that has exited.
+  uint32_t is_atomic : 1 = 0;
 };
 
 /// No access needs more.
