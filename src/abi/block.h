@@ -101,6 +101,8 @@ struct BlockContext {
 
   /// Null unless the launch has clusters: see abi/cluster.h.
   const Cluster* cluster;
+  /// Its window, or else the block's own shared memory.
+  std::byte* cluster_window;
   uint32_t cluster_rank;
   /// A bit for each of the cluster's blocks that has not exited.
   uint32_t present_blocks;

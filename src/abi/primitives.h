@@ -65,6 +65,7 @@ enum class Primitive {
           ///< the bound, which is the same for the whole block. The fault's detail is the value less the bias.
   Reach,  ///< void (i64 address): faults unless the device can reach it.
   PresentBlocks,  ///< i32 (): BlockContext::present_blocks. It holds until the thread next stops.
+  ClusterBase,    ///< i64 (): BlockContext::cluster_window.
 
   // Made by the schedules, never by lift. A gang is the threads that share one vector.
   GangLane,    ///< i32 ()

@@ -68,6 +68,7 @@ constexpr auto kDeclarations = std::to_array<Declaration>({
     {Primitive::Guard, "guard", Result::Void, Effect::Opaque},
     {Primitive::Reach, "reach", Result::Void, Effect::Opaque},
     {Primitive::PresentBlocks, "present_blocks", Result::I32, Effect::Opaque},
+    {Primitive::ClusterBase, "cluster_base", Result::I64, Effect::None},
     {Primitive::GangLane, "gang_lane", Result::I32, Effect::None},
     {Primitive::GangColumn, "gang_column", Result::I32, Effect::None},
     {Primitive::GangRow, "gang_row", Result::I32, Effect::None},

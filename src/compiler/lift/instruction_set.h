@@ -49,6 +49,7 @@ Forms surface_forms();
 Forms atomic_forms();
 Forms warp_forms();
 Forms synchronize_forms();
+Forms cluster_forms();
 Forms control_forms();
 Forms video_forms();
 
