@@ -36,6 +36,8 @@ constexpr Target kTargets[] = {
 struct Feature {
   std::string_view name, modifier;
   unsigned architecture, version;
+  /// The target must end in `a`.
+  bool is_specific = false;
 };
 
 constexpr Feature kFeatures[] = {
@@ -61,17 +63,23 @@ constexpr Feature kFeatures[] = {
     {"mma", "m16n8k8", 75, 65},
     {"mma", "m16n8k16", 80, 70},
     {"mma", "m16n8k32", 80, 70},
+    {"mma", "sp", 80, 71},
+    {"mma", "sp::ordered_metadata", 80, 85},
     {"movmatrix", "", 75, 78},
     {"mul", "bf16", 90, 78},
     {"mul", "bf16x2", 90, 78},
     {"nanosleep", "", 70, 63},
     {"red", "f64", 60, 50},
     {"redux", "", 80, 70},
+    {"setmaxnreg", "", 90, 80, true},
     {"stmatrix", "", 90, 78},
     {"sub", "bf16", 90, 78},
     {"sub", "bf16x2", 90, 78},
     {"szext", "", 70, 76},
     {"tanh", "", 75, 70},
+    {"tensormap", "replace", 90, 83, true},
+    {"wgmma", "", 90, 80, true},
+    {"wgmma", "sp", 90, 82, true},
     {"", "bf16", 80, 70},
     {"", "bf16x2", 80, 70},
     {"", "cluster", 90, 78},
@@ -86,6 +94,7 @@ struct Header {
   unsigned version = 0;
   std::string_view target;
   unsigned architecture = 0;
+  bool is_specific = false;
   uint32_t line = 0;
 };
 
@@ -103,6 +112,7 @@ Header read_header(ptx::Lexer& lexer) {
     const std::string_view word = lexer.take().text;
     if (!word.starts_with("sm_")) continue;
     header.target = word;
+    header.is_specific = word.ends_with('a');
     std::from_chars(word.begin() + 3, word.end(), header.architecture);
   } while (lexer.accept(","));
   return header;
@@ -127,6 +137,7 @@ Header check_headers(std::string_view text, const gpu::Model& model) {
       check_target(header, model);
       newest.version = std::max(newest.version, header.version);
       newest.architecture = std::max(newest.architecture, header.architecture);
+      newest.is_specific |= header.is_specific;
     } else if (lexer.take().text == ".section") {
       lexer.take();
       lexer.skip_braces();
@@ -135,15 +146,17 @@ Header check_headers(std::string_view text, const gpu::Model& model) {
   return newest;
 }
 
-void check_features(const ptx::Instruction& instruction, unsigned architecture, unsigned version) {
+void check_features(const ptx::Instruction& instruction, const Header& header) {
+  const unsigned architecture = header.architecture, version = header.version;
   const std::string opcode = std::string(instruction.opcode) + '.';
   const std::string_view name(opcode.data(), opcode.find('.'));
   const auto has = [&](std::string_view modifier) { return opcode.find(fmt::format(".{}.", modifier)) != opcode.npos; };
   for (const Feature& feature : kFeatures) {
-    if (architecture >= feature.architecture && version >= feature.version) continue;
+    if (architecture >= feature.architecture && version >= feature.version && header.is_specific >= feature.is_specific)
+      continue;
     if ((feature.name.empty() || feature.name == name) && (feature.modifier.empty() || has(feature.modifier))) {
-      ptx::fail_at(Blame::User, instruction.line, "{} needs .target sm_{} and .version {:.1f}", instruction.opcode,
-                   feature.architecture, feature.version / 10.);
+      ptx::fail_at(Blame::User, instruction.line, "{} needs .target sm_{}{} and .version {:.1f}", instruction.opcode,
+                   feature.architecture, feature.is_specific ? "a" : "", feature.version / 10.);
     }
   }
   if ((name == "shfl" || name == "vote") && !has("sync") && architecture >= 70 && version >= 64)
@@ -204,7 +217,7 @@ void check_program(const ptx::Program& program, const gpu::Model& model) {
   const Header header = in_full ? check_headers(program.text(), model) : Header{};
   for_each_opcode(program.syntax(), [&](const ptx::Instruction& instruction) {
     check_name(instruction);
-    if (in_full) check_features(instruction, header.architecture, header.version);
+    if (in_full) check_features(instruction, header);
   });
   if (in_full) check_operands(program);
   // The runtime loads such a module alone to read its managed variables.

@@ -124,6 +124,11 @@ Command device_command(const Options& options) {
   append(command, host_flags_for_device(options.host_flags));
   // The host pass reads device code too, and gives its warnings.
   append(command, {"--cuda-device-only", "-w", "-U__CUDA_ARCH__", "-D__CUDA_ARCH__=__LOCKSTEP_ARCH"});
+  if (options.is_architecture_specific) {
+    // clang then defines __CUDA_ARCH_FEAT_SM90_ALL.
+    append(command, {"--no-cuda-gpu-arch=all", "--cuda-gpu-arch=sm_90a", "-D__CUDA_ARCH_SPECIFIC__=__LOCKSTEP_ARCH",
+                     "-D__CUDA_ARCH_FAMILY_SPECIFIC__=__LOCKSTEP_ARCH"});
+  }
   append(command, leniency_flags(Language::Cuda));
   append(command, {"-fno-finite-loops", "-gline-directives-only"});
   // Lanes may pass a variable that only one of them has set, as to a shuffle. clang would conclude that all have set

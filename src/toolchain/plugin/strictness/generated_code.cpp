@@ -76,9 +76,13 @@ constexpr Feature kFeatures[] = {
     {"", ".bf16", 80},
     {"", ".tf32", 80},
     {"", ".relu", 80},
+    {"mma.sp", "", 80},
     {"mma.", ".m16n8k16", 80},
     {"mma.", ".m16n8k32", 80},
     {"mma.", ".m16n8k64", 80},
+    {"mma.", ".m16n8k128", 80},
+    {"mma.", ".m16n8k256", 80},
+    {"mma.", ".and.popc", 80},
     {"mma.", ".f64", 80},
     {"cvt.", ".f16x2.f32", 80},
     {"min.", ".f16", 80},
@@ -155,6 +159,9 @@ void check_word(StringRef word, clang::SourceLocation place, Objections& objecti
   if ((word.starts_with("shfl.") || word.starts_with("vote.")) && !word.contains(".sync") &&
       objections.flags.architecture >= kFirstWithoutThem)
     return objections.refuse(place, "'" + word + "' needs .sync from sm_70 on");
+  if ((word.starts_with("wgmma.") || word.starts_with("setmaxnreg.") || word.starts_with("tensormap.replace")) &&
+      !objections.flags.is_architecture_specific)
+    return objections.refuse(place, "'" + word + "' needs -gencode arch=compute_90a,code=sm_90a");
   const auto* feature =
       find_if(kFeatures, [&](const Feature& each) { return word.starts_with(each.start) && word.contains(each.part); });
   // Such a word is the type of a declaration.
