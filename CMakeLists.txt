@@ -16,7 +16,7 @@ include(cmake/layers.cmake)
 foreach(folder
         base abi platform gpu
         compiler/settings compiler/ptx compiler/ir compiler/lift compiler/simd compiler/jit compiler/optimizer launch
-        cuda/backend cuda/callers cuda/coverage cuda/driver cuda/loader cuda/runtime cuda/libs cuda/nvrtc cuda/nvml
+        cuda/backend cuda/callers cuda/coverage cuda/driver cuda/loader cuda/runtime cuda/libs cuda/nvrtc cuda/nvml cuda/script
         tools/records tools/observe tools/check tools/profile tools/compare tools/report
         toolchain cli)
   add_subdirectory(src/${folder})

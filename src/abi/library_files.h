@@ -4,10 +4,13 @@
 
 namespace lockstep::abi {
 
-/// A header of the system, of Lockstep or of CCCL.
+/// A header of the system, of Lockstep, of CCCL or of PyTorch, or a part of Triton's or Numba's language.
 inline bool is_library_file(std::string_view file) {
-  return file.starts_with("/usr/include/") || file.starts_with("/usr/lib/") || file.starts_with("/usr/bin/") ||
-         file.find("lib/lockstep/") != std::string_view::npos;
+  for (const std::string_view part : {"lib/lockstep/", "/include/ATen/", "/include/c10/", "/include/torch/",
+                                      "/triton/language/", "/numba/cuda/"}) {
+    if (file.find(part) != std::string_view::npos) return true;
+  }
+  return file.starts_with("/usr/include/") || file.starts_with("/usr/lib/") || file.starts_with("/usr/bin/");
 }
 
 }  // namespace lockstep::abi

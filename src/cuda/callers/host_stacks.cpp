@@ -1,5 +1,6 @@
 #include "cuda/callers/host_stacks.h"
 
+#include <dlfcn.h>
 #include <fmt/core.h>
 #include <llvm/DebugInfo/Symbolize/Symbolize.h>
 
@@ -29,6 +30,22 @@ struct Frame : LoadedAddress {
   }
 };
 
+abi::ScriptPlace script_place() {
+  static const auto get =
+      reinterpret_cast<decltype(&__cudaLockstepGetScriptPlace)>(dlsym(RTLD_DEFAULT, "__cudaLockstepGetScriptPlace"));
+  abi::ScriptPlace place;
+  if (get) get(&place);
+  return place;
+}
+
+/// The executable or the library that holds Python, if this process has it.
+const std::string& interpreter() {
+  static const std::string& file = *new std::string(find_loaded(dlsym(RTLD_DEFAULT, "Py_Initialize")).file);
+  return file;
+}
+
+Location location_of(const abi::ScriptLine& line) { return {line.file, line.line}; }
+
 }  // namespace
 
 std::string at_line(const Location& location) {
@@ -49,23 +66,30 @@ HostStacks::Id HostStacks::capture_interrupted(uintptr_t instruction) {
 }
 
 HostStacks::Id HostStacks::keep(const Frames& frames) {
-  const auto [entry, is_new] = ids_.try_emplace(frames, stacks_.size());
-  if (is_new) stacks_.push_back(std::make_unique<Stack>(&entry->first));
+  const auto [entry, is_new] = ids_.try_emplace({frames, script_place()}, stacks_.size());
+  if (is_new) stacks_.push_back(std::make_unique<Stack>(&entry->first.first, entry->first.second));
   return entry->second;
 }
 
 const Location& HostStacks::locate(Id id) {
   Stack& stack = *stacks_[id];
-  if (!stack.location) stack.location = find_user_line(*stack.frames);
+  if (!stack.location) stack.location = find_user_line(stack);
   return *stack.location;
 }
 
-Location HostStacks::find_user_line(const Frames& frames) {
+bool HostStacks::is_scripts(Id id) {
+  const abi::ScriptLine* const line = stacks_[id]->script.line;
+  return line && locate(id) == location_of(*line);
+}
+
+Location HostStacks::find_user_line(const Stack& stack) {
   if (!symbolizer_) symbolizer_ = std::make_unique<llvm::symbolize::LLVMSymbolizer>();
   std::optional<Location> without_line;
-  for (void* address : frames) {
+  const bool is_in_python = !interpreter().empty();
+  for (void* address : *stack.frames) {
     const Frame frame(address);
-    if (frame.file.empty() || frame.is_ours() || frame.is_in("libc.so")) continue;
+    if (frame.file.empty() || frame.is_ours() || frame.is_in("libc.so") || frame.is_in("libtorch")) continue;
+    if (frame.file == interpreter()) break;
     auto inlined = symbolizer_->symbolizeInlinedCode(frame.file, {frame.offset});
     if (!inlined) {
       llvm::consumeError(inlined.takeError());
@@ -75,11 +99,14 @@ Location HostStacks::find_user_line(const Frames& frames) {
       const llvm::DILineInfo& line = inlined->getFrame(index);
       // A kernel's stub has the kernel's own line, and its caller has the launch's.
       if (line.FunctionName.find("__device_stub__") != std::string::npos) continue;
+      // Python's libraries may name the sources that they were built from, somewhere else.
+      if (std::error_code absent; is_in_python && !std::filesystem::exists(line.FileName, absent)) continue;
       if (line.Line != 0 && !abi::is_library_file(line.FileName)) return {line.FileName, line.Line, line.Column};
       const bool is_wrapper = line.Line != 0 || line.FunctionName.starts_with("cudaError");
       if (!without_line && !is_wrapper) without_line = {line.FunctionName};
     }
   }
+  if (stack.script.line) return location_of(*stack.script.line);
   return without_line.value_or(Location{kUnknown});
 }
 

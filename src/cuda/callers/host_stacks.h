@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "abi/location.h"
+#include "abi/script.h"
 
 namespace llvm::symbolize {
 class LLVMSymbolizer;
@@ -36,6 +37,11 @@ class HostStacks {
   /// The innermost call that the user wrote. Without debug information, the name of its function and no line.
   const Location& locate(Id id);
 
+  /// It comes from a script, through no C++ of the user's.
+  bool is_scripts(Id id);
+  /// Null unless a framework was allocating a tensor.
+  const abi::TensorLabel* label(Id id) const { return stacks_[id]->script.label; }
+
   /// The function of CUDA's API that the program called, if any.
   std::string api_function(Id id) const;
   bool passes_through_runtime(Id id) const;
@@ -45,13 +51,14 @@ class HostStacks {
 
   struct Stack {
     const Frames* frames;
+    abi::ScriptPlace script;
     std::optional<Location> location;
   };
 
   Id keep(const Frames& frames);
-  Location find_user_line(const Frames& frames);
+  Location find_user_line(const Stack& stack);
 
-  std::map<Frames, Id> ids_;
+  std::map<std::pair<Frames, abi::ScriptPlace>, Id> ids_;
   std::vector<std::unique_ptr<Stack>> stacks_;
   std::unique_ptr<llvm::symbolize::LLVMSymbolizer> symbolizer_;
 };

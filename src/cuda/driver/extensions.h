@@ -25,6 +25,7 @@ struct Extensions {
   void (*seen)();
   /// See cuda/runtime/for_libraries.h.
   CUresult (*submit)(CUstream stream, abi::LibraryCall* call, const abi::Region* spoiled);
+  CUresult (*stand_in)(CUstream stream, const std::function<void(bool is_watched)>& work);
   CUresult (*wait_for_device)();
   void (*library_refused)(const char* function, int status);
 };

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "abi/zones.h"
 #include "cuda/runtime/entry.h"
 
 using namespace lockstep;
@@ -14,6 +15,12 @@ cudaError_t __cudaLockstepSubmit(cudaStream_t stream, abi::LibraryCall* call) {
 cudaError_t __cudaLockstepSubmitSpoiling(cudaStream_t stream, abi::LibraryCall* call, const abi::Region* spoiled) {
   return in_context([&] { return extensions().submit(stream, call, spoiled); });
 }
+
+cudaError_t __cudaLockstepStandIn(cudaStream_t stream, const std::function<void(bool is_watched)>& work) {
+  return in_context([&] { return extensions().stand_in(stream, work); });
+}
+
+void* __cudaLockstepHostAddress(const void* pointer) { return abi::backing(const_cast<void*>(pointer)); }
 
 cudaError_t __cudaLockstepWait() {
   // It does not go through `call`, as a fault that it meets is for the program's own next call to report.

@@ -1,4 +1,4 @@
-// What the runtime exports for Lockstep's own cuBLAS, cuFFT and cuRAND.
+// What the runtime exports for Lockstep's own libraries, and for its device of PyTorch.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -11,6 +11,13 @@ LOCKSTEP_API cudaError_t __cudaLockstepSubmit(cudaStream_t stream, lockstep::abi
 /// The same for a call that uses an input as scratch space. The region is the first bytes of that.
 LOCKSTEP_API cudaError_t __cudaLockstepSubmitSpoiling(cudaStream_t stream, lockstep::abi::LibraryCall* call,
                                                       const lockstep::abi::Region* spoiled);
+
+/// Has this thread do at once what a GPU would do later on that stream, once the stream has come so far. To a tool the
+/// host has not waited, and no time has passed: if one watches, the work should submit a call that declares it.
+LOCKSTEP_API cudaError_t __cudaLockstepStandIn(cudaStream_t stream, const std::function<void(bool is_watched)>& work);
+
+/// Where host code finds the bytes that one of the program's pointers names.
+LOCKSTEP_API void* __cudaLockstepHostAddress(const void* pointer);
 
 /// Waits for the device as cudaFree does.
 LOCKSTEP_API cudaError_t __cudaLockstepWait();

@@ -58,10 +58,11 @@ class Checker : public observe::DeviceObserver {
   void allocated(uintptr_t start, uint64_t size, MemoryKind kind, int device) override {
     if (kind == MemoryKind::ModuleData) return;
     const Lock lock(*this);
+    const StackId stack = state_.stacks.capture();
     const AllocationSite& allocation_site =
         kind == MemoryKind::ManagedVariable
             ? state_.objects.keep({Storage::ManagedVariable})
-            : state_.objects.allocation_site_at(storage_for(kind), state_.stacks.capture());
+            : state_.objects.allocation_site_at(storage_for(kind), stack, state_.stacks.label(stack));
     Object& object = state_.objects.add(allocation_site, start, size);
     object.owner = kind == MemoryKind::Device ? 1U << device : UINT32_MAX;
     object.is_mapped = kind == MemoryKind::Mapped;
@@ -297,6 +298,9 @@ class Checker : public observe::DeviceObserver {
   }
 
   void report_leak(const Object& object) {
+    // A script leaves freeing to its interpreter.
+    const std::optional<StackId> stack = object.allocation_site->stack;
+    if (object.allocation_site->label || (stack && state_.stacks.is_scripts(*stack))) return;
     state_.findings.add({Kind::Leak, reinterpret_cast<uintptr_t>(object.allocation_site), 0, 0}, [&] {
       Finding finding = {
           Kind::Leak,

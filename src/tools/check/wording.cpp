@@ -26,6 +26,10 @@ std::string cause_of_never_written(const State& state, const UndefinedSource& so
              "__syncthreads() must come before the reads";
     default: break;
   }
+  if (source.allocation_site->label) {
+    return source.last_writer ? "`empty` does not clear memory, and what has written to it since left this element out"
+                              : "`empty` does not clear memory; use `zeros`, or write it first";
+  }
   if (!source.last_writer) return "allocating does not clear memory; a cudaMemset or a cudaMemcpy is missing";
   const Task& writer = state.order.task(*source.last_writer);
   if (writer.kind != Task::Kind::Kernel) {
@@ -46,6 +50,7 @@ std::string counted(uint64_t count, std::string_view noun) {
 }
 
 std::string name_of(const AllocationSite& allocation_site) {
+  if (allocation_site.label) return allocation_site.label->name;
   switch (allocation_site.storage) {
     case Storage::Device: return "a device allocation";
     case Storage::Managed: return "a managed allocation";
@@ -66,7 +71,7 @@ std::string name_of(const AllocationSite& allocation_site) {
 
 std::string position_in(const AllocationSite& allocation_site, uint64_t size, int64_t offset, unsigned element_bytes) {
   if (offset == 0 && size == element_bytes) return name_of(allocation_site);
-  const int64_t unit = element_bytes;
+  const int64_t unit = allocation_site.label ? allocation_site.label->element_bytes : element_bytes;
   const bool whole = offset % unit == 0 && size % unit == 0;
   return whole ? fmt::format("element {} of {} in {}", offset / unit, size / unit, name_of(allocation_site))
                : fmt::format("byte {} of {} in {}", offset, size, name_of(allocation_site));

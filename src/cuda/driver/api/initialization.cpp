@@ -60,6 +60,13 @@ CUresult submit_library_call(CUstream handle, abi::LibraryCall* call, const abi:
   });
 }
 
+CUresult stand_in(CUstream handle, const std::function<void(bool is_watched)>& work) {
+  return on_stream(handle, [&](Stream& stream) {
+    stream.wait_unseen();
+    work(observer() != nullptr);
+  });
+}
+
 CUresult wait_for_device() {
   return in_context([](Context& context) {
     forbid_unsafe_call();
@@ -92,6 +99,7 @@ CUresult cuGetExportTable(const void** table, const CUuuid* id) {
                                           .dropped = note_dropped,
                                           .seen = note_seen,
                                           .submit = submit_library_call,
+                                          .stand_in = stand_in,
                                           .wait_for_device = wait_for_device,
                                           .library_refused = report_library_refusal};
   return code_of<CUresult>([&] {

@@ -367,6 +367,15 @@ void Stream::wait_until_done() {
   host_wait(timeline, observed_end());
 }
 
+void Stream::wait_unseen() {
+  Queue::Lock lock(Queue::mutex());
+  Timeline::Points points = implicit_dependencies();
+  if (!queue_->idle()) points.push_back(queue_->end());
+  wait_for_points(lock, points);
+  lock.unlock();
+  if (timeline.error != CUDA_SUCCESS) host_wait(timeline, {});
+}
+
 void Stream::begin_capture(CUstreamCaptureMode mode, std::shared_ptr<Graph> graph, NodeIndices after) {
   const std::scoped_lock lock(Queue::mutex());
   forbid_implicit_dependency();

@@ -134,6 +134,8 @@ class Stream {
   /// As the program asks for it, which a capture may forbid.
   void synchronize();
   void wait_until_done();
+  /// Until work that is submitted now could start. Neither an observer nor the GPU's clock learns of it.
+  void wait_unseen();
 
   /// Its first node will depend on those of the graph.
   void begin_capture(CUstreamCaptureMode mode, std::shared_ptr<Graph> graph, NodeIndices after);

@@ -33,6 +33,7 @@ Finding BadAccess::start_finding(Kind kind, std::string_view target, std::string
 
 std::string BadAccess::cause_of_overrun(const AllocationSite& allocation_site, int64_t offset, uint64_t size) const {
   if (offset < 0) return "the index is negative; the first threads need a guard, or an int has overflowed";
+  if (allocation_site.label) return "a mask or a bounds guard is missing or too loose, or else a stride is wrong";
   if (allocation_site.storage == Storage::DynamicShared) {
     return fmt::format("the launch gives it {}; that is the third parameter in <<<...>>>, and is in bytes",
                        counted(size, "byte"));

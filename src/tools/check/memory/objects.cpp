@@ -19,9 +19,9 @@ bool Rectangle::overlaps(uint64_t from, uint64_t to) const {
   return start + first_row_past_from * pitch < to;
 }
 
-const AllocationSite& Objects::allocation_site_at(Storage storage, StackId stack) {
+const AllocationSite& Objects::allocation_site_at(Storage storage, StackId stack, const abi::TensorLabel* label) {
   const AllocationSite*& allocation_site = allocation_sites_by_stack_[{storage, stack}];
-  if (!allocation_site) allocation_site = &keep({.storage = storage, .stack = stack});
+  if (!allocation_site) allocation_site = &keep({.storage = storage, .stack = stack, .label = label});
   return *allocation_site;
 }
 

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "abi/script.h"
 #include "tools/check/memory/transfer_index.h"
 #include "tools/check/order/history.h"
 #include "tools/check/screen/marks.h"
@@ -40,6 +41,8 @@ struct AllocationSite {
   std::string name;
   std::optional<StackId> stack;
   observe::Location location;
+  /// Only of a tensor.
+  const abi::TensorLabel* label = nullptr;
 };
 
 /// Which bytes of a word have a value, and where the others came from. Zero is a word that was never written.
@@ -136,7 +139,7 @@ template <class Visit>
 /// The objects in global and host memory, with the latest of those that have been freed.
 class Objects {
  public:
-  const AllocationSite& allocation_site_at(Storage storage, StackId stack);
+  const AllocationSite& allocation_site_at(Storage storage, StackId stack, const abi::TensorLabel* label = nullptr);
   const AllocationSite& keep(AllocationSite allocation_site) {
     return allocation_sites_.emplace_back(std::move(allocation_site));
   }
