@@ -85,6 +85,28 @@ typedef enum nvmlClockType_enum {
   NVML_CLOCK_VIDEO
 } nvmlClockType_t;
 
+typedef enum nvmlBrandType_enum {
+  NVML_BRAND_UNKNOWN,
+  NVML_BRAND_QUADRO,
+  NVML_BRAND_TESLA,
+  NVML_BRAND_NVS,
+  NVML_BRAND_GRID,
+  NVML_BRAND_GEFORCE,
+  NVML_BRAND_TITAN,
+  NVML_BRAND_NVIDIA_VAPPS,
+  NVML_BRAND_NVIDIA_VPC,
+  NVML_BRAND_NVIDIA_VCS,
+  NVML_BRAND_NVIDIA_VWS,
+  NVML_BRAND_NVIDIA_CLOUD_GAMING,
+  NVML_BRAND_NVIDIA_VGAMING = NVML_BRAND_NVIDIA_CLOUD_GAMING,
+  NVML_BRAND_QUADRO_RTX,
+  NVML_BRAND_NVIDIA_RTX,
+  NVML_BRAND_NVIDIA,
+  NVML_BRAND_GEFORCE_RTX,
+  NVML_BRAND_TITAN_RTX,
+  NVML_BRAND_COUNT = 18
+} nvmlBrandType_t;
+
 typedef enum nvmlTemperatureThresholds_enum {
   NVML_TEMPERATURE_THRESHOLD_SHUTDOWN,
   NVML_TEMPERATURE_THRESHOLD_SLOWDOWN,
@@ -156,6 +178,7 @@ nvmlReturn_t nvmlDeviceGetHandleByPciBusId(const char* id, nvmlDevice_t* device)
 nvmlReturn_t nvmlDeviceGetIndex(nvmlDevice_t device, unsigned int* index);
 nvmlReturn_t nvmlDeviceGetMinorNumber(nvmlDevice_t device, unsigned int* number);
 nvmlReturn_t nvmlDeviceGetName(nvmlDevice_t device, char* name, unsigned int length);
+nvmlReturn_t nvmlDeviceGetBrand(nvmlDevice_t device, nvmlBrandType_t* brand);
 nvmlReturn_t nvmlDeviceGetUUID(nvmlDevice_t device, char* uuid, unsigned int length);
 nvmlReturn_t nvmlDeviceGetPciInfo(nvmlDevice_t device, nvmlPciInfo_t* pci);
 nvmlReturn_t nvmlDeviceGetArchitecture(nvmlDevice_t device, nvmlDeviceArchitecture_t* architecture);

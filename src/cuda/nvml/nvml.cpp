@@ -84,6 +84,11 @@ nvmlDeviceArchitecture_t architecture() {
          1;
 }
 
+nvmlBrandType_t brand() {
+  if (model().name.find("RTX") != std::string_view::npos) return NVML_BRAND_GEFORCE;
+  return architecture() <= NVML_DEVICE_ARCH_VOLTA ? NVML_BRAND_TESLA : NVML_BRAND_NVIDIA;
+}
+
 unsigned top_clock(nvmlClockType_t type) {
   demand(type <= NVML_CLOCK_VIDEO);
   demand(type != NVML_CLOCK_VIDEO, NVML_ERROR_NOT_SUPPORTED);
@@ -176,6 +181,7 @@ EXPORT(nvmlDeviceGetHandleByPciBusId, [](auto... all) { find_by_bus_id(all...); 
 EXPORT(nvmlDeviceGetIndex, [](unsigned number, unsigned* index) { out(index) = number; })
 EXPORT(nvmlDeviceGetMinorNumber, [](unsigned number, unsigned* minor) { out(minor) = number; })
 EXPORT(nvmlDeviceGetName, [](unsigned, char* text, unsigned length) { write_text(model().name, text, length); })
+EXPORT(nvmlDeviceGetBrand, [](unsigned, nvmlBrandType_t* which) { out(which) = brand(); })
 EXPORT(nvmlDeviceGetUUID,
        [](int number, char* text, unsigned length) { write_text(gpu::uuid_text(number), text, length); })
 EXPORT(nvmlDeviceGetPciInfo, [](auto... all) { describe_bus(all...); })
