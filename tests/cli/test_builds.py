@@ -258,6 +258,16 @@ class Builds(CommandTest):
         }.items():
             self.assertIn(complaint, self.in_toolkit(f"! {command}").stderr)
 
+    def test_a_function_names_each_inlined_call_once(self):
+        self.write(
+            "calls.cu",
+            """__device__ void add(volatile int* p) { p[0] += p[1] * p[2]; }
+               __global__ void one(int* p) { for (int i = 0; i < 4; ++i) add(p + i); }
+               __global__ void two(int* p) { add(p); }""",
+        )
+        ptx = self.in_toolkit("nvcc -ptx calls.cu; cat calls.ptx").stdout
+        self.assertEqual([ptx.count(f"calls.cu:{line}") for line in (1, 2, 3)], [0, 1, 1])
+
     def test_the_host_compiler_is_asked_about_itself(self):
         self.assertRegex(self.nvcc("-Xcompiler -dumpfullversion,-dumpversion .c").stdout, r"^22\.\d+\.\d+\n$")
         self.assertIn("clang", self.nvcc("-Xcompiler --version").stdout)

@@ -171,6 +171,23 @@ TEST(Program, FollowsChainsOfInlinedCalls) {
               ElementsAre(FieldsAre("include/b.h", 7, 1), FieldsAre("my dir/c.h", 8, 0), FieldsAre("a.cu", 9, 2)));
 }
 
+TEST(Program, FindsAChainOfInlinedCallsByItsNumber) {
+  const Program program(header() + R"(.entry k() {
+    .loc 1 1 1 // #0 @[ a.cu:9:2 ]
+    .loc 1 2 1 // #1 @[ a.cu:8:2 ]
+    .loc 1 3 1 // #0
+    ret;
+    .loc 1 4 1 // #2
+    ret;
+  }
+  .file 1 "a.cu")");
+  const Function& kernel = program.syntax().functions.front();
+  EXPECT_THAT(source_positions(program.syntax(), kernel, kernel.instructions[0].location),
+              ElementsAre(FieldsAre("a.cu", 3, 1), FieldsAre("a.cu", 9, 2)));
+  EXPECT_THAT(source_positions(program.syntax(), kernel, kernel.instructions[1].location),
+              ElementsAre(FieldsAre("a.cu", 4, 1)));
+}
+
 TEST(BuildFacts, AreReadFromTheHeaderAndAreNoVariables) {
   const std::string text = "// A comment\n" + header() +
                            ".global .u32 __lockstep_architecture = 80; .global .u32 __lockstep_relocatable = 1;"

@@ -249,8 +249,19 @@ class FunctionParser {
 
   Position parse_position() { return {parse_count(lexer_), parse_count(lexer_), parse_count(lexer_)}; }
 
+  /// The toolchain writes a chain of inlined calls out once, as "// #7 @[ ... ]", and after that only its number.
+  std::string_view whole_comment() {
+    constexpr std::string_view kStart = " // #";
+    const std::string_view comment = lexer_.trailing_comment();
+    if (!comment.starts_with(kStart)) return comment;
+    const size_t number_end = comment.find_first_not_of("0123456789", kStart.size());
+    std::string_view& whole = numbered_comments_[comment.substr(0, number_end)];
+    if (comment.find('@') != std::string_view::npos) whole = comment;
+    return whole;
+  }
+
   uint32_t add_location(const Position& position, uint32_t caller) {
-    function_.locations.push_back({position[0], position[1], position[2], caller, lexer_.trailing_comment()});
+    function_.locations.push_back({position[0], position[1], position[2], caller, whole_comment()});
     return function_.locations.size() - 1;
   }
 
@@ -327,6 +338,7 @@ class FunctionParser {
   uint64_t registers_ = 0;
   uint32_t location_ = kNone;
   std::map<Position, uint32_t> latest_location_;
+  std::unordered_map<std::string_view, std::string_view> numbered_comments_;
   uint32_t indexed_locations_ = 0;
 };
 
