@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Builds, tests and runs Lockstep on Debian 12, installing the packages that are missing.
+# Builds, tests and runs Lockstep, installing the packages that are missing: with apt if it can, else from conda-forge.
 set -euo pipefail
 
 root=$(dirname "$(readlink -f "$0")")
 build=$root/build
-cccl=$build/lib/lockstep/include/cccl
 cccl_installer=$root/src/toolchain/install_cccl.sh
+# shellcheck source=packaging/toolchain.sh
+source "$root/packaging/toolchain.sh"
 
 build_packages=(ccache clang-22 cmake gemmi-dev libboost-context-dev libclang-22-dev libclang-rt-22-dev libclc-22 libfmt-dev
   libgfortran-12-dev libomp-22-dev libopenblas-serial-dev libxxhash-dev lld-22 llvm-22-dev ninja-build nlohmann-json3-dev
@@ -14,6 +15,15 @@ test_packages=(chromium g++ gdb lcov libcli11-dev libgmock-dev libgtest-dev libm
   make meson openmpi-bin qemu-user)
 lint_packages=(clang-format-22 clang-tidy-22 git mypy python3-venv shellcheck)
 bench_packages=(ocl-icd-opencl-dev)
+
+# GCC's headers and fmt are Debian 12's versions, so that what compiles with one set of packages does with the other.
+conda=$build/conda
+conda_platform=linux-$(uname -m)
+conda_platform=${conda_platform/x86_/}
+conda_build_packages=(ccache clangdev=22 cmake compiler-rt=22 fmt=9 libboost-devel "libgcc-devel_$conda_platform=12" libgfortran5
+  "libstdcxx-devel_$conda_platform=12" lld=22 llvm-openmp=22 llvmdev=22 ninja nlohmann_json=3.11 'patchelf>=0.18' pip
+  'python>=3.11' "sysroot_$conda_platform=2.17" xxhash zlib zstd)
+conda_test_packages=(cli11 gdb gmock gtest gxx=12 lcov make meson mpfr openmpi)
 
 usage() {
   cat <<'END'
@@ -24,38 +34,65 @@ Usage: ./do COMMAND
   find COMMAND [FLAGS]           hold Lockstep to a GPU on generated programs; see docs/testing.md
   cures [FLAGS]                  follow check's advice for each bug program, and see that it works
   mutate [FLAGS]                 break correct programs, and count what check catches
-  package                        make build/lockstep_*.deb
+  package                        make a wheel, a tarball and a .deb, in build/
+  test-package [WHEEL]           install the wheel in a new environment, and use it
   lint                           check the format, and run the linters
   bench [FLAGS]                  run the benchmarks; see bench/README.md
 END
 }
 
-need() {
-  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get)
-  for package; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
-  done
-  ((${#missing[@]})) || return 0
-  ((EUID == 0)) || apt=(sudo "${apt[@]}")
-  echo "Installing ${missing[*]}" >&2
-  if ! { "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "${missing[@]}"; } </dev/null >&2; then
-    echo "Could not install them. As root on Debian 12, run: apt-get install ${missing[*]}" >&2
-    exit 1
+need() { apt_install "$@" || exit 1; }
+
+# These two set `objects` to the folder that CMake builds in.
+use_apt() { apt_install "${build_packages[@]}" && objects=$build; }
+
+use_conda() {
+  conda_install "$conda" "${conda_build_packages[@]}" || exit 1
+  objects=$build/portable
+  PATH=$conda/bin:$PATH
+}
+
+# A build folder stays with the packages that it started with.
+choose_packages() {
+  [[ ! -v objects ]] || return 0
+  [[ ! -L $build/bin ]] && use_apt && return
+  [[ ! -f $build/build.ninja ]] || exit 1
+  use_conda
+  ln -sfn portable/bin "$build/bin"
+  ln -sfn portable/lib "$build/lib"
+}
+
+# What is built with conda-forge's packages runs on more systems.
+choose_packages_for_release() {
+  if [[ -d $conda ]] || conda_client >/dev/null; then
+    use_conda
+  else
+    use_apt || use_conda
+    need libzstd-dev python3-venv zlib1g-dev
+    [[ -x $build/venv/bin/patchelf ]] ||
+      { python3 -m venv "$build/venv" && "$build/venv/bin/pip" install --quiet 'patchelf>=0.19'; } >&2
+    PATH=$build/venv/bin:$PATH
   fi
 }
 
 # Progress goes to stderr, so that stdout is the program's alone.
 make_target() {
-  need "${build_packages[@]}"
-  [[ -f $build/build.ninja ]] || cmake -G Ninja -S "$root" -B "$build" -DBUILD_TESTING=OFF >&2
+  choose_packages
+  local cccl=$objects/lib/lockstep/include/cccl settings=()
+  [[ $objects == "$build" ]] || settings=("-DCONDA=$conda" -C "$root/cmake/conda.cmake")
+  [[ -f $objects/build.ninja ]] || cmake --fresh -G Ninja -S "$root" -B "$objects" "${settings[@]}" -DBUILD_TESTING=OFF >&2
   if [[ $1 == all ]]; then
-    need "${test_packages[@]}"
-    grep -qx BUILD_TESTING:BOOL=ON "$build/CMakeCache.txt" || cmake -S "$root" -B "$build" -DBUILD_TESTING=ON >&2
+    if [[ $objects == "$build" ]]; then
+      need "${test_packages[@]}"
+    else
+      conda_install "$conda" "${conda_build_packages[@]}" "${conda_test_packages[@]}"
+    fi
+    grep -qx BUILD_TESTING:BOOL=ON "$objects/CMakeCache.txt" || cmake -S "$root" -B "$objects" -DBUILD_TESTING=ON >&2
   fi
   if [[ ! $cccl -nt $cccl_installer ]] && ! "$cccl_installer" "$cccl" </dev/null >&2; then
     echo "Could not download CCCL, so programs that use Thrust, CUB or libcu++ will not compile." >&2
   fi
-  ninja -C "$build" "$1" </dev/null >&2
+  cmake --build "$objects" --target "$1" </dev/null >&2
 }
 
 tracked() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
@@ -70,7 +107,7 @@ lint() {
   "$ruff" check
   "$ruff" format --check
   tracked '*.py' ':!tests' | xargs -0 mypy
-  tracked "do" .ci/run '*.sh' packaging | xargs -0 shellcheck
+  tracked "do" .ci/run '*.sh' '*.bash' | xargs -0 shellcheck
   run-clang-tidy-22 -quiet -p "$build" -j "$(nproc)"
 }
 
@@ -84,7 +121,11 @@ case $command in
     ;;
   test)
     make_target all
-    ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+    if [[ $objects != "$build" ]]; then
+      echo "Leaving out the tests that need Chromium or QEMU." >&2
+      set -- --exclude-regex '^(arm\.|cli\.test_page)' "$@"
+    fi
+    ctest --test-dir "$objects" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
     ;;
   find)
     # The machine that records needs nvcc and a GPU, but not Lockstep.
@@ -100,10 +141,17 @@ case $command in
     exec python3 -B "$root/tests/mutation/mutate.py" "$@"
     ;;
   package)
-    need "${build_packages[@]}" dpkg-dev file
+    choose_packages_for_release
     make_target product
-    (cd "$build" && cpack)
+    # That has this script make the tree.
+    python3 -m pip wheel --no-deps --wheel-dir "$build" "$root"
+    cpack --config "$build/package/cpack.cmake"
     ;;
+  tree)
+    choose_packages_for_release
+    make_target tree
+    ;;
+  test-package) exec python3 -B "$root/tests/package/try_wheel.py" "$@" ;;
   lint) lint ;;
   bench)
     need "${build_packages[@]}" "${bench_packages[@]}"

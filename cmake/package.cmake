@@ -1,31 +1,30 @@
-# `cmake --install`, and the Debian package. The toolkit stays in a folder of its own, where neither the shell nor the
-# loader looks, so it displaces no nvcc and no libcuda.
+# `cmake --install`, whose tree uses this machine's LLVM, and the target `tree`, which makes that self-contained.
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
 install(PROGRAMS $<TARGET_FILE:lockstep> TYPE BIN)
-install(DIRECTORY ${LOCKSTEP_TOOLKIT} DESTINATION lib USE_SOURCE_PERMISSIONS PATTERN precompiled EXCLUDE)
+install(DIRECTORY ${LOCKSTEP_TOOLKIT} DESTINATION lib USE_SOURCE_PERMISSIONS PATTERN precompiled EXCLUDE
+        PATTERN __pycache__ EXCLUDE)
 install(FILES packaging/completion.bash DESTINATION share/bash-completion/completions RENAME lockstep)
 install(DIRECTORY docs examples DESTINATION share/doc/lockstep)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/lockstep)
-# Of what is compiled in.
-foreach(package gemmi-dev libboost1.74-dev libclc-22 libopenblas-serial-dev libxxhash-dev nlohmann-json3-dev)
-  file(REAL_PATH /usr/share/doc/${package}/copyright licence)
-  install(FILES ${licence} DESTINATION share/doc/lockstep/licences RENAME ${package} OPTIONAL)
-endforeach()
-# Precompiled headers name their place, so a package makes them once it is there.
-install(CODE [[
-  if(NOT DEFINED ENV{DESTDIR} AND NOT CMAKE_INSTALL_PREFIX MATCHES "_CPack_Packages")
-    execute_process(COMMAND ${CMAKE_INSTALL_PREFIX}/bin/lockstep precompile COMMAND_ERROR_IS_FATAL ANY)
-  endif()
-]])
 
-set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGE_NAME lockstep)
-set(CPACK_PACKAGE_CONTACT "The Lockstep project")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "CUDA without a GPU")
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Compiles unmodified CUDA C++ and runs it on the CPU, finds its bugs,\nand shows what would slow it on a GPU.")
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${LOCKSTEP_TOOLKIT}/lib64)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libclang-rt-22-dev, libomp-22-dev, lld-22, llvm-22")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gdb, libopenmpi-dev")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/packaging/postinst ${PROJECT_SOURCE_DIR}/packaging/prerm)
-include(CPack)
+# A file of each package that is compiled in.
+set(compiled_in ${LIBCLC} ${OPENBLAS} ${POCKETFFT_HEADERS}/pocketfft_hdronly.h)
+foreach(header boost/version.hpp fmt/core.h nlohmann/json.hpp xxhash.h)
+  find_file(path_of_${header} ${header} REQUIRED NO_CACHE)
+  list(APPEND compiled_in ${path_of_${header}})
+endforeach()
+set(licences share/doc/lockstep/licences)
+install(FILES ${LOCKSTEP_TOOLKIT}/include/cccl/LICENSE DESTINATION ${licences}/cccl OPTIONAL)
+install(CODE "set(files [[${compiled_in}]])
+  execute_process(COMMAND [[${Python3_EXECUTABLE}]] -B [[${PROJECT_SOURCE_DIR}/packaging/licences.py]]
+                          \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${licences}\" \${files} COMMAND_ERROR_IS_FATAL ANY)")
+
+add_custom_target(
+  tree
+  COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/packaging/make_tree.py --cmake ${CMAKE_COMMAND}
+          --build ${PROJECT_BINARY_DIR} --output ${PROJECT_SOURCE_DIR}/build/package --tools ${llvm_bindir}
+          --llvm ${LOCKSTEP_LLVM} --library-folders ${LOCKSTEP_LLVM}/lib ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES}
+          --compiler ${CMAKE_CXX_COMPILER} --cpu ${CMAKE_SYSTEM_PROCESSOR} --version ${PROJECT_VERSION}
+  COMMENT "Making a self-contained tree" USES_TERMINAL VERBATIM)
+add_dependencies(tree product)

@@ -134,6 +134,16 @@ void DiskCache::store(std::string_view key, std::string_view bytes) const {
   evict(path.parent_path(), shard_capacity);
 }
 
+std::optional<fs::path> DiskCache::stem_for(std::string_view key) const {
+  return folder_ ? std::optional(entry_path(*folder_, key)) : std::nullopt;
+}
+
+bool DiskCache::make_room(const fs::path& stem) const {
+  make_private_folders(stem.parent_path());
+  evict(stem.parent_path(), capacity_ / kShards);
+  return access(stem.parent_path().c_str(), W_OK) == 0;
+}
+
 uintmax_t DiskCache::size() const {
   uintmax_t total = 0;
   for (const fs::path& entry : entries_in(folder_.value_or(""))) {

@@ -8,6 +8,7 @@ lockstep_use_headers(lockstep json)
 add_dependencies(lockstep cuda-check cuda-compare cuda-mpi cuda-profile cuda-script cuda-timers cudart cublas cufft curand cusolver cusparse nccl nvidia-ml nvrtc lockstep_headers lockstep_devicelib lockstep_plugin)
 
 get_target_property(headers lockstep_headers SOURCES)
+file(MAKE_DIRECTORY ${LOCKSTEP_TOOLKIT}/precompiled)
 add_custom_command(OUTPUT precompiled.stamp COMMAND lockstep precompile COMMAND ${CMAKE_COMMAND} -E touch precompiled.stamp
                    DEPENDS lockstep ${headers} ${LOCKSTEP_CLANG} COMMENT "Precompiling the CUDA headers")
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr const char* kHelp = R"(Usage: lockstep cache [clear]
 
-Shows where compiled programs and kernels are kept and how much room they take, or removes them.
+Shows where compiled programs, kernels and headers are kept and how much room they take, or removes them.
 )";
 
 }  // namespace
@@ -17,7 +17,7 @@ Shows where compiled programs and kernels are kept and how much room they take, 
 void cache(const Arguments& arguments) {
   if (asks_for_help(arguments)) return fmt::print("{}", kHelp);
   if (!arguments.empty() && arguments != Arguments{"clear"}) fail(Blame::User, "`lockstep cache` takes only `clear`");
-  for (const std::string_view part : {DiskCache::kPrograms, DiskCache::kKernels}) {
+  for (const std::string_view part : {DiskCache::kPrograms, DiskCache::kKernels, DiskCache::kHeaders}) {
     const DiskCache cache(part);
     if (!cache.folder()) return fmt::print("There is no cache.\n");
     if (!arguments.empty()) cache.clear();

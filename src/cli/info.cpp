@@ -1,12 +1,27 @@
 #include <fmt/core.h>
 
+#include <cstdlib>
+
+#include "base/disk_cache.h"
 #include "cli/commands.h"
 #include "compiler/settings/settings.h"
 #include "gpu/model.h"
 #include "platform/cores.h"
+#include "toolchain/nvcc/installation.h"
 #include "toolchain/nvcc/toolkit.h"
 
 namespace lockstep::cli {
+namespace {
+
+void describe_cache() {
+  const DiskCache cache(DiskCache::kHeaders);
+  const auto stem = cache.stem_for("");
+  if (!stem) return fmt::print("Cache:     none, so every run compiles again\n");
+  fmt::print("Cache:     {}{}\n", stem->parent_path().parent_path().parent_path().native(),
+             cache.make_room(*stem) ? "" : ", which cannot be written; set LOCKSTEP_CACHE_DIR to another folder");
+}
+
+}  // namespace
 
 void info() {
   const gpu::Model& device = gpu::chosen_model();
@@ -25,6 +40,13 @@ void info() {
   fmt::print("Schedule:  {}\n", abi::name_of(settings.schedule));
   fmt::print("Toolkit:   CUDA {}.{}, in {}\n", toolchain::kCudaMajor, toolchain::kCudaMinor,
              toolchain::toolkit_root().native());
+  describe_cache();
+
+  const toolchain::Diagnosis diagnosis = toolchain::diagnose_installation();
+  if (!diagnosis.compiler.empty()) fmt::print("Compiler:  {}\n", diagnosis.compiler);
+  for (const std::string& fault : diagnosis.faults) fmt::print("Wrong:     {}\n", fault);
+  if (!diagnosis.faults.empty()) throw Exit{EXIT_FAILURE};
+  fmt::print("Nothing is wrong with this installation.\n");
 }
 
 }  // namespace lockstep::cli

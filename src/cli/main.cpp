@@ -46,17 +46,17 @@ std::vector<Subcommand> subcommands() {
       {"occupancy", "work out how many blocks fit on a multiprocessor", occupancy},
       {"nvcc", "compile and link, with nvcc's flags", nvcc},
       {"cache", "show or clear the compiled code that is kept", cache},
-      plain("info", "show the device presented, and how the CPU stands in for it", info,
+      plain("info", "show the device presented, and what is wrong with this installation", info,
             fmt::format("Shows the GPU that programs see, the vectors that its warps run on, and how many threads run\n"
-                        "its blocks.\n\n{}",
+                        "its blocks. Then tries the installation, and ends with status 1 if something is wrong.\n\n{}",
                         config::describe_for_help())),
       plain("env", "let a project's own build files find Lockstep", env,
             "Prints the shell commands that make Lockstep the CUDA toolkit, for build files and for nvidia-smi and its "
             "kin:\n\n"
             "  eval \"$(lockstep env)\"\n"),
       plain("precompile", "renew the precompiled CUDA headers", toolchain::precompile_preludes,
-            "Precompiles the headers that every CUDA source includes, as building Lockstep does.\n"
-            "After Lockstep is moved or the system's headers change, compiling is slower until this is run.\n"),
+            "Precompiles the headers that every CUDA source includes, for all the common flags.\n"
+            "Otherwise each is made when it is first needed.\n"),
   };
 }
 

@@ -1,13 +1,13 @@
-find_program(LOCKSTEP_LLD ld.lld-22 REQUIRED)
-find_program(LOCKSTEP_AR llvm-ar-22 REQUIRED)
-find_program(LOCKSTEP_OBJCOPY llvm-objcopy-22 REQUIRED)
-
 add_subdirectory(devicelib)
 add_subdirectory(plugin)
 
 lockstep_layer(toolchain FOLDERS dialect nvcc PUBLIC lockstep_platform)
-target_compile_definitions(lockstep_toolchain PRIVATE LOCKSTEP_CLANG="${LOCKSTEP_CLANG}" LOCKSTEP_LLD="${LOCKSTEP_LLD}"
-                                                      LOCKSTEP_AR="${LOCKSTEP_AR}" LOCKSTEP_OBJCOPY="${LOCKSTEP_OBJCOPY}")
+
+# A package has the tools themselves in place of these links.
+file(MAKE_DIRECTORY ${LOCKSTEP_TOOLKIT}/llvm/bin)
+foreach(tool clang++ ld.lld llvm-ar llvm-objcopy)
+  file(CREATE_LINK ${LOCKSTEP_LLVM}/bin/${tool} ${LOCKSTEP_TOOLKIT}/llvm/bin/${tool} SYMBOLIC)
+endforeach()
 
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include/*.h
      ${PROJECT_SOURCE_DIR}/include/*.hpp)

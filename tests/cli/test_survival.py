@@ -70,7 +70,7 @@ class Caches(CommandTest):
         self.lockstep("run", "main.cu")
         self.write("cache/kernels/notes.txt", "mine")
         self.assertGreater(len(self.entries()), 2)
-        self.assertEqual(re.findall(r"[\d.]+ MB", self.lockstep("cache", "clear").stdout), ["0.0 MB"] * 2)
+        self.assertEqual(re.findall(r"[\d.]+ MB", self.lockstep("cache", "clear").stdout), ["0.0 MB"] * 3)
         self.assertEqual([path.name for path in self.entries()], ["notes.txt"])
 
 
@@ -81,6 +81,30 @@ class Installed(CommandTest):
         for command in ("run", "check", "profile"):
             self.execute(tree / "bin" / "lockstep", command, tree / "share/doc/lockstep/examples/matrix_add.cu")
         self.assertEqual([path.name for path in (tree / "bin").iterdir()], ["lockstep"])
+        # Each pass of a plain build and of one for checking has precompiled its headers, and later builds use them.
+        self.assertEqual(len(list(self.folder.glob("cache/headers/*/*.pch"))), 4)
+        self.write("main.cu", printing(42))
+        commands = self.execute(tree / "bin" / "lockstep", "nvcc", "--dryrun", "main.cu").stderr
+        self.assertEqual(commands.count(f"-include-pch {self.folder}/cache/headers/"), 2)
+
+        toolkit = tree / "lib" / "lockstep"
+        self.assertIn("Nothing is wrong", self.execute(tree / "bin" / "lockstep", "info").stdout)
+        for part in ("lib64/libcuda-check.so", "llvm/bin/ld.lld", "include/cccl"):
+            (toolkit / part).rename(self.folder / "aside")
+            self.assertRegex(self.execute(tree / "bin" / "lockstep", "info", status=1).stdout, "Wrong: .*install")
+            (self.folder / "aside").rename(toolkit / part)
+
+    def test_missing_headers_name_their_package(self):
+        self.write("main.cu", printing(42))
+        self.write("gcc/lib/gcc/x86_64-linux-gnu/99/crtbegin.o", "")
+        systems = {"--sysroot=/nowhere --gcc-toolchain=/nowhere": r"g\+\+ on Debian"}
+        systems[f"--gcc-toolchain={self.folder}/gcc"] = r"libstdc\+\+-99-dev"
+        for flags, package in systems.items():
+            self.env["CCC_OVERRIDE_OPTIONS"] = "# " + " ".join(f"+{flag}" for flag in flags.split())
+            self.assertRegex(self.lockstep("info", status=1).stdout, package)
+            self.assertRegex(
+                self.lockstep("run", "-DCUDA_UNUSUAL", "main.cu", status=1).stderr, f"^lockstep: .*{package}"
+            )
 
     def test_completion(self):
         script = HERE.parent.parent / "packaging" / "completion.bash"

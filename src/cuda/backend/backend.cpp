@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kCpuDriver = "libcuda-cpu.so";
 constexpr auto kBackends = std::to_array<std::string_view>({"cpu", "gpu", "auto"});
-constexpr const char* kRecorder = "libcuda-compare.so.1";
+constexpr const char* kRecorder = "libcuda-compare.so";
 
 std::string_view chosen_backend() { return kBackends[config::one_of("LOCKSTEP_BACKEND", kBackends).value_or(0)]; }
 

@@ -2,7 +2,7 @@ add_library(cuda-timers SHARED timers.cpp)
 target_include_directories(cuda-timers PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(cuda-timers PRIVATE -fno-sanitize=all)
 target_link_libraries(cuda-timers PRIVATE ${CMAKE_DL_LIBS})
-target_link_options(cuda-timers PRIVATE LINKER:--as-needed,-z,nodelete)
+target_link_options(cuda-timers PRIVATE -nostartfiles LINKER:--as-needed,-z,nodelete,-init=find_next_functions)
 set_target_properties(cuda-timers PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${LOCKSTEP_TOOLKIT}/lib64)
 
 # For each library that a program may link before the C library. The loader puts an auxiliary library just ahead of

@@ -106,8 +106,18 @@ bool counts_cpu_time(clockid_t id) { return id < 0 || id == CLOCK_PROCESS_CPUTIM
 /// Null until the constructor has run.
 std::atomic<decltype(&::clock_gettime)> next_clock_gettime = nullptr;
 
-/// Neither a signal handler nor an allocator may look them up.
-[[gnu::constructor]] void find_next_functions() {
+int read_real_clock(clockid_t id, timespec* time) {
+  if (const auto next = next_clock_gettime.load()) return next(id, time);
+  return static_cast<int>(lockstep::system_call(SYS_clock_gettime, {id, reinterpret_cast<long>(time)}));
+}
+
+}  // namespace
+
+/// The library's DT_INIT, since neither a signal handler nor an allocator may look them up. A constructor would crash
+/// before glibc 2.32, whose dlopen does not relocate an auxiliary library. The C library comes first there anyway.
+extern "C" void find_next_functions() {
+  static const void* const volatile own_address = &host_clock;
+  if (own_address != &host_clock) return;
   next_clock_gettime = NEXT(clock_gettime);
   // The C library came first, so the program calls none of these.
   if (!next_clock_gettime) return;
@@ -115,13 +125,6 @@ std::atomic<decltype(&::clock_gettime)> next_clock_gettime = nullptr;
   gettimeofday(&now, nullptr);
   time(nullptr);
 }
-
-int read_real_clock(clockid_t id, timespec* time) {
-  if (const auto next = next_clock_gettime.load()) return next(id, time);
-  return static_cast<int>(lockstep::system_call(SYS_clock_gettime, {id, reinterpret_cast<long>(time)}));
-}
-
-}  // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 EXPORTED void __cudaLockstepSetHostClock(HostClock* clock) { host_clock = clock; }

@@ -18,6 +18,7 @@
 #include "toolchain/nvcc/commands.h"
 #include "toolchain/nvcc/concessions.h"
 #include "toolchain/nvcc/host_flags.h"
+#include "toolchain/nvcc/installation.h"
 #include "toolchain/nvcc/precompiled.h"
 #include "toolchain/nvcc/relocatable.h"
 #include "toolchain/nvcc/rtc.h"
@@ -154,7 +155,9 @@ class Build {
   }
 
   void run_tool(const Command& command) const {
-    if (announce(command) && !Process(command).finish()) throw ToolFailed();
+    if (!announce(command) || Process(command).finish()) return;
+    if (!is_for_rtc()) require_system_headers();
+    throw ToolFailed();
   }
 
   /// A new file for a tool to list what it reads in.
@@ -219,6 +222,11 @@ class Build {
     if (is_for_rtc()) rewritten.merge(files_under(options_.rtc_root));
     std::string own_prelude = is_for_rtc() ? scratch_file(".h") : "";
     if (!own_prelude.empty()) run_tool(flatten_rtc_prelude(options_, own_prelude));
+    if (!is_for_rtc() && !options_.dry_run) {
+      std::vector<Command> passes = {device_command(options_)};
+      if (!host_flags.empty()) passes.push_back(host_command(options_, Language::Cuda));
+      precompile_if_common(passes);
+    }
     bool calls_runtime = false;
     Concessions concessions(scratch_file(".h"));
     const auto completed = [&](Command pass) {
@@ -285,6 +293,7 @@ class Build {
       // Most errors stop both passes, so the device's messages are shown only if the host had none.
       std::string messages = read_file(device_log);
       if (host_process) messages = read_file(host_log) + (host_passed ? messages : "");
+      if (!device_passed && own_prelude.empty() && report.failed_in_include) require_system_headers();
       fmt::print(stderr, "{}", messages);
       if (!device_passed || !host_passed) throw ToolFailed();
       if (concessions.raises_standard()) object(source, "Thrust, CUB and libcu++ need -std=c++17, which is used here");
@@ -298,7 +307,7 @@ class Build {
   /// Returns another object, whose device symbols the host's linker can see.
   std::string with_device_symbols(const std::string& object, const std::vector<Symbol>& symbols) {
     // clang hides the host's stand-ins for device variables, which other files' host code may name.
-    Command command = {LOCKSTEP_OBJCOPY, object};
+    Command command = {llvm_tool("llvm-objcopy"), object};
     for (const Symbol& symbol : symbols) {
       if (symbol.kind == Symbol::Variable && symbol.linkage == Symbol::Visible)
         command.push_back("--globalize-symbol=" + symbol.name);

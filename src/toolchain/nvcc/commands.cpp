@@ -12,7 +12,7 @@
 namespace lockstep::toolchain {
 namespace {
 
-constexpr const char* kUseLld = "--ld-path=" LOCKSTEP_LLD;
+std::string use_lld() { return "--ld-path=" + llvm_tool("ld.lld").native(); }
 
 /// What gcc and nvcc let pass, and clang by default refuses or warns of.
 Command leniency_flags(Language language) {
@@ -50,7 +50,7 @@ Command cuda_flags(const Options& options) {
 }
 
 Command front_end(const Options& options, Language language) {
-  Command command = {LOCKSTEP_CLANG, "-Qunused-arguments", "-Wno-unknown-warning-option", "-fno-crash-diagnostics",
+  Command command = {clang(), "-Qunused-arguments", "-Wno-unknown-warning-option", "-fno-crash-diagnostics",
                      "-fno-strict-aliasing"};
   switch (language) {
     case Language::Cuda: append(command, cuda_flags(options)); break;
@@ -192,7 +192,7 @@ Command strictness_flags(const Options& options) {
 
 Command link_command(const Options& options, const Command& inputs) {
   const std::string libraries = toolkit_libraries();
-  Command command = {LOCKSTEP_CLANG, "-Qunused-arguments", kUseLld, "-L" + libraries};
+  Command command = {clang(), "-Qunused-arguments", use_lld(), "-L" + libraries};
   // Unlike the newer kind of run path, this one outranks LD_LIBRARY_PATH, which may name NVIDIA's libraries.
   append(command, {"-Wl,--disable-new-dtags", "-Xlinker", "-rpath", "-Xlinker", libraries});
   for (const std::string& folder : options.library_folders) append(command, {"-L", folder});
@@ -204,7 +204,7 @@ Command link_command(const Options& options, const Command& inputs) {
 }
 
 Command question_command(const Options& options) {
-  Command command = {LOCKSTEP_CLANG};
+  Command command = {clang()};
   // clang's plain version is as full.
   for (const std::string& flag : options.host_flags)
     command.push_back(flag == "-dumpfullversion" ? "-dumpversion" : flag);
@@ -229,13 +229,13 @@ Command environment_flags(const Options& options) {
 }
 
 Command merge_command(const std::string& object, const Command& inputs) {
-  Command command = {LOCKSTEP_CLANG, kUseLld, "-r", "-Wl,--build-id=none", "-o", object};
+  Command command = {clang(), use_lld(), "-r", "-Wl,--build-id=none", "-o", object};
   append(command, inputs);
   return command;
 }
 
 Command archive_command(const std::string& archive, const Command& objects) {
-  Command command = {LOCKSTEP_AR, "qcs", archive};
+  Command command = {llvm_tool("llvm-ar"), "qcs", archive};
   append(command, objects);
   return command;
 }

@@ -4,6 +4,8 @@
 #include <array>
 #include <iterator>
 
+#include "toolchain/nvcc/toolkit.h"
+
 namespace lockstep::toolchain {
 namespace {
 
@@ -19,7 +21,7 @@ bool is_in_doubt(const std::string& flag) {
 }
 
 bool clang_takes(const Command& flags) {
-  Command command = {LOCKSTEP_CLANG, "-###", "-c", "-xc++", "/dev/null"};
+  Command command = {clang(), "-###", "-c", "-xc++", "/dev/null"};
   append(command, flags);
   return Process(command, "/dev/null").finish();
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -9,6 +10,7 @@
 #include <list>
 
 #include "base/disk_cache.h"
+#include "base/error.h"
 #include "base/files.h"
 #include "toolchain/nvcc/commands.h"
 #include "toolchain/nvcc/toolkit.h"
@@ -40,14 +42,17 @@ Command relevant_flags(Command pass) {
   return pass;
 }
 
-fs::path precompiled_folder() { return toolkit_root() / "precompiled"; }
+/// Only a build tree has this.
+fs::path toolkit_folder() { return toolkit_root() / "precompiled"; }
 
 /// The flags name the toolkit's folder, so a tree that has been moved finds none of the preludes that it had.
-std::string stem_for(const Command& pass) {
+std::string key_of(const Command& pass) {
   std::string flags;
   for (const std::string& flag : relevant_flags(pass)) flags += flag + '\0';
-  return precompiled_folder() / digest({flags});
+  return flags;
 }
+
+std::string stem_in_toolkit(const Command& pass) { return toolkit_folder() / digest({key_of(pass)}); }
 
 /// The size and time of the compiler, and of each header that went into a prelude.
 std::string fingerprint(const Command& pass, const std::string& stem) {
@@ -79,33 +84,95 @@ std::vector<Command> common_passes() {
   return passes;
 }
 
+bool is_current(const Command& pass, const std::string& stem) {
+  const std::optional<std::string> recorded = try_read_file(stem + ".fingerprint");
+  return recorded && *recorded == fingerprint(pass, stem);
+}
+
+/// The stem of the pass's prelude, if that is precompiled and nothing that went into it has changed.
+std::optional<std::string> find_prelude(const Command& pass) {
+  if (std::string stem = stem_in_toolkit(pass); is_current(pass, stem)) return stem;
+  const std::string stem = DiskCache(DiskCache::kHeaders).stem_for(key_of(pass)).value_or("");
+  // It holds code that will be run, so one that another user could have written is not read.
+  struct stat status{};
+  const bool is_private = !stem.empty() && stat((stem + ".pch").c_str(), &status) == 0 && status.st_uid == geteuid() &&
+                          (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+  return is_private && is_current(pass, stem) ? std::optional(stem) : std::nullopt;
+}
+
+/// Precompiles one prelude, while others may be doing the same.
+class Precompilation {
+ public:
+  Precompilation(const Command& pass, const std::string& stem, const fs::path& messages)
+      : pass_(pass), stem_(stem), draft_(fmt::format("{}.{}", stem, getpid())), process_(command(), messages) {}
+  Precompilation(const Precompilation&) = delete;
+  Precompilation& operator=(const Precompilation&) = delete;
+  ~Precompilation() { unlink(draft_.c_str()); }
+
+  bool finish() {
+    if (process_.wait() != 0) return false;
+    fs::permissions(draft_, fs::perms::group_write | fs::perms::others_write, fs::perm_options::remove);
+    fs::rename(draft_, stem_ + ".pch");
+    write_file(stem_ + ".fingerprint", fingerprint(pass_, stem_));
+    return true;
+  }
+
+ private:
+  Command command() const {
+    Command command = relevant_flags(pass_);
+    // The input is empty: the flags force the prelude in.
+    append(command, {"-", "-S", "-Xclang", "-emit-pch", "-Xclang", "-fpch-instantiate-templates", "-fno-temp-file",
+                     "-MD", "-MT", "prelude", "-MF", stem_ + ".d", "-o", draft_});
+    return command;
+  }
+
+  const Command pass_;
+  const std::string stem_, draft_;
+  Process process_;
+};
+
+/// Where to put the pass's prelude in the cache. None if that cannot be written.
+std::optional<std::string> room_in_cache(const Command& pass) {
+  const DiskCache cache(DiskCache::kHeaders);
+  const std::optional<fs::path> stem = cache.stem_for(key_of(pass));
+  return stem && cache.make_room(*stem) ? std::optional(stem->native()) : std::nullopt;
+}
+
 }  // namespace
 
 void precompile_preludes() {
-  fs::remove_all(precompiled_folder());
-  fs::create_directory(precompiled_folder());
-  const std::vector<Command> passes = common_passes();
-  std::list<Process> running;
-  for (const Command& pass : passes) {
-    const std::string stem = stem_for(pass);
-    Command command = relevant_flags(pass);
-    // The input is empty: the flags force the prelude in.
-    append(command, {"-", "-S", "-Xclang", "-emit-pch", "-Xclang", "-fpch-instantiate-templates", "-MD", "-MT",
-                     "prelude", "-MF", stem + ".d", "-o", stem + ".pch"});
-    running.emplace_back(command);
+  const bool into_toolkit = access(toolkit_folder().c_str(), W_OK) == 0;
+  if (into_toolkit) {
+    fs::remove_all(toolkit_folder());
+    fs::create_directory(toolkit_folder());
   }
-  for (Process& process : running) {
-    if (!process.finish()) throw ToolFailed();
+  std::list<Precompilation> running;
+  for (const Command& pass : common_passes()) {
+    const std::optional<std::string> stem = into_toolkit ? stem_in_toolkit(pass) : room_in_cache(pass);
+    if (!stem) fail(Blame::User, "there is no cache that can be written; `lockstep info` says why");
+    running.emplace_back(pass, *stem, "");
   }
-  for (const Command& pass : passes) {
-    const std::string stem = stem_for(pass);
-    write_file(stem + ".fingerprint", fingerprint(pass, stem));
+  for (Precompilation& each : running) {
+    if (!each.finish()) throw ToolFailed();
   }
 }
 
+void precompile_if_common(const std::vector<Command>& passes) try {
+  std::list<Precompilation> running;
+  for (const Command& pass : passes) {
+    if (find_prelude(pass) || std::ranges::count(common_passes(), key_of(pass), key_of) == 0) continue;
+    // Whatever is wrong with the headers, the pass itself will say.
+    if (const std::optional<std::string> stem = room_in_cache(pass)) running.emplace_back(pass, *stem, "/dev/null");
+  }
+  for (Precompilation& each : running) each.finish();
+  // NOLINTBEGIN(bugprone-empty-catch): the cache is disposable, so failing to write it is only a miss.
+} catch (const Error&) {
+} catch (const fs::filesystem_error&) {
+}
+// NOLINTEND(bugprone-empty-catch)
+
 Command with_precompiled_prelude(Command pass) {
-  const std::string stem = stem_for(pass);
-  if (try_read_file(stem + ".fingerprint") == fingerprint(pass, stem)) append(pass, {"-include-pch", stem + ".pch"});
+  if (const std::optional<std::string> stem = find_prelude(pass)) append(pass, {"-include-pch", *stem + ".pch"});
   return pass;
 }
 

@@ -49,12 +49,11 @@ std::string command_key(const Options& options) {
     if (input.language) append(inputs, host_command(options, *input.language));
   }
   Command words = link_command(options, inputs);
-  const std::string clang = words.front();
   append(words, device_command(options));
   if (options.relocatable) append(words, relocatable_device_flags());
   append(words, strictness_flags(options));
   append(words, {options.dropped_architecture, fs::current_path()});
-  for (const fs::path& tool : {fs::path(clang), clang_plugin()})
+  for (const fs::path& tool : {clang(), clang_plugin()})
     words.push_back(std::to_string(fs::last_write_time(tool).time_since_epoch().count()));
   for (const std::string_view folders : {config::text("CPATH"), config::text("C_INCLUDE_PATH"),
                                          config::text("CPLUS_INCLUDE_PATH"), config::text("LIBRARY_PATH")})

@@ -20,6 +20,9 @@ inline std::filesystem::path device_library() { return toolkit_root() / "libdevi
 
 inline std::filesystem::path clang_plugin() { return toolkit_root() / "clang-plugin.so"; }
 
+inline std::filesystem::path llvm_tool(std::string_view name) { return toolkit_root() / "llvm" / "bin" / name; }
+inline std::filesystem::path clang() { return llvm_tool("clang++"); }
+
 /// Whether a search folder belongs to another CUDA toolkit. Old Makefiles name them, and nothing there would work.
 bool is_foreign_toolkit_folder(const std::filesystem::path& folder);
 
