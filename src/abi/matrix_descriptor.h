@@ -16,7 +16,7 @@ class MatrixDescriptor {
     uint32_t first, step, swizzled_bits, base;
 
     constexpr uint32_t unit(unsigned index) const {
-      const uint32_t plain = (first + index * step) % kWindow;
+      const uint32_t plain = first + index * step;
       return plain ^ (((plain >> 7) - base) << 4 & swizzled_bits);
     }
   };

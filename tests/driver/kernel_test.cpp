@@ -106,10 +106,10 @@ TEST_F(Kernels, ModulesThatAGpuWouldRefuseAreRefusedWithTheReason) {
 }
 
 TEST_F(Kernels, AnUnsupportedInstructionIsNamedOnce) {
-  CUfunction function = kernel("wgmma.fence.sync.aligned;");
+  CUfunction function = kernel("tcgen05.fence::before_thread_sync;");
   CaptureStderr();
   EXPECT_EQ(launch(function, 0), CUDA_ERROR_NOT_SUPPORTED);
-  EXPECT_THAT(GetCapturedStderr(), HasSubstr("wgmma"));
+  EXPECT_THAT(GetCapturedStderr(), HasSubstr("tcgen05"));
   CaptureStderr();
   EXPECT_EQ(launch(function, 0), CUDA_ERROR_NOT_SUPPORTED);
   EXPECT_EQ(GetCapturedStderr(), "");

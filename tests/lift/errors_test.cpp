@@ -19,8 +19,9 @@ void expect_refusals(Blame blame, const Refusals& refusals) {
 
 TEST(LiftErrors, NameTheLineTheKernelAndTheInstruction) {
   expect_refusals(Blame::User, {{"frobnicate.u32 r0;", "PTX line 3, in kernel k: 'frobnicate.u32': there is no such"}});
-  expect_error(Blame::Gap, "PTX line 3 (a.cu:12), in kernel k: 'wgmma.fence.sync.aligned'", [] {
-    lift_to_text(module_with("call f;", ".file 1 \"a.cu\" .func f() { .loc 1 12 0\nwgmma.fence.sync.aligned; }"));
+  expect_error(Blame::Gap, "PTX line 3 (a.cu:12), in kernel k: 'tcgen05.fence::before_thread_sync'", [] {
+    lift_to_text(
+        module_with("call f;", ".file 1 \"a.cu\" .func f() { .loc 1 12 0\ntcgen05.fence::before_thread_sync; }"));
   });
 }
 

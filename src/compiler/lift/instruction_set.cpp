@@ -27,7 +27,9 @@ constexpr auto kFamilies = std::to_array<Family>({
     {"Asynchronous copies", asynchronous_forms},
     {"Bulk copies and tensor maps", bulk_copy_forms},
     {"Barriers in shared memory", mbarrier_forms},
-    {"Matrices", matrix_forms},
+    {"Matrix products", matrix_forms},
+    {"Matrix products of a warpgroup", warpgroup_forms},
+    {"Matrix moves", matrix_move_forms},
     {"Textures", texture_forms},
     {"Surfaces", surface_forms},
     {"Atomics", atomic_forms},
@@ -67,19 +69,19 @@ constexpr auto kModifierSets = std::to_array<ModifierSet>({
     {"SEMANTICS", "relaxed|acquire|release|acq_rel"},
     {"EVICT1", "L1::evict_normal|L1::evict_unchanged|L1::evict_first|L1::evict_last|L1::no_allocate"},
     {"EVICT2", "L2::evict_normal|L2::evict_unchanged|L2::evict_first|L2::evict_last"},
+    {"SPARSE", "sp|sp::ordered_metadata"},
     {"PREFETCH", "L2::64B|L2::128B|L2::256B"},
 });
 
 /// Valid PTX that has no form. These tell our gap from the user's mistake.
 constexpr std::string_view kMissingInstructions =
-    "istypep|sured|wmma|wgmma|mapa|getctarank|"
+    "istypep|sured|wmma|mapa|getctarank|"
     "multimem|tensormap|setmaxnreg|tcgen05|clusterlaunchcontrol";
 constexpr std::string_view kMissingFeatures =
-    "2dms|a2dms|p|sp|sp::ordered_metadata|tensor|reduce|prefetch|multicast::cluster|tensormap|tensormap::generic|async:"
+    "2dms|a2dms|p|tensor|reduce|prefetch|multicast::cluster|tensormap|tensormap::generic|async:"
     ":generic|"
     "sync_restrict::shared::cta|sync_restrict::shared::cluster|oob|rs|f32x2|e2m1x2|e2m3x2|e3m2x2|ue8m0x2";
-constexpr auto kMissingPrefixes =
-    std::to_array<std::string_view>({"barrier.cluster", "st.async", "red.async", "mma.sync.aligned.m8n8k4"});
+constexpr auto kMissingPrefixes = std::to_array<std::string_view>({"barrier.cluster", "st.async", "red.async"});
 
 constexpr size_t kMostGroups = 16;
 
@@ -90,12 +92,20 @@ std::string_view take_until(std::string_view& text, char separator) {
   return head;
 }
 
+/// A star in the name stands for a number.
+bool matches(std::string_view word, std::string_view name) {
+  const size_t star = name.find('*');
+  if (star == std::string_view::npos) return word == name;
+  const size_t rest = word.find_first_not_of("0123456789", star);
+  return word.starts_with(name.substr(0, star)) && rest < word.size() && word.substr(rest) == name.substr(star + 1);
+}
+
 bool is_among(std::string_view word, std::string_view alternatives) {
   while (!alternatives.empty()) {
     const std::string_view alternative = take_until(alternatives, '|');
     const auto* set = alternative.front() >= 'a' ? kModifierSets.end()
                                                  : std::ranges::find(kModifierSets, alternative, &ModifierSet::name);
-    if (set != kModifierSets.end() ? is_among(word, set->members) : word == alternative) return true;
+    if (set != kModifierSets.end() ? is_among(word, set->members) : matches(word, alternative)) return true;
   }
   return false;
 }

@@ -38,7 +38,9 @@ void Liveness::find_accesses() {
   for (const Instruction& instruction : function_.instructions) {
     const std::span<const Operand> operands = function_.operands_in(instruction.operands);
     const size_t results = !operands.empty() && writes_first_operand(instruction, operands.front()) ? 1 : 0;
-    for (const std::span<const Operand> group : {operands.first(results), operands.subspan(results)}) {
+    // `wgmma` adds to its result.
+    const size_t first_source = instruction.name() == "wgmma" ? 0 : results;
+    for (const std::span<const Operand> group : {operands.first(results), operands.subspan(first_source)}) {
       add(add, group);
       bounds_.push_back(accesses_.size());
     }

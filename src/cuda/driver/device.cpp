@@ -22,12 +22,20 @@ bool asks_for_blocking_launches() {
   return setting && std::strtol(setting->c_str(), nullptr, 10) == 1;
 }
 
+abi::TensorSums choose_tensor_sums(const gpu::Model& model) {
+  using enum abi::TensorSums;
+  constexpr std::array<std::string_view, 2> kChoices = {"exact", "fast"};
+  if (config::one_of("LOCKSTEP_TENSOR", kChoices) == 1) return Plain;
+  return model.compute_major >= 9 ? Hopper : model.compute_major == 8 && model.compute_minor == 9 ? Ada : Ampere;
+}
+
 jit::Settings choose_settings(const gpu::Model& model) {
   jit::Settings settings = jit::Settings::from_environment();
   settings.device = {.multiprocessors = model.multiprocessors,
                      .warps_per_multiprocessor = model.threads_per_multiprocessor / abi::kWarpSize,
                      .blocks_per_multiprocessor = model.blocks_per_multiprocessor,
-                     .clock_kilohertz = model.attribute("ClockRate")};
+                     .clock_kilohertz = model.attribute("ClockRate"),
+                     .tensor_sums = choose_tensor_sums(model)};
   if (observer()) {
     // Only in gdb does it watch the single schedule.
     const bool is_in_gdb = settings.observation == abi::Observation::Debug;

@@ -45,6 +45,12 @@ enum class Operation : uint8_t {
   TensorTf32,
   TensorByte,
   TensorDouble,
+  TensorFp8,
+  TensorNibble,
+  TensorBit,
+  /// A warp's part in `wgmma`, as so many of halves. It lasts as long as it keeps the unit busy.
+  TensorGroup,
+  TensorGroupEnd,  ///< The wait for the last of those.
 
   Shuffle,
   Vote,

@@ -100,6 +100,13 @@ OperationCost measured_cost(const Measurements& measured, Operation operation) {
     case TensorTf32: return product("tensor_tf32");
     case TensorByte: return product("tensor_byte");
     case TensorDouble: return product("tensor_double");
+    // Hopper widens these two.
+    case TensorFp8: return {Unit::Tensor, 1, interval_of("tensor_half"), latency_of("tensor_fp8")};
+    case TensorNibble: return {Unit::Tensor, 1, interval_of("tensor_byte"), latency_of("tensor_nibble")};
+    case TensorBit: return {Unit::Tensor, 1. / 32, interval_of("tensor_bit"), latency_of("tensor_bit")};
+    case TensorGroup: return {Unit::Tensor, 1. / 16, interval_of("group_half"), interval_of("group_half")};
+    case TensorGroupEnd:
+      return {Unit::Any, 1, 0, latency_of("group_narrow_shared") - measured("group_narrow_shared.cycles")};
     case Shuffle:
       return {Unit::LoadStore, 1, interval_of("shuffle") / h100().register_partitions, latency_of("shuffle")};
     // The microbenchmarks of these three have one more instruction in each step.
@@ -132,6 +139,10 @@ OperationCost cost_on(const Model& model, Operation operation) {
   if (cost.unit == Unit::Double) cost.interval *= double_lanes(base) / double_lanes(model);
   if (cost.unit == Unit::Tensor)
     cost.interval *= architecture_of(base).tensor_multiply_adds / architecture_of(model).tensor_multiply_adds;
+  if (model.compute_major < 9 && (operation == Operation::TensorFp8 || operation == Operation::TensorNibble)) {
+    cost.interval /= 2;
+    cost.latency = measured("tensor_byte.latency");
+  }
   return cost;
 }
 

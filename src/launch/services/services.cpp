@@ -10,6 +10,7 @@
 #include "abi/screen.h"
 #include "launch/faults.h"
 #include "launch/lanes/fibers.h"
+#include "launch/matrix/products.h"
 #include "launch/services/accesses.h"
 #include "launch/services/deferred_atomics.h"
 #include "launch/services/device_heap.h"
@@ -130,6 +131,8 @@ std::span<const jit::HostFunction> host_functions() {
       jit::HostFunction{abi::kDeferSymbol, reinterpret_cast<const void*>(DeferredAtomics::defer)},
       jit::HostFunction{abi::kPendingSymbol, reinterpret_cast<const void*>(DeferredAtomics::pending)},
       jit::HostFunction{abi::kSettleSymbol, reinterpret_cast<const void*>(DeferredAtomics::settle)},
+      jit::HostFunction{abi::kMultiplySymbol, reinterpret_cast<const void*>(multiply)},
+      jit::HostFunction{abi::kTileSymbol, reinterpret_cast<const void*>(tile_of_core)},
       jit::HostFunction{abi::kObserveSymbol, reinterpret_cast<const void*>(observe)},
       jit::HostFunction{abi::kScreenSymbol, reinterpret_cast<const void*>(screen)},
       jit::HostFunction{abi::kViolateSymbol, reinterpret_cast<const void*>(Accesses::violate)},

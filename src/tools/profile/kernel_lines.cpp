@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdio>
 
 #include "compiler/ptx/stretches.h"
+#include "tools/profile/machine/products.h"
 
 namespace lockstep::profile {
 namespace {
@@ -14,16 +14,6 @@ unsigned operations_in(std::string_view opcode) {
       {"add", "sub", "mul", "div", "rcp", "sqrt", "rsqrt", "sin", "cos", "ex2", "lg2", "tanh", "min", "max"});
   const std::string_view name = opcode.substr(0, opcode.find('.'));
   return name == "fma" || name == "mad" ? 2 : std::ranges::count(kSingle, name);
-}
-
-/// Each lane's share of an `mma` on reals.
-unsigned operations_in_product(std::string_view opcode) {
-  unsigned m = 0, n = 0, k = 0;
-  const size_t shape = opcode.find(".m");
-  if (shape == std::string_view::npos || opcode.find(".s32") != std::string_view::npos) return 0;
-  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel has compiled.
-  std::sscanf(std::string(opcode.substr(shape)).c_str(), ".m%un%uk%u", &m, &n, &k);
-  return 2 * m * n * k / abi::kWarpSize;
 }
 
 }  // namespace
@@ -59,9 +49,12 @@ const std::vector<KernelLines::Work>& KernelLines::work_from(uint32_t site) {
     if (works.empty() || works.back().line != line) works.push_back({line});
     ++works.back().instructions;
     const std::string_view opcode = instruction.opcode;
-    const unsigned operations = opcode.starts_with("mma.") ? operations_in_product(opcode) : operations_in(opcode);
+    const unsigned operations =
+        is_product(instruction) ? 2 * multiply_adds(instruction) / abi::kWarpSize : operations_in(opcode);
+    const bool has_floats = is_product(instruction) ? instruction.has(".f32") || instruction.has(".f16")
+                                                    : opcode.ends_with(".f32") || opcode.ends_with("f16");
     if (opcode.ends_with(".f64")) works.back().double_operations += operations;
-    if (opcode.ends_with(".f32") || opcode.ends_with("f16")) works.back().float_operations += operations;
+    if (has_floats) works.back().float_operations += operations;
     if (opcode.ends_with("f16x2")) works.back().float_operations += 2 * operations;
     ++position;
   } while (position < function->instructions.size() && !starts[position]);

@@ -63,6 +63,7 @@ class Rules {
       case Primitive::Match:
       case Primitive::Observe:
       case Primitive::GetWord:
+      case Primitive::GetFragment:
       case Primitive::AtomicCas:
       case Primitive::AtomicUpdate:
       case Primitive::CallService: return Shape::varying();

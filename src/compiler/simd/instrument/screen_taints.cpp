@@ -78,7 +78,8 @@ class Tainter {
       const uint32_t line = screen_event_of(instruction)->site;
       require(instruction.getOperand(1), line);
       for (Instruction* word : words_of(instruction)) require(word->getOperand(1), line);
-    } else if (is_warp_sync(instruction) && !is(&instruction, Primitive::SyncWarp)) {
+    } else if ((is_warp_sync(instruction) && !is(&instruction, Primitive::SyncWarp)) ||
+               is(&instruction, Primitive::PutFragment)) {
       require(instruction.getOperand(1), 0);
     } else if (isa<StoreInst>(instruction) && is_in(instruction, abi::Space::Scratch)) {
       require(instruction.getOperand(0), 0);

@@ -8,6 +8,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "abi/matrix.h"
 #include "abi/warp_scratch.h"
 #include "compiler/simd/analysis/instructions.h"
 #include "compiler/simd/widen/lane_values.h"
@@ -71,6 +72,7 @@ class Tracker {
  private:
   void find_tainted() {
     tainted_.insert_range(calls_of(kernel_, Primitive::GetWord));
+    tainted_.insert_range(calls_of(kernel_, Primitive::GetFragment));
     for (Instruction& instruction : instructions(kernel_)) {
       auto* load = dyn_cast<LoadInst>(&instruction);
       if (load && is_in_scratch(*load)) tainted_.insert_range(make_first_range(elements_of(*load)));
@@ -106,6 +108,8 @@ class Tracker {
   void visit(Instruction& instruction) {
     builder_.SetInsertPoint(&instruction);
     if (is(&instruction, Primitive::PutWord)) return words_.push_back(instruction.getOperand(1));
+    if (is(&instruction, Primitive::PutFragment)) return fragments_.push_back(cast<CallInst>(&instruction));
+    if (is(&instruction, Primitive::MultiplyTiles)) return trace_product(cast<CallInst>(instruction));
     if (const auto type = event_of(instruction)) return visit_event(instruction, *type);
     if (is_in_scratch(instruction)) {
       return isa<LoadInst>(instruction) ? load_twins(cast<LoadInst>(instruction))
@@ -178,7 +182,46 @@ class Tracker {
     }
   }
 
+  /// Makes the product of the operands' origins first. A word of two sums has one for each.
+  void trace_product(CallInst& multiplication) {
+    auto product = std::bit_cast<abi::Product>(ir::constant_argument<uint64_t>(multiplication, 0));
+    const bool has_pairs = bits_of(product.sum) == 16;
+    for (CallInst* fragment : fragments_) {
+      const auto row = ir::constant_argument<unsigned>(*fragment, 0);
+      Value* word = fragment->getArgOperand(1);
+      const auto origin_in = [&](uint32_t part) {
+        return builder_.CreateSelect(any(builder_.CreateAnd(taint(word).bits, part)), computed(taint(word).origin),
+                                     builder_.getInt32(0));
+      };
+      Value* origins = row == abi::Tile::kKeepsSums ? word : origin_if_undefined(word);
+      if (has_pairs && row >= abi::Tile::kSums) {
+        origins = origin_in(0xffff);
+        origins = builder_.CreateOr(builder_.CreateShl(origin_in(0xffff0000), 16), origins);
+      }
+      ir::call(builder_, Primitive::PutFragment, {fragment->getArgOperand(0), origins});
+    }
+    product.traces_origins = 1;
+    ir::call(builder_, Primitive::MultiplyTiles, {builder_.getInt64(std::bit_cast<uint64_t>(product))});
+    SmallVector<Value*> results;
+    for (const unsigned index : seq(product.sum_fragments()))
+      results.push_back(ir::call(builder_, Primitive::GetFragment, {builder_.getInt32(abi::Tile::kSums + index)}));
+    sums_.clear();
+    for (Value* origins : results)
+      sums_.push_back(has_pairs ? of_pair(origins) : Taint{all_if(any(origins), origins->getType()), origins});
+    for (CallInst* fragment : std::exchange(fragments_, {})) fragment->moveBefore(multiplication.getIterator());
+  }
+
+  Taint of_pair(Value* origins) {
+    Value* low = builder_.CreateAnd(origins, 0xffff);
+    Value* high = builder_.CreateLShr(origins, 16);
+    Value* bits = builder_.CreateLShr(all_if(any(low), low->getType()), 16);
+    bits = builder_.CreateOr(builder_.CreateShl(all_if(any(high), high->getType()), 16), bits);
+    return {bits, either(low, high)};
+  }
+
   Taint propagate(Instruction& instruction) {
+    if (is(&instruction, Primitive::GetFragment))
+      return sums_[ir::constant_argument<unsigned>(cast<CallInst>(instruction), 0) - abi::Tile::kSums];
     if (is(&instruction, Primitive::GetWord)) {
       const auto get = [&](unsigned row) {
         return ir::call(builder_, Primitive::GetWord, {builder_.getInt32(row), instruction.getOperand(1)});
@@ -321,6 +364,9 @@ class Tracker {
   DenseMap<Value*, Taint> taints_;
   /// What has been put for the coming event.
   SmallVector<Value*> words_;
+  /// Likewise for the coming product, and the results of the last one.
+  SmallVector<CallInst*> fragments_;
+  SmallVector<Taint> sums_;
   std::vector<Instruction*> needless_;
 };
 

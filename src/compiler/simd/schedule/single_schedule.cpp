@@ -3,9 +3,11 @@
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "abi/events.h"
+#include "abi/matrix.h"
 #include "base/error.h"
 #include "compiler/simd/analysis/block_order.h"
 #include "compiler/simd/analysis/instructions.h"
@@ -234,6 +236,35 @@ class ThreadLowering {
     return builder_.CreateLoad(builder_.getInt64Ty(), address);
   }
 
+  Value* tile() { return call_host(abi::kTileSymbol, builder_.getPtrTy(), {}); }
+
+  Value* own_fragment(CallInst& call) {
+    Value* index =
+        builder_.CreateAdd(builder_.CreateMul(call.getArgOperand(0), builder_.getInt32(abi::kWarpSize)), lane());
+    return builder_.CreateGEP(builder_.getInt32Ty(), tile(), index);
+  }
+
+  /// Returns the lanes that have come. Nothing else runs on the core while a warp's lanes only wait for each other.
+  Value* gather_lanes() {
+    return stop({abi::Stop::Ballot, builder_.getInt32(UINT32_MAX), builder_.getInt64(1), builder_.getInt32(0)});
+  }
+
+  /// The first lane does it for all.
+  void multiply_tiles(CallInst& call) {
+    Value* first = builder_.CreateBinaryIntrinsic(Intrinsic::cttz, gather_lanes(), builder_.getFalse());
+    builder_.SetInsertPoint(SplitBlockAndInsertIfThen(builder_.CreateICmpEQ(first, lane()), &call, false));
+    call_host(abi::kMultiplySymbol, builder_.getVoidTy(), {tile(), call.getArgOperand(0)});
+    builder_.SetInsertPoint(&call);
+    gather_lanes();
+  }
+
+  Value* get_fragment(CallInst& call) {
+    Value* word = builder_.CreateLoad(call.getType(), own_fragment(call));
+    // The tile is free again once all have taken their last word.
+    if (!is(call.getNextNode(), Primitive::GetFragment)) gather_lanes();
+    return word;
+  }
+
   Value* lower_primitive(CallInst& call, Primitive primitive) {
     Type* type = call.getType();
     const auto axis = [&] { return ir::constant_argument<size_t>(call, 0) * sizeof(uint32_t); };
@@ -254,6 +285,9 @@ class ThreadLowering {
         words_.emplace_back(ir::constant_argument<size_t>(call, 0), call.getArgOperand(1));
         return nullptr;
       case Primitive::GetWord: return builder_.CreateLoad(type, own_word(ir::constant_argument<size_t>(call, 0)));
+      case Primitive::PutFragment: return builder_.CreateStore(call.getArgOperand(1), own_fragment(call));
+      case Primitive::MultiplyTiles: return multiply_tiles(call), nullptr;
+      case Primitive::GetFragment: return get_fragment(call);
       case Primitive::ActiveMask:
       case Primitive::Sleep: return converge();
       case Primitive::Exit: return stop(abi::Stop::Exit);

@@ -78,6 +78,9 @@ Value* read_primitive(Widener& widener, CallInst& call, Primitive primitive) {
 void widen_primitive(Widener& widener, CallInst& call, Primitive primitive) {
   GangBuilder& builder = widener.builder;
   if (is_warp_sync(call)) return widen_warp_sync(widener, call);
+  if (primitive == Primitive::PutFragment || primitive == Primitive::MultiplyTiles ||
+      primitive == Primitive::GetFragment)
+    return widen_product(widener, call);
   if (primitive == Primitive::Guard) return widen_guard(widener, call);
   if (primitive == Primitive::Screen || primitive == Primitive::Doubt) return widen_screen(widener, call);
   if (primitive == Primitive::Reach) return widen_reach(widener, call);

@@ -43,6 +43,8 @@ struct Widener {
   Streams streams;
   /// By RowWalk::repeats_from, the lanes whose rows each tile holds.
   llvm::SmallDenseMap<const llvm::Value*, llvm::AllocaInst*, 2> filled_tiles;
+  /// The abi::Tile, once a product has needed it.
+  llvm::AllocaInst* tile = nullptr;
   /// How many calls of Primitive::Reach have been widened.
   unsigned reaches = 0;
   unsigned near_gathers = 0;
@@ -64,6 +66,7 @@ void widen_tallied_event(Widener& widener, llvm::CallInst& call);
 void widen_screen(Widener& widener, llvm::CallInst& call);
 void widen_guard(Widener& widener, llvm::CallInst& call);
 void widen_reach(Widener& widener, llvm::CallInst& call);
+void widen_product(Widener& widener, llvm::CallInst& call);
 void widen_warp_sync(Widener& widener, llvm::CallInst& call);
 
 }  // namespace lockstep::simd

@@ -17,8 +17,9 @@ using gpu::Operation;
 /// These hold a branch, or wait.
 bool halts(Operation operation) {
   using enum Operation;
-  for (const Operation each : {DivideWide, FloatDivide, FloatReciprocal, FloatRoot, DoubleDivide, DoubleReciprocal,
-                               DoubleRoot, DoubleInverseRoot, SharedFloatAtomic, Jump, Barrier, Fence}) {
+  for (const Operation each :
+       {DivideWide, FloatDivide, FloatReciprocal, FloatRoot, DoubleDivide, DoubleReciprocal, DoubleRoot,
+        DoubleInverseRoot, SharedFloatAtomic, Jump, Barrier, Fence, TensorGroupEnd}) {
     if (operation == each) return true;
   }
   return false;
@@ -50,6 +51,7 @@ Draft::Draft(const ptx::Module& module, const ptx::Function& function)
     steps.push_back({.operation = operation,
                      .role = halts(operation) ? Step::Role::Halt : Step::Role::Plain,
                      .count = count,
+                     .latencies = operation == Operation::TensorGroup ? count : 1,
                      .site = each.line});
   }
 }

@@ -1,8 +1,9 @@
 #include "tools/profile/machine/selection.h"
 
 #include <algorithm>
-#include <cstdio>
 #include <initializer_list>
+
+#include "tools/profile/machine/products.h"
 
 namespace lockstep::profile {
 namespace {
@@ -34,21 +35,6 @@ Selection select_conversion(const Instruction& instruction, Type to, Type from) 
   if (!is_float(from)) return {to == Type::F32 && bits_of(from) == 32 ? ToFloat : ToInteger};
   if (!is_float(to) || instruction.has("i.")) return {ToInteger};
   return {to == Type::F32 ? Float : ToHalf};
-}
-
-Selection select_product(const Instruction& instruction) {
-  unsigned m = 0, n = 0, k = 0;
-  const std::string text(instruction.opcode);
-  for (size_t at = text.find(".m"); at != std::string::npos && k == 0; at = text.find(".m", at + 1)) {
-    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the kernel has compiled.
-    std::sscanf(&text[at], ".m%un%uk%u", &m, &n, &k);
-  }
-  const bool is_narrow = instruction.has(".s32") || instruction.has(".e4m3") || instruction.has(".e5m2");
-  return {instruction.has(".f64")    ? TensorDouble
-          : instruction.has(".tf32") ? TensorTf32
-          : is_narrow                ? TensorByte
-                                     : TensorHalf,
-          m * n * k / 1024.F};
 }
 
 Selection select_real(const Instruction& instruction, Type type) {
@@ -113,7 +99,8 @@ Selection select(const ptx::Function& function, const Instruction& instruction) 
   if (name == "vote" || name == "activemask") return {Vote};
   if (name == "redux" || name == "match") return {name == "redux" ? Reduce : Match};
   if (is_among(name, {"tex", "tld4", "suld", "sust"})) return {Texture};
-  if (name == "mma" || instruction.has("mma.mma")) return select_product(instruction);
+  if (is_product(instruction)) return select_product(function, instruction);
+  if (instruction.has("wgmma.wait_group") && operands.front().value == 0) return {TensorGroupEnd};
   if (name == "mbarrier") return {Shared};
   if (std::ranges::count(operands, ptx::OperandKind::Address, &ptx::Operand::kind)) return select_access(instruction);
   if (types.empty()) return {Add};

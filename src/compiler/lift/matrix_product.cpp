@@ -1,0 +1,88 @@
+#include "compiler/lift/matrix_product.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+
+#include "base/error.h"
+#include "compiler/lift/kernel_lifter.h"
+
+namespace lockstep::lift {
+namespace {
+
+using abi::Element;
+using abi::Primitive;
+
+/// In the order of the enumeration.
+constexpr auto kElementNames = std::to_array<std::string_view>(
+    {"f16", "bf16", "tf32", "e4m3", "e5m2", "f32", "f64", "s8", "u8", "s4", "u4", "b1", "s32"});
+
+/// The number after that letter of a shape such as m16n8k16.
+unsigned extent(std::string_view shape, char letter) {
+  unsigned number = 0;
+  std::from_chars(shape.begin() + shape.find(letter) + 1, shape.end(), number);
+  return number;
+}
+
+}  // namespace
+
+MatrixProduct::MatrixProduct(Step& step) : step_(step) {
+  std::vector<Element> types;
+  std::string_view shape;
+  for (const std::string_view modifier : step.modifiers()) {
+    if (const auto* name = std::ranges::find(kElementNames, modifier); name != kElementNames.end())
+      types.push_back(static_cast<Element>(name - kElementNames.begin()));
+    if (modifier.starts_with('m') && extent(modifier, 'm') != 0) shape = modifier;
+  }
+  const unsigned columns = extent(shape, 'n');
+  if (columns == 0 || columns % 8 != 0 || columns > 256) fail(Blame::User, "N must be a multiple of 8, up to 256");
+  form.sum = types.at(0), form.a = types.at(1), form.b = types.at(2);
+  form.row_groups = std::min(extent(shape, 'm') / 8, 2U);
+  form.column_groups = columns / 8;
+  form.depth = extent(shape, 'k') * bits_of(form.a) / 128 / form.words();
+  form.sums = step.function().kernel().device().tensor_sums;
+  form.of_warpgroup = step.is("wgmma");
+  form.saturates = step.has("satfinite");
+  form.is_sparse = step.which({"sp", "sp::ordered_metadata"}).has_value();
+  form.xors = step.has("xor");
+  form.rounding = step.which({"rn", "rz", "rm", "rp"}).value_or(0);
+}
+
+void MatrixProduct::put(unsigned row, const Values& words) {
+  for (const Value& word : words) words_.emplace_back(row++, word);
+}
+
+void MatrixProduct::put_operand(unsigned row, size_t index, unsigned fragments) {
+  if (form.words() == 1) return put(row, step_.read_all(index, Type::B32, fragments));
+  for (const Value& value : step_.read_all(index, Type::F64, fragments / 2))
+    put(std::exchange(row, row + 2), split(value.as_unsigned(), Type::B32));
+}
+
+void MatrixProduct::put_metadata(size_t index) {
+  put(abi::Tile::kMetadata, {step_.read(index, Type::B32)});
+  const unsigned selectors = (bits_of(form.a) >= 16 ? 8 : 4) / form.a_fragments();
+  const uint64_t selector = step_.read_constant(index + 1);
+  if (selector >= selectors) fail(Blame::User, "the selector of this shape is at most {}", selectors - 1);
+  form.selector = selector;
+}
+
+Values MatrixProduct::multiply() {
+  step_.call(Primitive::SyncWarp, {step_.u32(~0U)});
+  for (const auto& [row, word] : words_) step_.call(Primitive::PutFragment, {step_.u32(row), word});
+  step_.call(Primitive::MultiplyTiles, {step_.constant(Type::U64, std::bit_cast<uint64_t>(form))});
+  Values words;
+  for (unsigned index = 0; index < form.sum_fragments(); ++index)
+    words.push_back(step_.call(Primitive::GetFragment, {step_.u32(abi::Tile::kSums + index)}).as(Type::B32));
+  return words;
+}
+
+void MatrixProduct::write(const Values& words) {
+  if (form.words() == 1) return step_.write_all(words, Type::B32);
+  Values doubles;
+  for (size_t index = 0; index < words.size(); index += 2)
+    doubles.push_back(join(std::span(words).subspan(index, 2), Type::B64).as(Type::F64));
+  step_.write_all(doubles, Type::F64);
+}
+
+}  // namespace lockstep::lift

@@ -1,0 +1,36 @@
+// What the instructions for matrix products share: their shapes and types, and the primitives of abi/matrix.h.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "abi/matrix.h"
+#include "compiler/lift/step.h"
+
+namespace lockstep::lift {
+
+class MatrixProduct {
+ public:
+  /// Fills in what the modifiers say of the form.
+  explicit MatrixProduct(Step& step);
+
+  /// From that row of abi::Tile on.
+  void put(unsigned row, const Values& words);
+  /// These take the number of an operand.
+  void put_operand(unsigned row, size_t index, unsigned fragments);
+  void put_sums(size_t index) { put_operand(abi::Tile::kSums, index, form.sum_fragments()); }
+  /// The selector is the next operand.
+  void put_metadata(size_t index);
+
+  /// Waits for the warp's other lanes, and returns the words of D.
+  Values multiply();
+  void write(const Values& words);
+
+  abi::Product form{};
+
+ private:
+  Step& step_;
+  std::vector<std::pair<unsigned, Value>> words_;
+};
+
+}  // namespace lockstep::lift

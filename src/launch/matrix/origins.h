@@ -1,0 +1,10 @@
+#pragma once
+
+#include "abi/matrix.h"
+
+namespace lockstep::launch {
+
+/// See abi::Product::traces_origins. What is in shared memory counts as defined.
+void trace_origins(abi::Product product, abi::Tile& tile);
+
+}  // namespace lockstep::launch
