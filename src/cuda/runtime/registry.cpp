@@ -71,6 +71,8 @@ void Registry::initialize_managed_variables(Image& image) {
     Variable variable;
     if (DRIVER(cuModuleGetGlobal)(&variable.address, &variable.size, module, name) != CUDA_SUCCESS) continue;
     require_success(DRIVER(cuMemcpyDtoH)(home, variable.address, variable.size));
+    // Copies and libraries must know it as managed memory before any kernel has run.
+    require_success(extensions().move_managed_variable(module, name, home));
   }
   // It stays loaded, since those values may point into it.
 }
