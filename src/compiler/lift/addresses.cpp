@@ -64,7 +64,9 @@ Address read_address(Step& step, size_t index, Space space) {
   if (space == Space::Param && !step.function().function().is_kernel && !step.has("param::entry")) space = Space::Local;
   const Type type = uses_offsets(space) ? Type::U32 : Type::U64;
   if (base.kind != OperandKind::Register) return {space, step.read(base, type)};
-  return {space, step.read(base, type, Fit::Wider) + base.value};
+  const Value location = step.read(base, type, Fit::Wider) + base.value;
+  if (space != Space::Shared || !step.function().is_shared_pointer(base.index)) return {space, location};
+  return {space, location - window_start(location.builder(), space).to(type)};
 }
 
 Value window_start(Builder& builder, Space space) {

@@ -6,6 +6,7 @@
 #include "compiler/lift/debug_info.h"
 #include "compiler/lift/effects.h"
 #include "compiler/lift/parameters.h"
+#include "compiler/lift/shared_pointers.h"
 #include "compiler/lift/step.h"
 #include "compiler/ptx/stretches.h"
 
@@ -37,6 +38,7 @@ FunctionLifter::FunctionLifter(KernelLifter& kernel, const ptx::Function& functi
 FunctionLifter::~FunctionLifter() = default;
 
 void FunctionLifter::lift(DebugInfo& debug_info) {
+  shared_pointers_ = find_shared_pointers(function_);
   builder_->SetCurrentDebugLocation(debug_info.begin_function(function_, lifted_));
   builder_->line = function_.line;
   debug_info_ = &debug_info;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -33,6 +34,8 @@ class FunctionLifter {
   const ptx::Function& function() const { return function_; }
   Builder& builder() const { return *builder_; }
   Registers& registers() { return registers_; }
+  /// See shared_pointers.h.
+  bool is_shared_pointer(uint32_t register_index) const { return shared_pointers_.contains(register_index); }
 
   /// The local offset of the function's frame.
   Value frame() const { return frame_; }
@@ -67,6 +70,7 @@ class FunctionLifter {
   llvm::Function& lifted_;
   std::unique_ptr<Builder> builder_;
   Registers registers_;
+  std::set<uint32_t> shared_pointers_;
   DebugInfo* debug_info_ = nullptr;
   Value frame_;
   std::vector<llvm::BasicBlock*> label_blocks_;
