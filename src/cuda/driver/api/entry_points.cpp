@@ -27,6 +27,8 @@ constexpr EntryPoint kEntryPoints[] = {
 };
 
 constexpr int kFirstPerThreadVersion = 7000;
+/// Addresses had 32 bits until then.
+constexpr int kFirstWideVersion = 3020;
 
 void* find_symbol(const std::string& symbol) {
   static void* const library = [] {
@@ -50,6 +52,7 @@ Found find_entry_point(std::string_view name, int version, bool per_thread) {
   const auto revision =
       std::ranges::count_if(entry->versions, [&](int since) { return since != 0 && since <= version; });
   if (revision == 0) return {.status = CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT};
+  if (revision == 1 && entry->versions[1] == kFirstWideVersion) return {};
   const std::string symbol = revision > 1 || entry->same_parameters
                                  ? fmt::format("{}_v{}", name, std::max<int>(revision, 2))
                                  : std::string(name);
