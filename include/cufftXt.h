@@ -1,5 +1,4 @@
-/* cuFFT's extensions. Lockstep has the plans that name their types, but no callbacks, and no plans for several devices.
- */
+/* cuFFT's extensions: plans that name their types, and plans over several devices. Lockstep has no callbacks. */
 #pragma once
 
 #include "cufft.h"
@@ -68,6 +67,26 @@ typedef struct cudaLibXtDesc_t {
   void* libDescriptor;
 } cudaLibXtDesc;
 
+typedef struct cufftXt1dFactors_t {
+  long long size, stringCount, stringLength, substringLength, factor1, factor2;
+  long long stringMask, substringMask, factor1Mask, factor2Mask;
+  long long stringShift, substringShift, factor1Shift, factor2Shift;
+} cufftXt1dFactors;
+
+LOCKSTEP_API cufftResult cufftXtSetGPUs(cufftHandle, int, int*);
+LOCKSTEP_API cufftResult cufftXtMalloc(cufftHandle, cudaLibXtDesc**, cufftXtSubFormat);
+LOCKSTEP_API cufftResult cufftXtFree(cudaLibXtDesc*);
+LOCKSTEP_API cufftResult cufftXtMemcpy(cufftHandle, void*, void*, cufftXtCopyType);
+LOCKSTEP_API cufftResult cufftXtSetWorkArea(cufftHandle, void**);
+LOCKSTEP_API cufftResult cufftXtQueryPlan(cufftHandle, void*, cufftXtQueryType);
+LOCKSTEP_API cufftResult cufftXtExecDescriptor(cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*, int);
+LOCKSTEP_API cufftResult cufftXtExecDescriptorC2C(cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*, int);
+LOCKSTEP_API cufftResult cufftXtExecDescriptorR2C(cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*);
+LOCKSTEP_API cufftResult cufftXtExecDescriptorC2R(cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*);
+LOCKSTEP_API cufftResult cufftXtExecDescriptorZ2Z(cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*, int);
+LOCKSTEP_API cufftResult cufftXtExecDescriptorD2Z(cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*);
+LOCKSTEP_API cufftResult cufftXtExecDescriptorZ2D(cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*);
+
 #define LOCKSTEP_CUFFT_CALLBACKS(P, T)                                                        \
   typedef T (*cufftCallbackLoad##P)(void* in, size_t offset, void* callerInfo, void* shared); \
   typedef void (*cufftCallbackStore##P)(void* out, size_t offset, T element, void* callerInfo, void* shared);
@@ -78,20 +97,7 @@ LOCKSTEP_CUFFT_CALLBACKS(D, cufftDoubleReal)
 
 /* Each of these is exported, and refuses by name. */
 #define __LOCKSTEP_CUFFT_XT_UNSUPPORTED(X)                                                             \
-  X(cufftXtSetGPUs, cufftHandle, int, int*)                                                            \
-  X(cufftXtMalloc, cufftHandle, cudaLibXtDesc**, cufftXtSubFormat)                                     \
-  X(cufftXtFree, cudaLibXtDesc*)                                                                       \
-  X(cufftXtMemcpy, cufftHandle, void*, void*, cufftXtCopyType)                                         \
-  X(cufftXtSetWorkArea, cufftHandle, void**)                                                           \
   X(cufftXtSetWorkAreaPolicy, cufftHandle, cufftXtWorkAreaPolicy, size_t*)                             \
-  X(cufftXtQueryPlan, cufftHandle, void*, cufftXtQueryType)                                            \
-  X(cufftXtExecDescriptor, cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*, int)                           \
-  X(cufftXtExecDescriptorC2C, cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*, int)                        \
-  X(cufftXtExecDescriptorR2C, cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*)                             \
-  X(cufftXtExecDescriptorC2R, cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*)                             \
-  X(cufftXtExecDescriptorZ2Z, cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*, int)                        \
-  X(cufftXtExecDescriptorD2Z, cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*)                             \
-  X(cufftXtExecDescriptorZ2D, cufftHandle, cudaLibXtDesc*, cudaLibXtDesc*)                             \
   X(cufftXtSetCallback, cufftHandle, void**, cufftXtCallbackType, void**)                              \
   X(cufftXtSetJITCallback, cufftHandle, const char*, const void*, size_t, cufftXtCallbackType, void**) \
   X(cufftXtClearCallback, cufftHandle, cufftXtCallbackType)                                            \

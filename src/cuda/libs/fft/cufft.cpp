@@ -1,6 +1,4 @@
 // cuFFT's plans.
-#include <cufftXt.h>
-
 #include <algorithm>
 #include <bit>
 #include <map>
@@ -9,7 +7,7 @@
 
 #include "base/immortal.h"
 #include "cuda/backend/backend.h"
-#include "cuda/libs/fft/transform.h"
+#include "cuda/libs/fft/plan.h"
 #include "cuda/runtime/for_libraries.h"
 
 using namespace lockstep;
@@ -19,21 +17,6 @@ using namespace lockstep::libs::fft;
 namespace {
 
 constexpr size_t kMostElements = size_t{1} << 40;
-
-struct Plan {
-  cudaStream_t stream = nullptr;
-  /// Null until the plan is made.
-  std::shared_ptr<const Transform> transform;
-  /// Only the size of its work area is wanted, so it is never made.
-  bool is_estimate = false;
-  cufftType type = CUFFT_C2C;
-  size_t batch = 0;
-  /// Without their data. None where the arrays are packed.
-  std::optional<Array> input, output;
-  /// Lockstep does not use the work area, but a GPU cannot run the plan without it.
-  size_t work_bytes = 0;
-  bool allocates = true, has_work_area = false;
-};
 
 class Plans {
  public:
@@ -63,10 +46,6 @@ class Plans {
 
 Plans& plans() { return immortal<Plans>(); }
 
-bool takes_reals(cufftType type) { return type == CUFFT_R2C || type == CUFFT_D2Z; }
-bool gives_reals(cufftType type) { return type == CUFFT_C2R || type == CUFFT_Z2D; }
-bool is_double(cufftType type) { return type >= CUFFT_Z2Z; }
-
 template <class Integer>
 Shape shape_of(int rank, const Integer* sizes) {
   Shape shape = {1, 1, 1};
@@ -82,8 +61,6 @@ cudaError_t wait_beside_captures() {
   cudaThreadExchangeStreamCaptureMode(&mode);
   return error;
 }
-
-size_t complex_bytes(cufftType type) { return is_double(type) ? sizeof(cufftDoubleComplex) : sizeof(cufftComplex); }
 
 /// As measured on an H100: a line too long for one kernel, or with a prime factor for which there is none.
 bool needs_work_area(const Shape& shape, cufftType type) {
@@ -121,10 +98,12 @@ void make_many(Plan& plan, int rank, const Integer* sizes, const Integer* in_roo
   const Shape shape = shape_of(rank, sizes);
   plan.work_bytes = needs_work_area(shape, type) ? elements * complex_bytes(type) : 0;
   if (plan.is_estimate) return;
+  plan.type = type;
+  plan.rank = rank;
+  plan.batch = batch;
+  check_division(plan, shape);
   demand(wait_beside_captures() == cudaSuccess, CUFFT_INTERNAL_ERROR);
   plan.transform = std::make_shared<Transform>(shape, takes_reals(type) || gives_reals(type), is_double(type), batch);
-  plan.type = type;
-  plan.batch = batch;
   plan.has_work_area |= plan.allocates;
 }
 
@@ -148,6 +127,11 @@ void make_typed(Plan& plan, int rank, long long* sizes, long long* in_room, long
             kTypes.at({in, out}), batch);
 }
 
+/// There is an answer for each of the plan's devices.
+void tell_size(const Plan& plan, size_t bytes, size_t* answers) {
+  std::fill_n(&pointee(answers), std::max<size_t>(plan.devices.size(), 1), bytes);
+}
+
 template <class Function>
 struct Maker;
 
@@ -166,7 +150,7 @@ struct Maker<void (*)(Plan&, Parameters...)> {
   static void remake(cufftHandle handle, Parameters... arguments, size_t* work_bytes, cudaDataType = {}) {
     Plan& plan = plans().find(handle);
     kMake(plan, arguments...);
-    if (work_bytes) *work_bytes = plan.work_bytes;
+    if (work_bytes) tell_size(plan, plan.work_bytes, work_bytes);
   }
 
   template <auto kMake>
@@ -178,51 +162,16 @@ struct Maker<void (*)(Plan&, Parameters...)> {
 
   template <auto kMake>
   static void get_size(cufftHandle handle, Parameters... arguments, size_t* work_bytes, cudaDataType = {}) {
-    plans().find(handle);
+    const Plan& plan = plans().find(handle);
     estimate<kMake>(arguments..., work_bytes);
+    tell_size(plan, *work_bytes, work_bytes);
   }
 };
 
-/// A real array that is transformed in place has rows as long as its spectrum's.
-Array packed(const Plan& plan, bool is_real, bool is_in_place) {
-  Shape room = plan.transform->shape;
-  if (takes_reals(plan.type) || gives_reals(plan.type)) {
-    const size_t half = room[2] / 2 + 1;
-    room[2] = !is_real ? half : is_in_place ? 2 * half : room[2];
-  }
-  return {nullptr, is_real, is_double(plan.type), room, 1, room[0] * room[1] * room[2]};
-}
-
-const Plan& made_plan(cufftHandle handle) {
-  const Plan& plan = plans().find(handle);
-  demand(plan.transform != nullptr, CUFFT_INVALID_PLAN);
-  return plan;
-}
-
-/// The plan alone decides the types, whichever function it is given to.
 void execute(cufftHandle handle, void* in, void* out, int direction) {
-  const Plan plan = made_plan(handle);
-  demand(direction == CUFFT_FORWARD ? !gives_reals(plan.type) : direction == CUFFT_INVERSE && !takes_reals(plan.type),
-         CUFFT_INVALID_VALUE);
-  demand((reinterpret_cast<uintptr_t>(in) | reinterpret_cast<uintptr_t>(out)) % complex_bytes(plan.type) == 0,
-         CUFFT_INVALID_VALUE);
-  demand(out != nullptr, CUFFT_EXEC_FAILED);
-  demand(plan.work_bytes == 0 || plan.has_work_area, CUFFT_NO_WORKSPACE);
-  Array input = plan.input.value_or(packed(plan, takes_reals(plan.type), in == out));
-  Array output = plan.output.value_or(packed(plan, gives_reals(plan.type), in == out));
-  input.data = in;
-  output.data = out;
-  const Shape& shape = plan.transform->shape;
-  const auto run = [=](LibraryDevice& device) {
-    plan.transform->run(device, input, output, plan.batch, direction == CUFFT_INVERSE);
-  };
-  // The usual count of operations.
-  const size_t length = shape[0] * shape[1] * shape[2];
-  const double cost = 5.0 * plan.batch * length * std::bit_width(length);
-  if (!plan.transform->overwrites(input, output)) return submit(plan.stream, cost, run);
-  abi::LibraryCall call = {current_function, cost, run};
-  const Region first_row = {in, (input.stride == 1 ? shape[2] / 2 + 1 : 1) * complex_bytes(plan.type)};
-  require_success(__cudaLockstepSubmitSpoiling(plan.stream, &call, &first_row));
+  const Plan& plan = made_plan(handle);
+  demand(plan.devices.empty(), CUFFT_INTERNAL_ERROR, "a plan over several devices needs cufftXtExecDescriptor");
+  run_plan(plan, in, out, direction);
 }
 
 template <int kDirection>
@@ -246,6 +195,47 @@ void destroy(cufftHandle handle) {
 }
 
 }  // namespace
+
+Plan& fft::find_plan(cufftHandle handle) { return plans().find(handle); }
+
+Array fft::packed(const Plan& plan, bool is_real, bool is_in_place) {
+  Shape room = plan.transform->shape;
+  if (takes_reals(plan.type) || gives_reals(plan.type)) {
+    const size_t half = room[2] / 2 + 1;
+    room[2] = !is_real ? half : is_in_place ? 2 * half : room[2];
+  }
+  return {nullptr, is_real, is_double(plan.type), room, 1, room[0] * room[1] * room[2]};
+}
+
+const Plan& fft::made_plan(cufftHandle handle) {
+  const Plan& plan = plans().find(handle);
+  demand(plan.transform != nullptr, CUFFT_INVALID_PLAN);
+  return plan;
+}
+
+void fft::run_plan(const Plan& plan, void* in, void* out, int direction) {
+  demand(direction == CUFFT_FORWARD ? !gives_reals(plan.type) : direction == CUFFT_INVERSE && !takes_reals(plan.type),
+         CUFFT_INVALID_VALUE);
+  demand((reinterpret_cast<uintptr_t>(in) | reinterpret_cast<uintptr_t>(out)) % complex_bytes(plan.type) == 0,
+         CUFFT_INVALID_VALUE);
+  demand(out != nullptr, CUFFT_EXEC_FAILED);
+  demand(plan.work_bytes == 0 || plan.has_work_area, CUFFT_NO_WORKSPACE);
+  Array input = plan.input.value_or(packed(plan, takes_reals(plan.type), in == out));
+  Array output = plan.output.value_or(packed(plan, gives_reals(plan.type), in == out));
+  input.data = in;
+  output.data = out;
+  const Shape& shape = plan.transform->shape;
+  const auto run = [=](LibraryDevice& device) {
+    plan.transform->run(device, input, output, plan.batch, direction == CUFFT_INVERSE);
+  };
+  // The usual count of operations.
+  const size_t length = shape[0] * shape[1] * shape[2];
+  const double cost = 5.0 * plan.batch * length * std::bit_width(length);
+  if (!plan.transform->overwrites(input, output)) return submit(plan.stream, cost, run);
+  abi::LibraryCall call = {current_function, cost, run};
+  const Region first_row = {in, (input.stride == 1 ? shape[2] / 2 + 1 : 1) * complex_bytes(plan.type)};
+  require_success(__cudaLockstepSubmitSpoiling(plan.stream, &call, &first_row));
+}
 
 void* Library::open_vendors(std::string_view) {
   static void* const library = open_vendor_library({"libcufft.so.12", "libcufft.so.11", "libcufft.so.10"});
@@ -276,7 +266,8 @@ LOCKSTEP_EXPORT(cufftCreate, [](auto handle) { pointee(handle) = plans().add({})
 LOCKSTEP_EXPORT(cufftDestroy, destroy)
 LOCKSTEP_EXPORT(cufftSetStream, [](auto handle, auto stream) { plans().find(handle).stream = stream; })
 LOCKSTEP_EXPORT(cufftGetVersion, [](int* version) { pointee(version) = CUFFT_VERSION; })
-LOCKSTEP_EXPORT(cufftGetSize, [](auto handle, size_t* bytes) { pointee(bytes) = made_plan(handle).work_bytes; })
+LOCKSTEP_EXPORT(cufftGetSize,
+                [](auto handle, size_t* bytes) { tell_size(made_plan(handle), made_plan(handle).work_bytes, bytes); })
 LOCKSTEP_EXPORT(cufftSetAutoAllocation, [](auto handle, int on) { plans().find(handle).allocates = on != 0; })
 LOCKSTEP_EXPORT(cufftSetWorkArea, [](auto handle, void* area) { plans().find(handle).has_work_area = area != nullptr; })
 LOCKSTEP_EXPORT(cufftGetProperty, get_property)
