@@ -16,6 +16,7 @@ foreach(header boost/version.hpp fmt/core.h nlohmann/json.hpp xxhash.h)
 endforeach()
 set(licences share/doc/lockstep/licences)
 install(FILES ${LOCKSTEP_TOOLKIT}/include/cccl/LICENSE DESTINATION ${licences}/cccl OPTIONAL)
+install(FILES src/cuda/libs/rand/joe_kuo.licence DESTINATION ${licences}/joe-kuo)
 install(CODE "set(files [[${compiled_in}]])
   execute_process(COMMAND [[${Python3_EXECUTABLE}]] -B [[${PROJECT_SOURCE_DIR}/packaging/licences.py]]
                           \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${licences}\" \${files} COMMAND_ERROR_IS_FATAL ANY)")

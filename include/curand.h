@@ -89,13 +89,8 @@ LOCKSTEP_API curandStatus_t curandGetDirectionVectors32(curandDirectionVectors32
 LOCKSTEP_API curandStatus_t curandGetDirectionVectors64(curandDirectionVectors64_t* vectors[],
                                                         curandDirectionVectorSet_t set);
 LOCKSTEP_API curandStatus_t curandGetProperty(libraryPropertyType type, int* value);
-
-/* Each of these is exported, and refuses by name. */
-#define __LOCKSTEP_CURAND_UNSUPPORTED(X)      \
-  X(curandGetScrambleConstants32, unsigned**) \
-  X(curandGetScrambleConstants64, unsigned long long**)
-#define LOCKSTEP_CURAND_DECLARE(name, ...) LOCKSTEP_API curandStatus_t name(__VA_ARGS__);
-__LOCKSTEP_CURAND_UNSUPPORTED(LOCKSTEP_CURAND_DECLARE)
+LOCKSTEP_API curandStatus_t curandGetScrambleConstants32(unsigned** constants);
+LOCKSTEP_API curandStatus_t curandGetScrambleConstants64(unsigned long long** constants);
 
 #define LOCKSTEP_CURAND_REALS(suffix, T)                                                                            \
   LOCKSTEP_API curandStatus_t curandGenerateUniform##suffix(curandGenerator_t generator, T* output, size_t count);  \

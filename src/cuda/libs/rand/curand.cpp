@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -12,8 +14,10 @@
 #include "abi/rounding.h"
 #include "cuda/backend/backend.h"
 #include "cuda/libs/common/library.h"
+#include "cuda/libs/rand/other_numbers.h"
 #include "cuda/libs/rand/poisson.h"
 #include "cuda/libs/rand/sobol.h"
+#include "cuda/libs/rand/twister.h"
 
 using namespace lockstep;
 using namespace lockstep::libs;
@@ -26,18 +30,21 @@ struct Sequences {
   std::vector<curandStateXORWOW> xorwow;
   std::vector<curandStatePhilox4_32_10> philox;
   std::vector<curandStateMRG32k3a> mrg;
+  std::optional<Twister> twister;
 };
 
-enum class Engine { Xorwow, Philox, Mrg, Sobol32, Sobol64 };
+enum class Engine { Xorwow, Philox, Mrg, Mtgp32, Mt19937, Sobol32, Sobol64 };
 
 }  // namespace
 
 struct curandGenerator_st {
   bool is_philox() const { return engine == Engine::Philox; }
   bool is_quasi() const { return engine >= Engine::Sobol32; }
+  bool is_twister() const { return engine == Engine::Mtgp32 || engine == Engine::Mt19937; }
+  bool is_word_by_word() const { return is_quasi() || is_twister(); }
 
   Engine engine;
-  bool is_on_host;
+  bool is_on_host, is_scrambled;
   unsigned long long seed = 0;
   unsigned dimensions = 1;
   curandOrdering_t ordering = CURAND_ORDERING_PSEUDO_DEFAULT;
@@ -150,16 +157,28 @@ void generate_points(Generator& generator, T* data, size_t count, const Distribu
     T* const output = generator.is_on_host ? abi::visible(data) : data;
     for_each(tasks * generator.dimensions, [&](size_t task) {
       const size_t dimension = task / tasks, first = task % tasks * kPointsPerTask;
-      const auto fill = [&](auto state, auto* directions) {
-        curand_init(directions[dimension], generator.offset + first, &state);
+      const auto fill = [&](auto state, const auto& table) {
+        curand_init(table.directions[dimension], table.constants[dimension], generator.offset + first, &state);
         for (T& value : std::span(output + dimension * points + first, std::min(kPointsPerTask, points - first)))
           value = distribution(state);
       };
-      generator.engine == Engine::Sobol32 ? fill(curandStateSobol32(), narrow_directions())
-                                          : fill(curandStateSobol64(), wide_directions());
+      generator.engine == Engine::Sobol32
+          ? fill(curandStateScrambledSobol32(), sobol_table<unsigned>(generator.is_scrambled))
+          : fill(curandStateScrambledSobol64(), sobol_table<unsigned long long>(generator.is_scrambled));
     });
   });
   generator.offset += points;
+}
+
+template <class T, class Distribution>
+void generate_each(Generator& generator, T* data, size_t count, const Distribution& distribution) {
+  if (generator.is_quasi()) return generate_points(generator, data, count, distribution);
+  allocate(generator);
+  run(generator, {data, count * sizeof(T)}, count, [=](const ForEach&) {
+    std::optional<Twister>& twister = generator.sequences->twister;
+    if (!twister) twister.emplace(std::mt19937(generator.seed ^ generator.seed >> 32));
+    for (T& value : std::span(generator.is_on_host ? abi::visible(data) : data, count)) value = distribution(*twister);
+  });
 }
 
 template <size_t kValues, class T, class Distribution>
@@ -169,7 +188,7 @@ void generate(curandGenerator_t handle, T* data, size_t count, const Distributio
   demand(generator.is_philox() || count % kValues == 0, CURAND_STATUS_LENGTH_NOT_MULTIPLE);
   allocate(*handle);
   const auto fill = [=](const ForEach& for_each) {
-    auto& [xorwow, philox, mrg] = *generator.sequences;
+    auto& [xorwow, philox, mrg, twister] = *generator.sequences;
     const std::span output(generator.is_on_host ? abi::visible(data) : data, count);
     if (generator.is_philox()) {
       start(philox, generator, kPhiloxValuesPerTurn);
@@ -191,7 +210,8 @@ void generate(curandGenerator_t handle, T* data, size_t count, const Distributio
 
 void generate_words(curandGenerator_t handle, unsigned* output, size_t count) {
   demand(generator_of(handle).engine != Engine::Sobol64, CURAND_STATUS_TYPE_ERROR);
-  if (handle->is_quasi()) return generate_points(*handle, output, count, [](auto& state) { return curand(&state); });
+  if (handle->is_word_by_word())
+    return generate_each(*handle, output, count, [](auto& state) { return curand(&state); });
   generate<1>(handle, output, count, [](auto& state) { return std::array{curand(&state)}; });
 }
 
@@ -204,14 +224,14 @@ void generate_poisson(curandGenerator_t handle, unsigned* output, size_t count, 
   generator_of(handle);
   const auto table = std::make_shared<const PoissonTable>(mean);
   const auto draw = [table](auto& state) { return table->quantile(__lockstep_quasi_double(curand(&state), 0.5)); };
-  if (handle->is_quasi()) return generate_points(*handle, output, count, draw);
+  if (handle->is_word_by_word()) return generate_each(*handle, output, count, draw);
   generate<1>(handle, output, count, [draw](auto& state) { return std::array{draw(state)}; });
 }
 
 template <class T>
 void generate_uniform(curandGenerator_t handle, T* output, size_t count) {
-  if (generator_of(handle).is_quasi()) {
-    return generate_points(*handle, output, count, [](auto& state) {
+  if (generator_of(handle).is_word_by_word()) {
+    return generate_each(*handle, output, count, [](auto& state) {
       return std::is_same_v<T, float> ? curand_uniform(&state) : curand_uniform_double(&state);
     });
   }
@@ -237,8 +257,9 @@ void generate_normal(curandGenerator_t handle, T* output, size_t count, T mean, 
     value = std::fma(deviation, value, mean);
     return kIsLogarithm ? std::exp(value) : value;
   };
-  if (generator_of(handle).is_quasi()) {
-    return generate_points(*handle, output, count, [=](auto& state) {
+  demand(generator_of(handle).engine != Engine::Mt19937 || count % 2 == 0, CURAND_STATUS_LENGTH_NOT_MULTIPLE);
+  if (handle->is_word_by_word()) {
+    return generate_each(*handle, output, count, [=](auto& state) {
       return finish(std::is_same_v<T, float> ? curand_normal(&state) : curand_normal_double(&state));
     });
   }
@@ -255,12 +276,13 @@ Engine engine_of(curandRngType_t type) {
     case CURAND_RNG_PSEUDO_PHILOX4_32_10: return Engine::Philox;
     case CURAND_RNG_PSEUDO_MRG32K3A: return Engine::Mrg;
     case CURAND_RNG_QUASI_DEFAULT:
+    case CURAND_RNG_QUASI_SCRAMBLED_SOBOL32:
     case CURAND_RNG_QUASI_SOBOL32: return Engine::Sobol32;
+    case CURAND_RNG_QUASI_SCRAMBLED_SOBOL64:
     case CURAND_RNG_QUASI_SOBOL64: return Engine::Sobol64;
-    default:
-      demand(type >= CURAND_RNG_PSEUDO_MRG32K3A && type <= CURAND_RNG_QUASI_SCRAMBLED_SOBOL64,
-             CURAND_STATUS_TYPE_ERROR);
-      refuse_unsupported("cuRAND's Mersenne Twisters and scrambled Sobol generators");
+    case CURAND_RNG_PSEUDO_MTGP32: return Engine::Mtgp32;
+    case CURAND_RNG_PSEUDO_MT19937: return Engine::Mt19937;
+    default: refuse(kOwnStatus | CURAND_STATUS_TYPE_ERROR);
   }
 }
 
@@ -268,7 +290,10 @@ template <bool kIsOnHost>
 void create(curandGenerator_t* handle, curandRngType_t type) {
   const Engine engine = engine_of(type);
   demand(handle != nullptr, CURAND_STATUS_NOT_INITIALIZED);
-  *handle = new Generator{engine, kIsOnHost};
+  *handle = new Generator{engine, kIsOnHost,
+                          type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL32 || type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL64};
+  static std::once_flag warned;
+  if ((*handle)->is_twister()) std::call_once(warned, [] { warn_of_other_numbers("Mersenne Twisters"); });
 }
 
 void destroy(curandGenerator_t handle) {
@@ -282,7 +307,8 @@ void set_seed(curandGenerator_t handle, uint64_t seed) {
 }
 
 void set_offset(curandGenerator_t handle, uint64_t offset) {
-  generator_of(handle).offset = offset;
+  demand(!generator_of(handle).is_twister(), CURAND_STATUS_TYPE_ERROR);
+  handle->offset = offset;
   handle->dealt = 0;
   restart(*handle);
 }
@@ -348,5 +374,3 @@ LOCKSTEP_EXPORT(curandGenerateLogNormal, generate_normal<float, true>)
 LOCKSTEP_EXPORT(curandGenerateLogNormalDouble, generate_normal<double, true>)
 LOCKSTEP_EXPORT(curandGenerateLongLong, generate_long_words)
 LOCKSTEP_EXPORT(curandGeneratePoisson, generate_poisson)
-
-__LOCKSTEP_CURAND_UNSUPPORTED(LOCKSTEP_EXPORT_UNSUPPORTED)

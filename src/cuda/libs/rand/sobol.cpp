@@ -1,66 +1,102 @@
 #include "cuda/libs/rand/sobol.h"
 
+#include <curand.h>
+
 #include <bit>
-#include <boost/config.hpp>
-#include <boost/random/detail/sobol_table.hpp>
+#include <random>
+#include <utility>
 
 #include "cuda/libs/common/library.h"
-#include "platform/fenced_memory.h"
+#include "cuda/libs/rand/other_numbers.h"
 
 namespace lockstep::libs::random_numbers {
 namespace {
 
-using Table = boost::random::detail::qrng_tables::sobol;
+constexpr unsigned kDimensions = 20000;
 
-constexpr unsigned kVendorsDimensions = 20000;
+/// Joe and Kuo's new-joe-kuo-6.21201 (see joe_kuo.licence), as a stream of bits, the lowest first. Each dimension after
+/// the first has its polynomial, and then its initial numbers without their lowest bit: number k, from 0, takes k bits.
+// clang-format off
+constexpr unsigned char kJoeKuo[] = {
+#embed "joe_kuo.bin"
+};
+// clang-format on
+constexpr unsigned kPolynomialBits = 19;
 
-template <class Row>
-Row* make_directions() {
-  using Word = std::remove_extent_t<Row>;
-  constexpr unsigned kBits = std::extent_v<Row>;
-  auto* const rows =
-      static_cast<Row*>(allocate_before_gap(Table::max_dimension * sizeof(Row), kVendorsDimensions * sizeof(Row)));
-  for (unsigned bit = 0; bit < kBits; ++bit) rows[0][bit] = Word{1} << (kBits - 1 - bit);
-  for (unsigned index = 0; index < Table::num_polynomials; ++index) {
-    Row& row = rows[index + 1];
-    const unsigned polynomial = Table::polynomial(index), degree = std::bit_width(polynomial) - 1;
-    for (unsigned bit = 0; bit < kBits; ++bit) {
-      row[bit] = bit < degree ? Word{Table::minit(index, bit)} << (kBits - 1 - bit) : row[bit - degree] >> degree;
-      for (unsigned back = 1; bit >= degree && back <= degree; ++back) {
-        if (polynomial >> (degree - back) & 1) row[bit] ^= row[bit - back];
-      }
+template <class Word>
+SobolTable<Word> plain_table() {
+  constexpr unsigned kBits = 8 * sizeof(Word);
+  auto take = [place = size_t{0}](unsigned count) mutable {
+    unsigned value = 0;
+    for (unsigned bit = 0; bit < count; ++bit, ++place) value |= (kJoeKuo[place / 8] >> place % 8 & 1U) << bit;
+    return value;
+  };
+  const SobolTable<Word> table = {new Word[kDimensions][kBits], new Word[kDimensions]()};
+  for (unsigned bit = 0; bit < kBits; ++bit) table.directions[0][bit] = Word{1} << (kBits - 1 - bit);
+  for (unsigned dimension = 1; dimension < kDimensions; ++dimension) {
+    Word* const row = table.directions[dimension];
+    const unsigned polynomial = take(kPolynomialBits), degree = std::bit_width(polynomial) - 1;
+    for (unsigned bit = 0; bit < degree; ++bit) row[bit] = Word{2 * take(bit) + 1} << (kBits - 1 - bit);
+    for (unsigned bit = degree; bit < kBits; ++bit) {
+      row[bit] = row[bit - degree] >> degree;
+      for (unsigned back = 1; back <= degree; ++back) row[bit] ^= row[bit - back] * (polynomial >> (degree - back) & 1);
     }
   }
-  return rows;
+  return table;
 }
 
-template <auto kDirections, curandDirectionVectorSet_t kSet>
-void get_directions(decltype(kDirections())* rows, curandDirectionVectorSet_t set) {
-  if (set == kSet + 1) refuse_unsupported("cuRAND's scrambled direction vectors");
-  demand(set == kSet, CURAND_STATUS_OUT_OF_RANGE);
-  pointee(rows) = kDirections();
+/// Matoušek's linear scrambling: each digit is added to a random choice of the later ones, and then all are shifted.
+template <class Word>
+SobolTable<Word> scrambled_table() {
+  constexpr unsigned kBits = 8 * sizeof(Word);
+  warn_of_other_numbers("scrambled Sobol sequences");
+  const SobolTable<Word> table = plain_table<Word>();
+  std::mt19937_64 random;  // NOLINT(bugprone-random-generator-seed): every run must have the same table.
+  for (unsigned dimension = 0; dimension < kDimensions; ++dimension) {
+    Word images[kBits];
+    for (unsigned bit = 0; bit < kBits; ++bit) images[bit] = (random() | uint64_t{1} << 63) >> (63 - bit);
+    for (Word& direction : table.directions[dimension]) {
+      for (Word rest = std::exchange(direction, 0); rest != 0; rest &= rest - 1)
+        direction ^= images[std::countr_zero(rest)];
+    }
+    table.constants[dimension] = random();
+  }
+  return table;
+}
+
+template <class Word, curandDirectionVectorSet_t kPlainSet>
+void get_directions(typename SobolTable<Word>::Row** rows, curandDirectionVectorSet_t set) {
+  demand(set == kPlainSet || set == kPlainSet + 1, CURAND_STATUS_OUT_OF_RANGE);
+  pointee(rows) = sobol_table<Word>(set != kPlainSet).directions;
+}
+
+template <class Word>
+void get_constants(Word** constants) {
+  pointee(constants) = sobol_table<Word>(/*is_scrambled=*/true).constants;
 }
 
 }  // namespace
 
 void check_dimensions(unsigned dimensions) {
-  demand(dimensions >= 1 && dimensions <= kVendorsDimensions, CURAND_STATUS_OUT_OF_RANGE);
-  if (dimensions > Table::max_dimension) refuse_unsupported("Sobol sequences of more than 3,667 dimensions");
+  demand(dimensions >= 1 && dimensions <= kDimensions, CURAND_STATUS_OUT_OF_RANGE);
 }
 
-curandDirectionVectors32_t* narrow_directions() {
-  static auto* const rows = make_directions<curandDirectionVectors32_t>();
-  return rows;
+template <class Word>
+const SobolTable<Word>& sobol_table(bool is_scrambled) {
+  if (is_scrambled) {
+    static const SobolTable<Word> scrambled = scrambled_table<Word>();
+    return scrambled;
+  }
+  static const SobolTable<Word> plain = plain_table<Word>();
+  return plain;
 }
 
-curandDirectionVectors64_t* wide_directions() {
-  static auto* const rows = make_directions<curandDirectionVectors64_t>();
-  return rows;
-}
+template const SobolTable<unsigned>& sobol_table(bool);
+template const SobolTable<unsigned long long>& sobol_table(bool);
+
+LOCKSTEP_EXPORT(curandGetDirectionVectors32, get_directions<unsigned, CURAND_DIRECTION_VECTORS_32_JOEKUO6>)
+LOCKSTEP_EXPORT(curandGetDirectionVectors64, get_directions<unsigned long long, CURAND_DIRECTION_VECTORS_64_JOEKUO6>)
+LOCKSTEP_EXPORT(curandGetScrambleConstants32, get_constants<unsigned>)
+LOCKSTEP_EXPORT(curandGetScrambleConstants64, get_constants<unsigned long long>)
 
 }  // namespace lockstep::libs::random_numbers
-
-using namespace lockstep::libs::random_numbers;
-
-LOCKSTEP_EXPORT(curandGetDirectionVectors32, get_directions<narrow_directions, CURAND_DIRECTION_VECTORS_32_JOEKUO6>)
-LOCKSTEP_EXPORT(curandGetDirectionVectors64, get_directions<wide_directions, CURAND_DIRECTION_VECTORS_64_JOEKUO6>)

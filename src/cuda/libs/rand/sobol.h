@@ -1,14 +1,22 @@
-// Joe and Kuo's direction numbers for Sobol's sequences. Boost has those of the first 3,667 dimensions.
+// Direction numbers for Sobol's sequences.
 #pragma once
-
-#include <curand.h>
 
 namespace lockstep::libs::random_numbers {
 
 void check_dimensions(unsigned dimensions);
 
-/// A row for each dimension. Reading one of the rows that only NVIDIA's table has is a fault.
-curandDirectionVectors32_t* narrow_directions();
-curandDirectionVectors64_t* wide_directions();
+/// Each has an element for every dimension.
+template <class Word>
+struct SobolTable {
+  using Row = Word[8 * sizeof(Word)];
+
+  Row* directions;
+  /// The first point.
+  Word* constants;
+};
+
+/// The plain one is Joe and Kuo's. The scrambled one is Lockstep's own, and its first use warns of that.
+template <class Word>
+const SobolTable<Word>& sobol_table(bool is_scrambled);
 
 }  // namespace lockstep::libs::random_numbers
