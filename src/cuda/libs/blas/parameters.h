@@ -16,10 +16,10 @@ struct Parameter {
 /// Refuses the first that is illegal.
 void check_parameters(std::initializer_list<Parameter> parameters);
 
-inline bool is_legal(cublasOperation_t operation) { return operation <= CUBLAS_OP_C; }
-inline bool is_legal(cublasFillMode_t part) { return part <= CUBLAS_FILL_MODE_UPPER; }
-inline bool is_legal(cublasDiagType_t diagonal) { return diagonal <= CUBLAS_DIAG_UNIT; }
-inline bool is_legal(cublasSideMode_t side) { return side <= CUBLAS_SIDE_RIGHT; }
+inline bool is_legal(cublasOperation_t operation) { return static_cast<unsigned>(operation) <= CUBLAS_OP_C; }
+inline bool is_legal(cublasFillMode_t part) { return static_cast<unsigned>(part) <= CUBLAS_FILL_MODE_UPPER; }
+inline bool is_legal(cublasDiagType_t diagonal) { return static_cast<unsigned>(diagonal) <= CUBLAS_DIAG_UNIT; }
+inline bool is_legal(cublasSideMode_t side) { return static_cast<unsigned>(side) <= CUBLAS_SIDE_RIGHT; }
 
 /// Whether a leading dimension has room for a column.
 inline bool holds(int64_t stride, int64_t rows) { return stride >= std::max<int64_t>(rows, 1); }

@@ -28,6 +28,7 @@ void Call::check(std::initializer_list<Parameter> parameters) const {
 }
 
 void Call::set_info(int value) const {
+  if (!has_info()) return;
   submit(stream_, 0, [value, info = info_](LibraryDevice& device) {
     device.write({info, sizeof *info});
     *info = value;
@@ -51,12 +52,14 @@ void Call::run(std::initializer_list<Block> operands, double cost, Index batch,
   submit(stream_, cost * batch,
          [*this, batch, is_empty = operands.begin()->is_empty(), declare = std::move(declare),
           compute = std::move(compute)](LibraryDevice& device) {
-           device.write(vector_region(info_, batch, 1));
-           std::fill_n(info_, batch, 0);
+           std::vector<int> unwanted(has_info() ? 0 : batch);
+           int* const infos = has_info() ? info_ : unwanted.data();
+           if (has_info()) device.write(vector_region(infos, batch, 1));
+           std::fill_n(infos, batch, 0);
            if (is_empty || batch == 0) return;
            device.write(work_);
            for (Index item = 0; item < batch; ++item) declare(device, item);
-           device.for_each(batch, [&](Index item) { info_[item] = compute(item); });
+           device.for_each(batch, [&](Index item) { infos[item] = compute(item); });
          });
 }
 
@@ -64,9 +67,10 @@ void Call::run(std::initializer_list<Block> operands, double cost, std::function
   check_widths(operands);
   submit(stream_, cost,
          [*this, is_empty = operands.begin()->is_empty(), work = std::move(work)](LibraryDevice& device) {
-           device.write({info_, sizeof *info_});
+           if (has_info()) device.write({info_, sizeof *info_});
            if (!is_empty) device.write(work_);
-           *info_ = is_empty ? 0 : work(device);
+           const int info = is_empty ? 0 : work(device);
+           if (has_info()) *info_ = info;
          });
 }
 

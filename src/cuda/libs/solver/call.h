@@ -31,9 +31,9 @@ inline constexpr size_t kWorkBytes = 128;
 
 Handle& handle_of(Handle* handle);
 
-inline bool is_legal(cublasOperation_t operation) { return operation <= CUBLAS_OP_C; }
-inline bool is_legal(Part part) { return part <= CUBLAS_FILL_MODE_UPPER; }
-inline bool is_legal(Mode mode) { return mode <= CUSOLVER_EIG_MODE_VECTOR; }
+inline bool is_legal(cublasOperation_t operation) { return static_cast<unsigned>(operation) <= CUBLAS_OP_C; }
+inline bool is_legal(Part part) { return static_cast<unsigned>(part) <= CUBLAS_FILL_MODE_UPPER; }
+inline bool is_legal(Mode mode) { return static_cast<unsigned>(mode) <= CUSOLVER_EIG_MODE_VECTOR; }
 inline bool holds(const Block& matrix) { return matrix.stride >= std::max<Index>(matrix.rows, 1); }
 
 /// For the forms that name their operands' types.
@@ -55,6 +55,13 @@ class Call {
   }
   Call(Handle* handle, const void* work, int* info) : Call(handle, CUDA_R_32F, work, info) {}
 
+  /// For the functions that a GPU lets go without an `info`.
+  Call with_optional_info() const {
+    Call call = *this;
+    call.needs_info_ = false;
+    return call;
+  }
+
   /// Refuses the first that is illegal.
   void check(std::initializer_list<Parameter> parameters) const;
   void set_info(int value) const;
@@ -66,9 +73,12 @@ class Call {
   void wait() const;
 
  private:
+  bool has_info() const { return info_ || needs_info_; }
+
   cudaStream_t stream_;
   int* info_;
   Region work_{};
+  bool needs_info_ = true;
 };
 
 void use_triangle(LibraryDevice& device, void (LibraryDevice::*access)(const Region&), Part part, const Block& a,

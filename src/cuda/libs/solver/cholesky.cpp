@@ -44,7 +44,7 @@ int solve_cholesky(Part part, const Block& a, const Block& b) {
 
 void potrs(cudaDataType type, Handle* handle, Part part, Index n, Index sides, const void* factor, Index lda,
            void* solution, Index ldb, int* info) {
-  const Call call(handle, info);
+  const Call call = Call(handle, info).with_optional_info();
   const Block a = {type, factor, n, n, lda}, b = {type, solution, n, sides, ldb};
   call.check({{1, is_legal(part)}, {2, n >= 0}, {3, sides >= 0}, {5, holds(a)}, {7, holds(b)}});
   call.run({b, a}, 2.0 * n * n * sides, [=](LibraryDevice& device) {

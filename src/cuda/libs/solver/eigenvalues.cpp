@@ -82,7 +82,7 @@ struct Eigenproblem {
 
 void syevj_batched(cudaDataType type, Handle* handle, Mode mode, Part part, Index n, void* a, Index lda, void* values,
                    void* work, int, int* info, JacobiInfo* jacobi, Index batch) {
-  const Call call(handle, type, work, info);
+  const Call call = jacobi ? Call(handle, type, work, info) : Call(handle, type, work, info).with_optional_info();
   Eigenproblem problem(type, mode, part, n, a, lda, values);
   problem.check(call, 1, 5);
   problem.is_jacobi = jacobi != nullptr;

@@ -80,7 +80,7 @@ void getrf(cudaDataType type, Handle* handle, Index m, Index n, void* a, Index l
 
 void getrs(cudaDataType type, Handle* handle, cublasOperation_t operation, Index n, Index sides, const void* a,
            Index lda, const int* pivots, void* b, Index ldb, int* info) {
-  solve_lu({handle, info}, operation, {type, a, n, n, lda}, pivots, {type, b, n, sides, ldb});
+  solve_lu(Call(handle, info).with_optional_info(), operation, {type, a, n, n, lda}, pivots, {type, b, n, sides, ldb});
 }
 
 void wide_getrf(Handle* handle, cusolverDnParams*, Index m, Index n, cudaDataType type, void* a, Index lda,

@@ -25,7 +25,7 @@ void read_reflections(LibraryDevice& device, const Block& reflections, const voi
 
 void geqrf(cudaDataType type, Handle* handle, Index m, Index n, void* a, Index lda, void* tau, void* work, int,
            int* info) {
-  reflect({handle, type, work, info}, {type, a, m, n, lda}, tau);
+  reflect(Call(handle, type, work, info).with_optional_info(), {type, a, m, n, lda}, tau);
 }
 
 void wide_geqrf(Handle* handle, cusolverDnParams*, Index m, Index n, cudaDataType type, void* a, Index lda,
@@ -36,7 +36,7 @@ void wide_geqrf(Handle* handle, cusolverDnParams*, Index m, Index n, cudaDataTyp
 
 void ormqr(cudaDataType type, Handle* handle, cublasSideMode_t side, cublasOperation_t operation, Index m, Index n,
            Index k, const void* a, Index lda, const void* tau, void* result, Index ldc, void* work, int, int* info) {
-  const Call call(handle, type, work, info);
+  const Call call = Call(handle, type, work, info).with_optional_info();
   const Block reflections = {type, a, side == CUBLAS_SIDE_LEFT ? m : n, k, lda}, c = {type, result, m, n, ldc};
   call.check({{1, side <= CUBLAS_SIDE_RIGHT},
               {2, operation == CUBLAS_OP_N || operation == (is_complex(type) ? CUBLAS_OP_C : CUBLAS_OP_T)},
@@ -55,7 +55,7 @@ void ormqr(cudaDataType type, Handle* handle, cublasSideMode_t side, cublasOpera
 
 void orgqr(cudaDataType type, Handle* handle, Index m, Index n, Index k, void* data, Index lda, const void* tau,
            void* work, int, int* info) {
-  const Call call(handle, type, work, info);
+  const Call call = Call(handle, type, work, info).with_optional_info();
   const Block a = {type, data, m, n, lda};
   call.check({{1, m >= 0}, {2, n >= 0 && n <= m}, {3, k >= 0 && k <= n}, {5, holds(a)}});
   call.run({a}, 2.0 * m * n * (k + 1), [=](LibraryDevice& device) {

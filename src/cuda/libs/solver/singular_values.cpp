@@ -140,7 +140,8 @@ struct Decomposition {
 
 void gesvd(cudaDataType type, Handle* handle, char left_job, char right_job, Index m, Index n, void* a, Index lda,
            void* s, void* u, Index ldu, void* vt, Index ldvt, void* work, int, void*, int* info) {
-  decompose_tall({handle, type, work, info}, left_job, right_job, {type, a, m, n, lda}, s, u, ldu, vt, ldvt);
+  decompose_tall(Call(handle, type, work, info).with_optional_info(), left_job, right_job, {type, a, m, n, lda}, s, u,
+                 ldu, vt, ldvt);
 }
 
 void wide_gesvd(Handle* handle, cusolverDnParams*, char left_job, char right_job, Index m, Index n, cudaDataType type,
