@@ -31,6 +31,11 @@ done
 edit cuda/std/__cccl/compiler.h '1i #include <lockstep/cccl_settings.h>'
 # clang takes no execution space on a deduction guide.
 edit cuda/std/string_view 's/^_CCCL_HOST (basic_string_view\()/\1/'
+# In CUDA 13.0's Thrust the containers and algorithms bring these with them, and programs rely on that.
+implied=$(printf '#include <thrust/%s.h>\\n' advance distance pair swap iterator/{constant,discard,reverse}_iterator)
+for header in thrust/{device_vector,host_vector,device_ptr,reduce,scan,sort,transform,unique}.h; do
+  edit "$header" "\$a $implied"
+done
 
 rm -rf "$target"
 mkdir -p "$target.part"

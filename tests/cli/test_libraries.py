@@ -6,6 +6,7 @@ from harness import HERE, LOCKSTEP, CommandTest
 
 LIBRARIES = LOCKSTEP.parent.parent / "lib" / "lockstep" / "lib64"
 HEADERS = ["cublasLt.h", "cublasXt.h", "cufftXt.h", "curand.h", "cusolverDn.h", "cusparse_v2.h", "nccl.h"]
+HEADERS += ["cusolverRf.h", "cusolverSp_LOWLEVEL_PREVIEW.h"]
 
 TF32_PRODUCT = """#include <cublas_v2.h>
 int main() {
@@ -18,6 +19,37 @@ int main() {
   cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 2, 2, 2, &one, a, 2, a + 4, 2, &zero, a + 8, 2);
   cublasDestroy(handle);
   printf("%a", a[8]);
+}"""
+
+TWISTERS = """#include <curand.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+int main(void) {
+  enum { kCount = 1 << 16 };
+  static float on_host[kCount], *on_device;
+  cudaMallocManaged((void**)&on_device, sizeof on_host, cudaMemAttachGlobal);
+  for (int type = CURAND_RNG_PSEUDO_MTGP32; type <= CURAND_RNG_PSEUDO_MT19937; type++) {
+    curandGenerator_t host, device;
+    curandCreateGeneratorHost(&host, type), curandCreateGenerator(&device, type);
+    curandSetPseudoRandomGeneratorSeed(host, 7), curandSetPseudoRandomGeneratorSeed(device, 7);
+    curandGenerateNormal(host, on_host, kCount, 3, 2), curandGenerateNormal(device, on_device, kCount, 3, 2);
+    cudaDeviceSynchronize();
+    double sum = 0, squares = 0;
+    for (int i = 0; i < kCount; i++) sum += on_host[i], squares += (on_host[i] - 3) * (on_host[i] - 3);
+    printf("%.1f %.1f %d %d\\n", sum / kCount, sqrt(squares / kCount), memcmp(on_host, on_device, sizeof on_host),
+           curandSetGeneratorOffset(device, 5));
+  }
+}"""
+
+FIRST_REVISIONS = """#include <dlfcn.h>
+#include <stdio.h>
+int main(void) {
+  void *driver = dlopen("libcuda.so.1", RTLD_NOW), *context;
+  unsigned address;
+#define CALL(name, ...) printf("%d ", ((int (*)())dlsym(driver, name))(__VA_ARGS__))
+  CALL("cuInit", 0), CALL("cuCtxCreate_v2", &context, 0, 0), CALL("cuCtxPopCurrent", &context);
+  CALL("cuCtxPushCurrent", context), CALL("cuMemAlloc", &address, 4), CALL("cuCtxDestroy", context);
 }"""
 
 
@@ -39,6 +71,20 @@ class Libraries(CommandTest):
         self.lockstep("nvcc", "main.c", "-lcublas", "-lcufft", "-lcurand", "-lcusolver", "-lcusparse", "-lnccl")
         for soname in "libcusolver.so.12", "libcusparse.so.12", "libnccl.so.2":
             self.assertTrue((LIBRARIES / soname).exists(), soname)
+
+    def test_the_twisters_say_that_their_numbers_are_their_own(self):
+        self.write("main.c", TWISTERS)
+        self.lockstep("nvcc", "main.c", "-lcurand_static", "-lm")
+        result = self.execute("./a.out")
+        self.assertEqual(result.stdout, "3.0 2.0 0 103\n" * 2)
+        self.assertEqual(result.stderr.count("Mersenne Twisters give other numbers"), 1)
+
+    def test_the_first_revisions_of_the_driver_can_be_looked_up(self):
+        self.write("main.c", FIRST_REVISIONS)
+        self.lockstep("nvcc", "main.c", "-lcuda")
+        result = self.execute("./a.out")
+        self.assertEqual(result.stdout, "0 0 0 0 801 0 ")
+        self.assertIn("cuMemAlloc without _v2", result.stderr)
 
     def test_transforms_agree_with_the_definition(self):
         self.lockstep("nvcc", "-O1", HERE / "libraries" / "transforms.cpp", "-lcufft")

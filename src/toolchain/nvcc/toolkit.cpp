@@ -36,7 +36,8 @@ bool is_absent_toolkit_library(std::string_view name) {
                                            "culibos", "curand",     "cusolver",  "cusparse", "nccl",
                                            "npp",     "nvToolsExt", "nvidia-ml", "nvjpeg",   "nvrtc"};
   return std::ranges::any_of(kFamilies, [&](const char* family) { return name.starts_with(family); }) &&
-         !fs::exists(toolkit_libraries() / fmt::format("lib{}.so", name));
+         !fs::exists(toolkit_libraries() / fmt::format("lib{}.so", name)) &&
+         !fs::exists(toolkit_libraries() / fmt::format("lib{}.a", name));
 }
 
 }  // namespace lockstep::toolchain
