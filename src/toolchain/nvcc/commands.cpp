@@ -24,9 +24,15 @@ Command leniency_flags(Language language) {
             "-Wno-error=incompatible-function-pointer-types",
             "-Wno-error=return-mismatch"};
   }
-  return {"-Wno-c++11-narrowing",   "-Wno-register",     "-Wno-reserved-user-defined-literal",
-          "-Wno-vla-cxx-extension", "-Wno-pass-failed",  "-Wno-missing-template-arg-list-after-template-kw",
-          "-Wno-static-float-init", "-fno-strict-return"};
+  return {"-Wno-c++11-narrowing",
+          "-Wno-register",
+          "-Wno-reserved-user-defined-literal",
+          "-Wno-vla-cxx-extension",
+          "-Wno-pass-failed",
+          "-Wno-missing-template-arg-list-after-template-kw",
+          "-Wno-static-float-init",
+          "-Wno-undefined-var-template",
+          "-fno-strict-return"};
 }
 
 Command cuda_flags(const Options& options) {

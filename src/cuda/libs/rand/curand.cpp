@@ -286,14 +286,18 @@ Engine engine_of(curandRngType_t type) {
   }
 }
 
+void warn_of_twisters() {
+  static std::once_flag warned;
+  std::call_once(warned, warn_of_other_numbers, "Mersenne Twisters");
+}
+
 template <bool kIsOnHost>
 void create(curandGenerator_t* handle, curandRngType_t type) {
   const Engine engine = engine_of(type);
   demand(handle != nullptr, CURAND_STATUS_NOT_INITIALIZED);
   *handle = new Generator{engine, kIsOnHost,
                           type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL32 || type == CURAND_RNG_QUASI_SCRAMBLED_SOBOL64};
-  static std::once_flag warned;
-  if ((*handle)->is_twister()) std::call_once(warned, [] { warn_of_other_numbers("Mersenne Twisters"); });
+  if ((*handle)->is_twister()) warn_of_twisters();
 }
 
 void destroy(curandGenerator_t handle) {
