@@ -1,9 +1,13 @@
-// Cooperative groups: blocks, tiles of them, and any set of a warp's lanes.
+// Cooperative groups: the grid, clusters, blocks, tiles of them, and any set of a warp's lanes.
 #pragma once
 
 #ifdef __CUDA__
 
 #include <type_traits>
+
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 900
+#define _CG_HAS_CLUSTER_GROUP
+#endif
 
 namespace cooperative_groups {
 namespace detail {
@@ -16,6 +20,10 @@ __LOCKSTEP_DEVICE unsigned rank_in_block() {
 }
 __LOCKSTEP_DEVICE unsigned block_size() { return blockDim.x * blockDim.y * blockDim.z; }
 __LOCKSTEP_DEVICE unsigned lane() { return rank_in_block() % kWarp; }
+
+__LOCKSTEP_DEVICE dim3 in_threads(dim3 blocks, dim3 rest) {
+  return dim3(blocks.x * blockDim.x + rest.x, blocks.y * blockDim.y + rest.y, blocks.z * blockDim.z + rest.z);
+}
 
 // The lanes of this thread's tile, when the block is cut into tiles of this size.
 __LOCKSTEP_DEVICE unsigned tile_mask(unsigned size) { return ~0u >> (kWarp - size) << (lane() & -size); }
@@ -45,7 +53,7 @@ __LOCKSTEP_DEVICE void sync_warps(unsigned* arrivals, unsigned warps) {
 
 }  // namespace detail
 
-// Any group within a block. The kinds below add to it, and may be copied to it.
+// Any group within a cluster. The kinds below add to it, and may be copied to it.
 class thread_group {
  public:
   __LOCKSTEP_DEVICE thread_group(unsigned size, unsigned rank, unsigned mask, unsigned* arrivals = nullptr)
@@ -58,6 +66,9 @@ class thread_group {
   __LOCKSTEP_DEVICE void sync() const {
     if (mask_ != 0) return __syncwarp(mask_);
     if (arrivals_ != nullptr) return detail::sync_warps(arrivals_, size_ / detail::kWarp);
+#ifdef _CG_HAS_CLUSTER_GROUP
+    if (is_cluster_) return __cluster_barrier_arrive(), __cluster_barrier_wait();
+#endif
     __syncthreads();
   }
 
@@ -68,6 +79,7 @@ class thread_group {
   unsigned rank_;
   unsigned mask_;       // The lanes of a group within one warp; else 0.
   unsigned* arrivals_;  // The barrier of a tile of several warps; else null.
+  bool is_cluster_ = false;
 };
 
 // A program may pass this to this_thread_block(). Tiles find their own memory, so it holds nothing.
@@ -88,6 +100,41 @@ class thread_block : public thread_group {
   static __LOCKSTEP_DEVICE dim3 dim_threads() { return blockDim; }
 };
 
+#ifdef _CG_HAS_CLUSTER_GROUP
+class cluster_group : public thread_group {
+ public:
+  struct arrival_token {};
+
+  __LOCKSTEP_DEVICE cluster_group() : thread_group(size(), thread_rank(), 0) { is_cluster_ = true; }
+
+  static __LOCKSTEP_DEVICE arrival_token barrier_arrive() { return __cluster_barrier_arrive(), arrival_token(); }
+  static __LOCKSTEP_DEVICE void barrier_wait(arrival_token&& = {}) { __cluster_barrier_wait(); }
+  static __LOCKSTEP_DEVICE void sync() { barrier_wait(barrier_arrive()); }
+
+  static __LOCKSTEP_DEVICE dim3 dim_blocks() { return __clusterDim(); }
+  static __LOCKSTEP_DEVICE dim3 block_index() { return __clusterRelativeBlockIdx(); }
+  static __LOCKSTEP_DEVICE unsigned num_blocks() { return __clusterSizeInBlocks(); }
+  static __LOCKSTEP_DEVICE unsigned block_rank() { return __clusterRelativeBlockRank(); }
+  static __LOCKSTEP_DEVICE dim3 dim_threads() { return detail::in_threads(dim_blocks(), dim3(0, 0, 0)); }
+  static __LOCKSTEP_DEVICE dim3 thread_index() { return detail::in_threads(block_index(), threadIdx); }
+  static __LOCKSTEP_DEVICE unsigned size() { return num_blocks() * detail::block_size(); }
+  static __LOCKSTEP_DEVICE unsigned num_threads() { return size(); }
+  static __LOCKSTEP_DEVICE unsigned thread_rank() {
+    return block_rank() * detail::block_size() + detail::rank_in_block();
+  }
+
+  static __LOCKSTEP_DEVICE unsigned query_shared_rank(const void* address) {
+    return __cluster_query_shared_rank(address);
+  }
+  template <class T>
+  static __LOCKSTEP_DEVICE T* map_shared_rank(T* address, int rank) {
+    return (T*)__cluster_map_shared_rank((const void*)address, rank);
+  }
+};
+
+__LOCKSTEP_DEVICE cluster_group this_cluster() { return {}; }
+#endif
+
 class grid_group {
  public:
   static __LOCKSTEP_DEVICE dim3 dim_blocks() { return gridDim; }
@@ -102,6 +149,16 @@ class grid_group {
   static __LOCKSTEP_DEVICE unsigned long long thread_rank() {
     return block_rank() * detail::block_size() + detail::rank_in_block();
   }
+
+#ifdef _CG_HAS_CLUSTER_GROUP
+  static __LOCKSTEP_DEVICE dim3 dim_clusters() { return __clusterGridDimInClusters(); }
+  static __LOCKSTEP_DEVICE dim3 cluster_index() { return __clusterIdx(); }
+  static __LOCKSTEP_DEVICE unsigned long long num_clusters() { return num_blocks() / __clusterSizeInBlocks(); }
+  static __LOCKSTEP_DEVICE unsigned long long cluster_rank() {
+    const dim3 all = dim_clusters(), own = cluster_index();
+    return (1ull * own.z * all.y + own.y) * all.x + own.x;
+  }
+#endif
 
   static __LOCKSTEP_DEVICE bool is_valid() { return workspace() != nullptr; }
 

@@ -13,7 +13,8 @@
 #define __constant__ __attribute__((constant))
 #define __grid_constant__ __attribute__((grid_constant))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
-#define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
+/* clang's own attribute never reaches the PTX. `lockstep nvcc` turns the annotation into its directives. */
+#define __cluster_dims__(...) __attribute__((annotate("cluster_dims", ##__VA_ARGS__)))
 /* clang has no such variables. The tag marks the name for `lockstep nvcc` and the runtime. */
 #define __managed__ __attribute__((device, abi_tag("managed")))
 #else

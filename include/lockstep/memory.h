@@ -117,9 +117,6 @@ __LOCKSTEP_STORE(cg)
 __LOCKSTEP_STORE(cs)
 __LOCKSTEP_STORE(wt)
 
-// A cluster has one block.
-__LOCKSTEP_DEVICE unsigned __isClusterShared(const void* __p) { return __nvvm_isspacep_shared(__p); }
-
 __LOCKSTEP_DEVICE unsigned __isGridConstant(const void* __p) {
   unsigned __result;
   asm("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(__result) : "l"(__p));

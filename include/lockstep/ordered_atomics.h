@@ -23,11 +23,12 @@ enum {
   __NV_THREAD_SCOPE_SYSTEM
 };
 
-// PTX with the scope that `__scope` names between two pieces of text. A cluster is one block here.
+// PTX with the scope that `__scope` names between two pieces of text. The device's stands for the cluster's, which
+// older GPUs lack.
 #define __LOCKSTEP_IN_SCOPE(before, after, ...)               \
-  if (__scope <= __NV_THREAD_SCOPE_CLUSTER) {                 \
+  if (__scope < __NV_THREAD_SCOPE_CLUSTER) {                  \
     asm volatile(before ".cta" after __VA_ARGS__ : "memory"); \
-  } else if (__scope == __NV_THREAD_SCOPE_DEVICE) {           \
+  } else if (__scope <= __NV_THREAD_SCOPE_DEVICE) {           \
     asm volatile(before ".gpu" after __VA_ARGS__ : "memory"); \
   } else {                                                    \
     asm volatile(before ".sys" after __VA_ARGS__ : "memory"); \
@@ -182,8 +183,8 @@ __LOCKSTEP_OPERAND(unsigned long, false, unsigned long long)
     typedef typename __lockstep_operand<__LOCKSTEP_VALUE, keeps_sign>::type __Operand;                    \
     const __lockstep_ordering __fences(__order, __scope);                                                 \
     const __Operand __operand = sign(__Operand) __value;                                                  \
-    return __scope <= __NV_THREAD_SCOPE_CLUSTER  ? function##_block<>((__Operand*)__address, __operand)   \
-           : __scope == __NV_THREAD_SCOPE_DEVICE ? function<>((__Operand*)__address, __operand)           \
+    return __scope < __NV_THREAD_SCOPE_CLUSTER   ? function##_block<>((__Operand*)__address, __operand)   \
+           : __scope <= __NV_THREAD_SCOPE_DEVICE ? function<>((__Operand*)__address, __operand)           \
                                                  : function##_system<>((__Operand*)__address, __operand); \
   }                                                                                                       \
   template <class __T>                                                                                    \

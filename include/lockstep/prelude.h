@@ -22,6 +22,7 @@ static inline __attribute__((device, always_inline)) double pow(double, double);
 #include "ordered_atomics.h"
 #include "integers.h"
 #include "memory.h"
+#include "clusters.h"
 #include "warp.h"
 #include "surfaces.h"
 // clang-format on

@@ -1,8 +1,9 @@
 #include "launch/block.h"
 
+#include <string_view>
 #include <utility>
 
-#include "launch/faults.h"
+#include "abi/rounding.h"
 #include "launch/lanes/fibers.h"
 
 namespace lockstep::launch {
@@ -26,32 +27,17 @@ class WarpScheduler : public LaneScheduler {
   const std::byte* arguments_;
 };
 
-/// Keeps the memory of a block of each code mapped between a thread's launches. It stays valid, and empty, once the
-/// thread is exiting, as static destructors may still launch kernels then.
-struct SpareMemory {
-  ~SpareMemory() {
-    while (count > 0) delete memories[--count];
-    closed = true;
-  }
-  static thread_local std::array<BlockMemory*, 2> memories;
-  static thread_local size_t count;
-  static thread_local bool closed;
-};
-thread_local std::array<BlockMemory*, 2> SpareMemory::memories{};
-thread_local size_t SpareMemory::count = 0;
-thread_local bool SpareMemory::closed = false;
-
-std::unique_ptr<BlockMemory> take_memory() {
-  static thread_local const SpareMemory owner;
-  if (SpareMemory::count == 0) return std::make_unique<BlockMemory>();
-  return std::unique_ptr<BlockMemory>(SpareMemory::memories[--SpareMemory::count]);
-}
-
 }  // namespace
 
 Block::Block(const jit::Code& code, const ptx::KernelInterface& kernel, const Request& request,
-             const std::byte* arguments, abi::LaunchObserver* observer)
-    : code_(code), entry_(code.entry()), arguments_(arguments), memory_(take_memory()) {
+             const std::byte* arguments, abi::LaunchObserver* observer, ClusterState* cluster, uint32_t rank)
+    : code_(code),
+      entry_(code.entry()),
+      arguments_(arguments),
+      memory_(take_memory()),
+      threads_(request.block.volume()),
+      shared_bytes_(kernel.dynamic_shared_offset + request.dynamic_shared_bytes),
+      cluster_barrier_(cluster ? cluster->barrier : own_barrier_) {
   fetch_new_code();
   abi::KernelTraits traits = code.traits();
   const bool single = traits.schedule == abi::Schedule::Single;
@@ -59,15 +45,19 @@ Block::Block(const jit::Code& code, const ptx::KernelInterface& kernel, const Re
   if (single) traits.local_bytes_per_block = threads * traits.local_bytes_per_thread;
   context_ = {
       .data = request.data,
-      .shared =
-          memory_->provide(BlockMemory::Shared, size_t{kernel.dynamic_shared_offset} + request.dynamic_shared_bytes),
+      .shared = cluster ? cluster->shared_of(rank) : memory_->provide(BlockMemory::Shared, shared_bytes_),
       .local = memory_->provide(BlockMemory::Local, traits.local_bytes_per_block),
       .frames = memory_->provide(BlockMemory::Frames,
                                  single ? FiberScheduler::stack_bytes(traits, threads) : traits.frame_bytes),
       .block_size = {request.block.x, request.block.y, request.block.z},
       .grid_size = {request.grid.x, request.grid.y, request.grid.z},
       .dynamic_shared_bytes = request.dynamic_shared_bytes,
+      .cluster = cluster,
+      .cluster_rank = rank,
+      .present_blocks = 1,
+      .named_barriers = &barriers_,
   };
+  context_.cluster_window = cluster ? cluster->window : context_.shared;
   if (observer) {
     observer_ = observer->watch(context_, traits);
     context_.observer = observer_.get();
@@ -80,32 +70,48 @@ Block::Block(const jit::Code& code, const ptx::KernelInterface& kernel, const Re
     scheduler_ = std::make_unique<WarpScheduler>(entry_, context_, arguments_);
 }
 
-Block::~Block() {
-  if (SpareMemory::count < SpareMemory::memories.size() && !SpareMemory::closed)
-    SpareMemory::memories[SpareMemory::count++] = memory_.release();
-}
+Block::~Block() { keep_spare(std::move(memory_)); }
 
 void Block::start(const std::array<uint32_t, 3>& index, uint32_t count) {
   context_.block_index = index;
   context_.block_count = count;
   context_.resumed = 0;
   if (observer_) observer_->start();
-  if (scheduler_) scheduler_->start(context_.block_size[0] * context_.block_size[1] * context_.block_size[2]);
+  const uint32_t warps = abi::divide_up(threads_, abi::kWarpSize);
+  own_barrier_.start(warps);
+  scheduler_ ? scheduler_->start(threads_, cluster_barrier_) : barriers_.start(warps);
 }
 
-bool Block::run() {
-  if (!scheduler_) {
-    if (observer_) observer_->resume();
-    const bool finished = entry_(&context_, arguments_, nullptr);
-    if (observer_) observer_->pause();
-    context_.resumed = 1;
-    return finished;
-  }
+Block::Outcome Block::run() {
   if (observer_) observer_->resume();
-  const LaneScheduler::Outcome outcome = scheduler_->run();
-  if (observer_) observer_->pause();
-  if (outcome == LaneScheduler::Outcome::Deadlock) FaultGuard::current().raise(abi::FaultKind::Deadlock);
-  return outcome == LaneScheduler::Outcome::Finished;
+  Outcome outcome = Outcome::Finished;
+  if (scheduler_) {
+    outcome = scheduler_->run();
+  } else {
+    barriers_.resume();
+    if (!entry_(&context_, arguments_, nullptr)) outcome = barriers_.is_stuck() ? Outcome::Stuck : Outcome::Polling;
+    context_.resumed = 1;
+  }
+  if (!observer_) return outcome;
+  if (outcome == Outcome::Finished) observer_->exited();
+  observer_->pause();
+  return outcome;
+}
+
+void Block::report_waits() {
+  if (!scheduler_ || !observer_) return;
+  observer_->resume();
+  scheduler_->report_waits();
+  observer_->pause();
+}
+
+size_t Block::state() const {
+  const auto hash = [](const std::byte* start, size_t bytes) {
+    return std::hash<std::string_view>()({reinterpret_cast<const char*>(start), bytes});
+  };
+  const abi::KernelTraits& traits = code_.traits();
+  return hash(context_.shared, shared_bytes_) ^ hash(context_.frames, traits.frame_bytes) ^
+         hash(context_.local, traits.local_bytes_per_block);
 }
 
 }  // namespace lockstep::launch

@@ -26,7 +26,35 @@ constexpr size_t kMostLanes = 64;
 
 std::atomic<size_t> blocks_alive = 0;
 
+/// Keeps the memory of a block of each code mapped between a thread's launches. It stays valid, and empty, once the
+/// thread is exiting, as static destructors may still launch kernels then.
+struct SpareMemory {
+  ~SpareMemory() {
+    while (count > 0) delete memories[--count];
+    closed = true;
+  }
+  static thread_local std::array<BlockMemory*, 2> memories;
+  static thread_local size_t count;
+  static thread_local bool closed;
+};
+thread_local std::array<BlockMemory*, 2> SpareMemory::memories{};
+thread_local size_t SpareMemory::count = 0;
+thread_local bool SpareMemory::closed = false;
+
 }  // namespace
+
+std::unique_ptr<BlockMemory> take_memory() {
+  static thread_local const SpareMemory owner;
+  if (SpareMemory::count == 0) return std::make_unique<BlockMemory>();
+  return std::unique_ptr<BlockMemory>(SpareMemory::memories[--SpareMemory::count]);
+}
+
+void keep_spare(std::unique_ptr<BlockMemory> memory) {
+  if (SpareMemory::closed) return;
+  // The last is the first to be taken again, and a cluster's window comes last.
+  if (SpareMemory::count == SpareMemory::memories.size()) delete SpareMemory::memories[--SpareMemory::count];
+  SpareMemory::memories[SpareMemory::count++] = memory.release();
+}
 
 BlockMemory::BlockMemory() : gap_(blocks_alive++ < kBlocksWithGaps ? kGap : 0) {}
 BlockMemory::~BlockMemory() { --blocks_alive; }

@@ -40,4 +40,8 @@ class BlockMemory {
   std::array<Area, 3> areas_;
 };
 
+/// A thread keeps a few mapped between its launches.
+std::unique_ptr<BlockMemory> take_memory();
+void keep_spare(std::unique_ptr<BlockMemory> memory);
+
 }  // namespace lockstep::launch

@@ -94,6 +94,23 @@ std::string shared_cause(int32_t offset, const ptx::KernelInterface& kernel, con
   return has + "; an `extern __shared__` array has as many bytes as the third parameter in <<<grid, block, bytes>>>";
 }
 
+Account in_cluster(std::string_view verb, uint32_t address, const ptx::KernelInterface& kernel,
+                   const Request& request) {
+  const uint32_t rank = address >> abi::kSharedOffsetBits, offset = address - (rank << abi::kSharedOffsetBits);
+  const std::string what = fmt::format("illegal {} of the shared memory of the block of rank {}", verb, rank);
+  if (!request.cluster) {
+    return {what,
+            "the launch has no clusters; give the kernel __cluster_dims__, or launch it with "
+            "cudaLaunchAttributeClusterDimension"};
+  }
+  if (rank >= request.cluster->volume())
+    return {what, fmt::format("the cluster has only {}", request.cluster->volume())};
+  if (offset >= abi::shared_limit(kernel.dynamic_shared_offset, request.dynamic_shared_bytes))
+    return {what, shared_cause(offset, kernel, request)};
+  return {what,
+          "that block has exited; let all blocks call cluster.sync() after their last use of one another's memory"};
+}
+
 Account violation(const RawFault& fault, const ptx::KernelInterface& kernel, const Request& request) {
   const Violation& access = *fault.violation;
   const auto detail = static_cast<int32_t>(*fault.address);
@@ -103,6 +120,12 @@ Account violation(const RawFault& fault, const ptx::KernelInterface& kernel, con
             fmt::format("this {} of {} needs a multiple of {} bytes, and is {} past one; a cast to a wider type does "
                         "not align a pointer",
                         verb, name_of(access.space), uint32_t{access.bytes}, detail)};
+  }
+  if (access.kind == Violation::Kind::InCluster) return in_cluster(verb, detail, kernel, request);
+  if (access.space == Space::Shared && request.cluster && !abi::is_near_shared(detail)) {
+    return {
+        fmt::format("illegal {} outside shared memory", verb),
+        "the address names another block of the cluster, which only .shared::cluster or a generic pointer can reach"};
   }
   return {fmt::format("illegal {} outside {}", verb, name_of(access.space)),
           access.space == Space::Shared
@@ -129,7 +152,8 @@ Account account_of(const RawFault& fault, const ptx::KernelInterface& kernel, co
               "without cudaLaunchCooperativeKernel"};
     case abi::FaultKind::Deadlock: break;
   }
-  return {"deadlock: all threads of a block wait for what cannot happen"};
+  return {
+      fmt::format("deadlock: all threads of a {} wait for what cannot happen", request.cluster ? "cluster" : "block")};
 }
 
 }  // namespace

@@ -7,9 +7,11 @@
 #include <list>
 #include <new>
 #include <thread>
+#include <utility>
+#include <variant>
 
 #include "abi/rounding.h"
-#include "launch/block.h"
+#include "launch/cluster.h"
 #include "launch/fault_report.h"
 #include "launch/services/accesses.h"
 #include "launch/services/deferred_atomics.h"
@@ -23,7 +25,11 @@ constexpr unsigned kRetries = 2000;
 /// Or for this long, where each try takes long.
 constexpr std::chrono::milliseconds kRetryTime(10);
 
+/// Threads that wait only for each other are asked after so many tries whether they have come any further.
+constexpr uint64_t kTriesPerLook = 1 << 12;
+
 using abi::divide_up;
+using Outcome = Block::Outcome;
 
 /// Says when waiting blocks have been retried for long enough.
 class Retries {
@@ -73,16 +79,85 @@ class GridRun::Share {
     claimed_ = count;
     const uint64_t row = first / run_.units_.per_row;
     index_ = {static_cast<uint32_t>(first % run_.units_.per_row) * run_.units_.blocks,
-              static_cast<uint32_t>(row % run_.request_.grid.y), static_cast<uint32_t>(row / run_.request_.grid.y)};
+              static_cast<uint32_t>(row % run_.units_.grid.y), static_cast<uint32_t>(row / run_.units_.grid.y)};
     return true;
   }
 
-  bool run(Block& block) {
+  Outcome try_once(Block& block) {
     guard_.block = &block.context();
-    code_ = &block.code();
-    if (code_->traits().flushes == run_.plan_.code->traits().flushes) return block.run();
-    const DefaultFloatingPoint mode(code_->traits().flushes);
     return block.run();
+  }
+  static Outcome try_once(Cluster& cluster) { return cluster.run(); }
+
+  /// Returns false if it waits, and others may have to start first.
+  template <class Team>
+  bool run(Team& team) {
+    code_ = &team.code();
+    std::optional<DefaultFloatingPoint> mode;
+    if (code_->traits().flushes != run_.plan_.code->traits().flushes) mode.emplace(code_->traits().flushes);
+    Outcome outcome = try_once(team);
+    if (outcome == Outcome::Polling && !code_->traits().may_wait) outcome = run_alone(team);
+    if (outcome != Outcome::Stuck) return outcome == Outcome::Finished;
+    team.report_waits();
+    guard_.raise(abi::FaultKind::Deadlock);
+  }
+
+  /// Only what its own threads keep can end its waits, so it is stuck if that stays the same from try to try.
+  template <class Team>
+  Outcome run_alone(Team& team) {
+    std::array<size_t, 3> states{};
+    for (uint64_t tries = states.size(); !run_.failed_.load(std::memory_order_relaxed); ++tries) {
+      if (const Outcome outcome = try_once(team); outcome != Outcome::Polling) return outcome;
+      const uint64_t look = tries % kTriesPerLook;
+      if (look >= states.size()) continue;
+      const size_t earlier = std::exchange(states[look], team.state());
+      if (look + 1 == states.size() && std::ranges::all_of(states, [&](size_t state) { return state == earlier; }))
+        return Outcome::Stuck;
+    }
+    return Outcome::Polling;
+  }
+
+  /// Runs it, and parks it if it waits.
+  template <class Team>
+  void begin(std::unique_ptr<Team>& team) {
+    if (run(*team)) return;
+    parked_.emplace_back(std::move(team));
+    ++run_.parked_;
+  }
+
+  uint64_t number_of(const std::array<uint32_t, 3>& block) const {
+    const abi::Dim3& grid = run_.request_.grid;
+    return (uint64_t{block[2]} * grid.y + block[1]) * grid.x + block[0];
+  }
+
+  /// Moves on that far along x.
+  void advance(uint32_t count) {
+    const abi::Dim3& grid = run_.units_.grid;
+    index_[0] += count;
+    if (index_[0] != grid.x) return;
+    index_[0] = 0;
+    if (++index_[1] == grid.y) index_ = {0, 0, index_[2] + 1};
+  }
+
+  /// All its blocks run the sample's code if any of them must.
+  bool start_cluster(const abi::Dim3& size) {
+    if (claimed_ == 0 && !claim()) return false;
+    --claimed_;
+    const Plan& plan = run_.plan_;
+    const std::array first = {index_[0] * size.x, index_[1] * size.y, index_[2] * size.z};
+    bool is_sampled = false;
+    for (uint32_t rank = 0; plan.sample_code && rank < size.volume(); ++rank)
+      is_sampled |= std::ranges::binary_search(plan.sample, number_of(Cluster::index_of(size, first, rank)));
+    const jit::Code& code = is_sampled ? *plan.sample_code : *plan.code;
+    std::unique_ptr<Cluster>& cluster = idle<Cluster>(code);
+    if (!cluster) {
+      cluster = std::make_unique<Cluster>(code, run_.kernel_.interface(), run_.request_, run_.arguments(),
+                                          plan.sample_code && !is_sampled ? nullptr : plan.observer);
+    }
+    cluster->start(first);
+    advance(1);
+    begin(cluster);
+    return true;
   }
 
   /// How many of the unit's next blocks can run before one needs the sample's code.
@@ -91,14 +166,14 @@ class GridRun::Share {
     if (!plan.sample_code) return left_in_unit_;
     // The other code cannot start in the middle of a gang.
     if (index_[0] % plan.code->traits().block_step != 0) return 0;
-    const abi::Dim3& grid = run_.request_.grid;
-    const uint64_t number = (uint64_t{index_[2]} * grid.y + index_[1]) * grid.x + index_[0];
+    const uint64_t number = number_of(index_);
     const auto next = std::ranges::lower_bound(plan.sample, number);
     return next == plan.sample.end() ? left_in_unit_ : std::min<uint64_t>(*next - number, left_in_unit_);
   }
 
   /// Runs the next unit, or as much of it as one code can, and parks that if it waits.
   bool start_next() {
+    if (run_.units_.cluster) return start_cluster(*run_.units_.cluster);
     const abi::Dim3& grid = run_.request_.grid;
     if (left_in_unit_ == 0) {
       if (claimed_ == 0 && !claim()) return false;
@@ -108,44 +183,40 @@ class GridRun::Share {
     const Plan& plan = run_.plan_;
     const uint32_t unsampled = blocks_before_sample(), count = std::max(unsampled, 1U);
     const jit::Code& code = unsampled == 0 ? *plan.sample_code : *plan.code;
-    std::unique_ptr<Block>& block = idle_block_for(code);
+    std::unique_ptr<Block>& block = idle<Block>(code);
     if (!block) {
       block = std::make_unique<Block>(code, run_.kernel_.interface(), run_.request_, run_.arguments(),
                                       plan.sample_code && unsampled != 0 ? nullptr : plan.observer);
     }
     block->start(index_, count);
     left_in_unit_ -= count;
-    index_[0] += count;
-    if (index_[0] == grid.x) {
-      index_[0] = 0;
-      if (++index_[1] == grid.y) index_ = {0, 0, index_[2] + 1};
-    }
-    if (!run(*block)) {
-      parked_.push_back(std::move(block));
-      ++run_.parked_;
-    }
+    advance(count);
+    begin(block);
     return true;
   }
 
-  std::unique_ptr<Block>& idle_block_for(const jit::Code& code) { return idle_blocks_[&code != run_.plan_.code]; }
+  template <class Team>
+  std::unique_ptr<Team>& idle(const jit::Code& code) {
+    return std::get<std::unique_ptr<Team>>(idle_[&code != run_.plan_.code]);
+  }
 
   /// Returns whether any of them finished.
   bool retry_parked() {
+    const auto finishes = [&]<class Team>(std::unique_ptr<Team>& team) {
+      if (!run(*team)) return false;
+      std::swap(idle<Team>(team->code()), team);
+      --run_.parked_;
+      return true;
+    };
     const size_t before = parked_.size();
-    for (auto block = parked_.begin(); block != parked_.end();) {
-      if (run(**block)) {
-        std::swap(idle_block_for((*block)->code()), *block);
-        block = parked_.erase(block);
-        --run_.parked_;
-      } else {
-        ++block;
-      }
-    }
+    for (auto team = parked_.begin(); team != parked_.end();)
+      team = std::visit(finishes, *team) ? parked_.erase(team) : std::next(team);
     return parked_.size() < before;
   }
 
   void run_blocks() {
-    const uint64_t resident = run_.kernel_.device().resident_blocks(run_.request_.block);
+    const uint64_t resident =
+        run_.kernel_.device().resident_blocks(run_.request_.block) / run_.units_.cluster.value_or(abi::Dim3{}).volume();
     Retries retries;
     while (!run_.failed_.load(std::memory_order_relaxed)) {
       if (parked_.empty()) {
@@ -172,14 +243,17 @@ class GridRun::Share {
   FaultGuard guard_;
   DeferredAtomics atomics_;
   Accesses accesses_;
-  std::array<std::unique_ptr<Block>, 2> idle_blocks_;
-  std::list<std::unique_ptr<Block>> parked_;
+  /// For each code.
+  std::array<std::tuple<std::unique_ptr<Block>, std::unique_ptr<Cluster>>, 2> idle_;
+  std::list<std::variant<std::unique_ptr<Block>, std::unique_ptr<Cluster>>> parked_;
   std::array<uint32_t, 3> index_{};
   uint64_t claimed_ = 0;
   uint32_t left_in_unit_ = 0;
 };
 
-GridRun::Units::Units(const abi::KernelTraits& traits, const abi::Dim3& grid, unsigned threads) {
+GridRun::Units::Units(const abi::KernelTraits& traits, const Request& request, unsigned threads)
+    : cluster(traits.max_blocks == 1 ? request.cluster : std::nullopt), grid(request.grid) {
+  if (cluster) grid = {grid.x / cluster->x, grid.y / cluster->y, grid.z / cluster->z};
   const uint64_t rows = uint64_t{grid.y} * grid.z;
   const uint64_t wanted = threads == 1 ? 1 : divide_up(threads * Dealer::kClaimsPerRange, rows);
   const uint64_t cuts = std::max(wanted, divide_up(grid.x, traits.max_blocks));
@@ -194,7 +268,7 @@ GridRun::GridRun(const Kernel& kernel, const Plan& plan, const Request& request,
       plan_(plan),
       request_(request),
       runtime_(runtime),
-      units_(plan.code->traits(), request.grid, threads),
+      units_(plan.code->traits(), request, threads),
       seats_(std::min<uint64_t>(threads, units_.count)),
       // The blocks that have started must be the first ones, or they could all wait for one that has no room to start.
       dealer_(units_.count, seats_, plan.code->traits().may_wait ? Dealer::Order::Ascending : Dealer::Order::BySeat) {

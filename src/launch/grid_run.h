@@ -36,10 +36,14 @@ class GridRun final : public SharedJob {
  private:
   class Share;
 
-  /// A unit is the blocks that one call runs: up to `blocks` neighbours along x.
+  /// A unit is a cluster, or else the blocks that one call runs: up to `blocks` neighbours along x.
   struct Units {
-    Units(const abi::KernelTraits& traits, const abi::Dim3& grid, unsigned threads);
+    Units(const abi::KernelTraits& traits, const Request& request, unsigned threads);
 
+    /// Blocks that share nothing need not know of their cluster.
+    std::optional<abi::Dim3> cluster;
+    /// In clusters, if there are any.
+    abi::Dim3 grid;
     uint32_t blocks;
     uint32_t per_row;
     uint64_t count;

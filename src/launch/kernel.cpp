@@ -34,14 +34,16 @@ std::string describe(const abi::Dim3& block) {
 
 struct Kernel::Versions {
   abi::Variant variant_for(const Request& request, const abi::Dim3& block) const {
-    if (settings.schedule == abi::Schedule::Single) return {.block = {0, 0, 0}, .stack_bytes = request.stack_bytes};
+    if (settings.schedule == abi::Schedule::Single)
+      return {.block = {0, 0, 0}, .stack_bytes = request.stack_bytes, .cluster = request.cluster};
     return {.block = block,
             .small_grid = uint64_t{request.grid.x} * request.block.x < (1U << abi::kSmallGridBits),
             .wide_grid = request.block.x >= abi::kWarpSize || request.grid.x >= kWideGridBlocks,
             .exact_loads = request.exact_loads,
             .stack_bytes = request.stack_bytes,
             .translation = request.translation,
-            .aligned_arguments = request.aligned_arguments};
+            .aligned_arguments = request.aligned_arguments,
+            .cluster = request.cluster};
   }
 
   abi::Dim3 shape_for(const abi::Dim3& block) {
@@ -102,7 +104,9 @@ void Kernel::warn_of_stack(uint32_t callee, const std::string& line, uint32_t li
 bool Kernel::passes(const Request& request, abi::LaunchScreen& screen) {
   using Verdict = abi::LaunchScreen::Verdict;
   Versions& versions = *versions_;
-  if (versions.settings.schedule == abi::Schedule::Single) return false;
+  // The screen knows only a block's own shared memory.
+  if (versions.settings.schedule == abi::Schedule::Single || request.cluster.value_or(abi::Dim3{}).volume() > 1)
+    return false;
   if (const std::lock_guard lock(versions.mutex); !versions.screened) {
     jit::Settings settings = versions.settings;
     settings.observation = abi::Observation::Screen;

@@ -76,12 +76,10 @@ TEST(LiftErrors, Calls) {
 TEST(LiftErrors, ValidInstructionsThatAreNotSupported) {
   expect_refusals(Blame::Gap, {
                                   {"sured.b.add.1d.u32.trap [l0, {r0}], r1;", "not implemented"},
-                                  {"mapa.u64 l0, l0, r0;", "not implemented"},
-                                  {"barrier.cluster.arrive;", "not implemented"},
                                   {"cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [l0], [r0];",
                                    ".tensor is not implemented"},
                                   {"add.f32x2 l0, l0, l0;", ".f32x2 is not implemented"},
-                                  {"mov.u32 r0, %clusterid.x;", "%clusterid.x is not implemented"},
+                                  {"mov.u32 r0, %gridid;", "%gridid is not implemented"},
                                   {"call cudaDeviceSynchronize;", "from a kernel is not implemented"},
                               });
 }

@@ -26,7 +26,7 @@ last:
   ret void
 }
 
-; CHECK: kernel part_of_the_block: dynamic schedule, because only part of the block meets
+; CHECK: kernel part_of_the_block: static schedule
 define void @part_of_the_block(ptr addrspace(1) %out) {
   %t = call i32 @lockstep.thread_index(i32 0)
   %odd = trunc i32 %t to i1
@@ -63,5 +63,18 @@ loop:
   br i1 %again, label %loop, label %done
 done:
   store i32 0, ptr addrspace(1) %word
+  ret void
+}
+
+; CHECK: kernel half_a_warp_arrives: dynamic schedule, because lanes of one warp may come at different times to the barrier
+define void @half_a_warp_arrives(ptr addrspace(1) %out) {
+  %t = call i32 @lockstep.thread_index(i32 0)
+  %odd = trunc i32 %t to i1
+  br i1 %odd, label %first, label %last
+first:
+  call void @lockstep.barrier_arrive(i32 1, i32 64)
+  br label %last
+last:
+  store i32 %t, ptr addrspace(1) %out
   ret void
 }

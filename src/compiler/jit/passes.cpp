@@ -58,7 +58,7 @@ void lift_kernel(Compilation& job) {
                        lift::suits_flushing_cpu(*job.program, job.interface.name);
   if (job.traits.flushes) job.codegen.expect_flushing();
   job.kernel = lift::lift_kernel(*job.program, job.interface.name, job.module,
-                                 {is_for_debugger(job), job.traits.flushes, settings.device});
+                                 {is_for_debugger(job), job.traits.flushes, settings.device, job.variant.cluster});
   job.codegen.adopt(job.module);
 }
 
@@ -134,7 +134,10 @@ void mark_waits(Compilation& job) {
 void yield_in_waits(Compilation& job) {
   const bool mark_doubtful =
       job.traits.schedule == Schedule::Dynamic && job.settings.observation != Observation::Screen;
-  job.traits.may_wait = simd::yield_in_waiting_loops(*job.kernel, mark_doubtful);
+  const simd::Waits waits = simd::yield_in_waiting_loops(*job.kernel, mark_doubtful);
+  // A tool may want other blocks to start, to see that they change nothing.
+  const bool is_plain = job.traits.schedule == Schedule::Static && job.settings.observation == Observation::None;
+  job.traits.may_wait = waits == simd::Waits::ForAnything || (waits == simd::Waits::WithinCluster && !is_plain);
 }
 
 void run_exits_first(Compilation& job) {

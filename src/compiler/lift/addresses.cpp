@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "compiler/lift/clusters.h"
 
 namespace lockstep::lift {
 
@@ -39,6 +40,11 @@ Address variable_address(FunctionLifter& function, const ptx::Operand& operand) 
           call(builder, Primitive::DataBase) + offset};
 }
 
+Value address_of_variable(FunctionLifter& function, const ptx::Operand& variable) {
+  const auto [space, location] = variable_address(function, variable);
+  return space == Space::Shared ? location + own_shared_start(function) : location;
+}
+
 ptx::Operand address_base(Step& step, size_t index) {
   const ptx::Operand& operand = step.operand(index);
   if (operand.kind == OperandKind::Variable) return operand;
@@ -63,11 +69,36 @@ Address read_address(Step& step, size_t index, Space space) {
   // A device function's parameter moves to its frame when its address is taken.
   if (space == Space::Param && !step.function().function().is_kernel && !step.has("param::entry")) space = Space::Local;
   const Type type = uses_offsets(space) ? Type::U32 : Type::U64;
-  if (base.kind != OperandKind::Register) return {space, step.read(base, type)};
-  const Value location = step.read(base, type, Fit::Wider) + base.value;
-  if (space != Space::Shared || !step.function().is_shared_pointer(base.index)) return {space, location};
-  return {space, location - window_start(location.builder(), space).to(type)};
+  const bool is_register = base.kind == OperandKind::Register;
+  const Value location = is_register ? step.read(base, type, Fit::Wider) + base.value : step.read(base, type);
+  if (space != Space::Shared) return {space, location};
+  const bool is_pointer = is_register && step.function().is_shared_pointer(base.index);
+  return {space, location - (is_pointer ? window_start(location.builder(), space).to(type)
+                                        : own_shared_start(step.function()))};
 }
+
+Address read_address(Step& step, size_t index) {
+  return step.has("shared::cluster") ? read_cluster_address(step, index) : read_address(step, index, space_of(step));
+}
+
+Address read_cluster_address(Step& step, size_t index) {
+  const ptx::Operand base = address_base(step, index);
+  if (!step.function().kernel().cluster() || base.kind != OperandKind::Register)
+    return read_address(step, index, Space::Shared);
+  mark_as_naming_blocks(step.function());
+  Value address = step.read(base, Type::U32, Fit::Wider) + base.value;
+  if (step.function().is_shared_pointer(base.index)) address = address - cluster_window_start(step).to(Type::U32);
+  return {Space::Generic, cluster_window_start(step) + address.to(Type::U64)};
+}
+
+Address in_block(const Step& step, Address shared, Value rank) {
+  mark_as_naming_blocks(step.function());
+  const unsigned shift = rank_shift(step.function());
+  const Value start = cluster_window_start(step), offset = (to_generic(shared) - start) & ((uint64_t{1} << shift) - 1);
+  return {Space::Generic, start + ((rank & UINT8_MAX).to(Type::U64) << shift) + offset};
+}
+
+uint32_t cluster_blocks(const Step& step) { return cluster_size(step.function()).volume(); }
 
 Value window_start(Builder& builder, Space space) {
   switch (space) {
@@ -76,6 +107,10 @@ Value window_start(Builder& builder, Space space) {
     case Space::Param: return call(builder, Primitive::ParamBase);
     default: return constant(builder, Type::U64, 0);
   }
+}
+
+Value cluster_window_start(const Step& step) {
+  return window_start(step.function().builder(), Space::Shared) - own_shared_start(step.function()).to(Type::U64);
 }
 
 Value to_generic(Address address) {
@@ -94,7 +129,14 @@ Value widen_shared_offset(Step& step, Value described) {
 }
 
 Value is_shared(const Step& step, Value generic) {
-  return generic - window_start(generic.builder(), Space::Shared) < step.function().syntax().spacing.shared_window;
+  uint32_t window = step.function().syntax().spacing.shared_window;
+  if (cluster_blocks(step) > 1) window = std::min(window, 1U << rank_shift(step.function()));
+  return generic - window_start(generic.builder(), Space::Shared) < window;
+}
+
+Value is_in_cluster(const Step& step, Value generic) {
+  if (cluster_blocks(step) == 1) return is_shared(step, generic);
+  return generic - cluster_window_start(step) < uint64_t{cluster_blocks(step)} << rank_shift(step.function());
 }
 
 }  // namespace lockstep::lift

@@ -35,6 +35,7 @@ constexpr auto kFamilies = std::to_array<Family>({
     {"Atomics", atomic_forms},
     {"Warp", warp_forms},
     {"Barriers and fences", synchronize_forms},
+    {"Clusters", cluster_forms},
     {"Control flow", control_forms},
     {"Video", video_forms},
 });
@@ -74,14 +75,11 @@ constexpr auto kModifierSets = std::to_array<ModifierSet>({
 });
 
 /// Valid PTX that has no form. These tell our gap from the user's mistake.
-constexpr std::string_view kMissingInstructions =
-    "istypep|sured|wmma|mapa|getctarank|"
-    "multimem|tensormap|setmaxnreg|tcgen05|clusterlaunchcontrol";
+constexpr std::string_view kMissingInstructions = "istypep|sured|wmma|multimem|tensormap|tcgen05|clusterlaunchcontrol";
 constexpr std::string_view kMissingFeatures =
     "2dms|a2dms|p|tensor|reduce|prefetch|multicast::cluster|tensormap|tensormap::generic|async:"
     ":generic|"
-    "sync_restrict::shared::cta|sync_restrict::shared::cluster|oob|rs|f32x2|e2m1x2|e2m3x2|e3m2x2|ue8m0x2";
-constexpr auto kMissingPrefixes = std::to_array<std::string_view>({"barrier.cluster", "st.async", "red.async"});
+    "oob|rs|f32x2|e2m1x2|e2m3x2|e3m2x2|ue8m0x2";
 
 constexpr size_t kMostGroups = 16;
 
@@ -161,9 +159,8 @@ std::span<const Form* const> forms_named(std::string_view name) {
   return found == kIndex.end() ? std::span<const Form* const>() : found->second;
 }
 
-[[noreturn]] void reject(std::string_view text, const Opcode& opcode) {
-  if (is_among(opcode.name, kMissingInstructions) ||
-      std::ranges::any_of(kMissingPrefixes, [&](std::string_view prefix) { return text.starts_with(prefix); })) {
+[[noreturn]] void reject(const Opcode& opcode) {
+  if (is_among(opcode.name, kMissingInstructions)) {
     fail(Blame::Gap, "this instruction is not implemented; see docs/compatibility.md");
   }
   const auto forms = forms_named(opcode.name);
@@ -197,7 +194,7 @@ Opcode decode_opcode(std::string_view text) {
   }
   const auto forms = forms_named(opcode.name);
   const auto found = std::ranges::find_if(forms, [&](const Form* form) { return fits(opcode, *form); });
-  if (found == forms.end()) reject(text, opcode);
+  if (found == forms.end()) reject(opcode);
   opcode.form = *found;
   return opcode;
 }

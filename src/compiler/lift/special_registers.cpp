@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/error.h"
+#include "compiler/lift/clusters.h"
 
 namespace lockstep::lift {
 namespace {
@@ -13,16 +14,30 @@ using abi::Service;
 
 const abi::Device& device(const Step& step) { return step.function().kernel().device(); }
 
+template <Primitive kPrimitive>
+Value along(const Step& step, unsigned axis) {
+  return step.call(kPrimitive, {step.u32(axis)});
+}
+
+template <Primitive kPrimitive>
+Value in_clusters(const Step& step, unsigned axis) {
+  return along<kPrimitive>(step, axis) / cluster_size(step.function())[axis];
+}
+
 struct Coordinates {
   std::string_view name;
-  Primitive primitive;
+  Value (*read)(const Step&, unsigned axis);
 };
 
 constexpr auto kCoordinates = std::to_array<Coordinates>({
-    {"%tid.", Primitive::ThreadIndex},
-    {"%ntid.", Primitive::BlockSize},
-    {"%ctaid.", Primitive::BlockIndex},
-    {"%nctaid.", Primitive::GridSize},
+    {"%tid.", along<Primitive::ThreadIndex>},
+    {"%ntid.", along<Primitive::BlockSize>},
+    {"%ctaid.", along<Primitive::BlockIndex>},
+    {"%nctaid.", along<Primitive::GridSize>},
+    {"%clusterid.", in_clusters<Primitive::BlockIndex>},
+    {"%nclusterid.", in_clusters<Primitive::GridSize>},
+    {"%cluster_ctaid.", [](const Step& step, unsigned axis) { return index_in_cluster(step.function(), axis); }},
+    {"%cluster_nctaid.", [](const Step& step, unsigned axis) { return step.u32(cluster_size(step.function())[axis]); }},
 });
 
 Value own_lane_bit(const Step& step) { return step.u32(1) << step.call(Primitive::LaneId); }
@@ -90,22 +105,26 @@ constexpr auto kSpecialRegisters = std::to_array<SpecialRegister>({
     {"%globaltimer_hi", read_timer_half<Service::GlobalTimer, 1>},
     {"%dynamic_smem_size", ask<Primitive::DynamicSharedBytes>},
     {"%total_smem_size", total_shared_bytes},
+    {"%aggr_smem_size", [](const Step& step) { return total_shared_bytes(step) + abi::kSharedStart; }},
+    {"%cluster_ctarank", [](const Step& step) { return rank_in_cluster(step.function()); }},
+    {"%cluster_nctarank", [](const Step& step) { return step.u32(cluster_size(step.function()).volume()); }},
+    {"%is_explicit_cluster",
+     [](const Step& step) { return step.truth(step.function().kernel().cluster().has_value()); }},
     {"%envreg1", grid_workspace_half<1>},
     {"%envreg2", grid_workspace_half<0>},
 });
 
 /// How the names of valid registers that are not implemented begin.
 constexpr auto kMissingRegisters =
-    std::to_array<std::string_view>({"%gridid", "%cluster", "%nclusterid", "%is_explicit_cluster", "%aggr_smem_size",
-                                     "%reserved_smem_offset", "%current_graph_exec", "%envreg", "%pm"});
+    std::to_array<std::string_view>({"%gridid", "%reserved_smem_offset", "%current_graph_exec", "%envreg", "%pm"});
 
 }  // namespace
 
 Value read_special_register(const Step& step, std::string_view name) {
-  for (const auto& [prefix, primitive] : kCoordinates) {
+  for (const auto& [prefix, read] : kCoordinates) {
     if (name.size() != prefix.size() + 1 || !name.starts_with(prefix)) continue;
     if (name.back() == 'w') return step.u32(0);
-    if (name.back() >= 'x' && name.back() <= 'z') return step.call(primitive, {step.u32(name.back() - 'x')});
+    if (name.back() >= 'x' && name.back() <= 'z') return read(step, name.back() - 'x');
   }
   const auto* found = std::ranges::find(kSpecialRegisters, name, &SpecialRegister::name);
   if (found != kSpecialRegisters.end()) return found->read(step);

@@ -99,8 +99,9 @@ Value Step::read(const Operand& operand, Type type, Fit fit) {
   check_not_negated(operand);
   const Value number = operand.kind == OperandKind::Special ? read_special_register(*this, operand.text)
                        : operand.kind == OperandKind::Variable
-                           ? variable_address(function_, operand).location
+                           ? address_of_variable(function_, operand)
                            : constant(Type::U32, function_.syntax().function_address(operand.index));
+  if (type == Type::Pred && number.type() == type) return number;
   if (is_float(type) || type == Type::Pred || (number.bits() == 64 && bits_of(type) < 64 && fit == Fit::Exact)) {
     fail(Blame::User, "'{}' does not suit the type .{}", operand.text, name_of(type));
   }

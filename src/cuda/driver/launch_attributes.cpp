@@ -17,7 +17,6 @@ bool has(LaunchAttributes::Owner owner, CUlaunchAttributeID id) {
     case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN_MAP:
     case CU_LAUNCH_ATTRIBUTE_MEM_SYNC_DOMAIN: return true;
     case CU_LAUNCH_ATTRIBUTE_SYNCHRONIZATION_POLICY: return owner == LaunchAttributes::Owner::Stream;
-    case CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION:
     case CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE:
     case CU_LAUNCH_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: return owner == LaunchAttributes::Owner::Node;
     default: return id == kDeviceUpdatable && owner == LaunchAttributes::Owner::Node;
@@ -38,8 +37,6 @@ CUlaunchAttributeValue LaunchAttributes::get(Owner owner, CUlaunchAttributeID id
 
 void LaunchAttributes::set(Owner owner, CUlaunchAttributeID id, const CUlaunchAttributeValue& value) {
   require(has(owner, id));
-  if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION && value.clusterDim.x * value.clusterDim.y * value.clusterDim.z > 1)
-    refuse_unsupported("thread block clusters");
   if (id == kDeviceUpdatable && value.priority != 0) refuse_unsupported("changing a graph from a kernel");
   CUlaunchAttributeValue& kept = values_[id] = value;
   if (id == CU_LAUNCH_ATTRIBUTE_PRIORITY)

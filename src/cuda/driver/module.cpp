@@ -9,9 +9,11 @@
 #include "abi/rounding.h"
 #include "base/config.h"
 #include "compiler/ptx/syntax.h"
+#include "cuda/driver/cluster_rules.h"
 #include "cuda/driver/coverage.h"
 #include "cuda/driver/device.h"
 #include "cuda/driver/ptx_checks.h"
+#include "gpu/clusters.h"
 #include "gpu/occupancy.h"
 
 namespace lockstep::driver {
@@ -95,6 +97,7 @@ Function::Function(Context& context, std::shared_ptr<const LoadedProgram> loaded
       sets_conditions_(calls(loaded_->program->syntax(), interface.name, abi::kSetConditionalSymbol)),
       stack_(ptx::static_stack(*loaded_->program, interface)),
       registers_(*kernel_, device().model),
+      clusters_(std::make_shared<ClusterRules>(interface.cluster)),
       is_loaded_(config::text("CUDA_MODULE_LOADING") == "EAGER"),
       max_dynamic_shared_bytes_(device().model.shared_bytes_per_block - interface.static_shared_bytes) {}
 
@@ -107,15 +110,16 @@ KernelRun Function::prepare(std::shared_ptr<Function> function, const LaunchCall
           .prints = self.prints_,
           .function = self.handle,
           .is_cooperative = call.cooperative,
-          .sets_conditions = self.sets_conditions_};
+          .sets_conditions = self.sets_conditions_,
+          .cluster = call.cluster};
 }
 
 launch::Launch Function::make_launch(LaunchCall call) {
   // A block of one thread stands for the one that the kernel requires.
   if (call.block == abi::Dim3{1, 1, 1}) call.block = interface_.required_block.value_or(call.block);
-  check_limits(call);
+  const std::optional<abi::Dim3> cluster = check_limits(call);
   require_success(failure_);
-  if (call.cooperative) check_cooperative_grid(call);
+  if (call.cooperative) check_cooperative_grid(call, cluster);
   registers_.check_block(call.block.volume(), error_for_too_many_registers(call));
   if (stack_.bytes != 0) context_.grow_stack(stack_.bytes);
   try {
@@ -125,7 +129,8 @@ launch::Launch Function::make_launch(LaunchCall call) {
                                      .arguments = pack_arguments(call),
                                      .data = loaded_->data,
                                      .stack_bytes = stack_bytes(),
-                                     .reach = &context_.reach});
+                                     .reach = &context_.reach,
+                                     .cluster = cluster});
     if (prints_ || asserts_) context_.fix_limit(CU_LIMIT_PRINTF_FIFO_SIZE);
     if (allocates_) context_.fix_limit(CU_LIMIT_MALLOC_HEAP_SIZE);
     return launch;
@@ -146,13 +151,13 @@ CUmodule Function::module() const { return pointee(loaded_->module.lock().get())
 void Function::load() {
   if (device().settings.observation != abi::Observation::Debug) return;
   try {
-    kernel_->code_for({.stack_bytes = stack_bytes()});
+    kernel_->code_for({.stack_bytes = stack_bytes(), .cluster = interface_.cluster.required});
   } catch (const Error& error) {
     failure_ = report(error);
   }
 }
 
-void Function::check_limits(const LaunchCall& call) const {
+std::optional<abi::Dim3> Function::check_limits(const LaunchCall& call) const {
   const gpu::Model& model = device().model;
   const auto require_fit = [](const char* what, const abi::Dim3& shape, const abi::Dim3& limit) {
     require_because(fits(shape, limit), "the {} is {}x{}x{}, and must be from 1x1x1 to {}x{}x{}", what, shape.x,
@@ -166,6 +171,9 @@ void Function::check_limits(const LaunchCall& call) const {
   const abi::Dim3 required = interface_.required_block.value_or(call.block);
   require_because(call.block == required, "the block is {}x{}x{}, and the kernel's .reqntid requires {}x{}x{}",
                   call.block.x, call.block.y, call.block.z, required.x, required.y, required.z);
+  const bool may_come_later =
+      call.for_node && call.cluster == LaunchCall().cluster && clusters_->needs_launch_attribute();
+  const auto cluster = may_come_later ? std::nullopt : clusters_->choose(call.cluster, call.grid);
   require_because(
       call.dynamic_shared_bytes <= max_dynamic_shared_bytes_,
       "it asks for {} bytes of dynamic shared memory, and the limit is {}; cudaFuncSetAttribute can raise it",
@@ -173,12 +181,14 @@ void Function::check_limits(const LaunchCall& call) const {
   require_because(stack_.bytes < model.max_local_bytes,
                   "each thread needs {} bytes of local memory, and must need less than {}", stack_.bytes,
                   model.max_local_bytes);
+  return cluster;
 }
 
-void Function::check_cooperative_grid(const LaunchCall& call) const {
+void Function::check_cooperative_grid(const LaunchCall& call, const std::optional<abi::Dim3>& cluster) const {
   const gpu::Model& model = device().model;
   const gpu::BlockNeeds needs = needs_of(call.block.volume(), call.dynamic_shared_bytes);
-  require(call.grid.volume() <= gpu::occupancy(model, needs).blocks() * model.multiprocessors,
+  const uint32_t together = cluster.value_or(abi::Dim3{}).volume();
+  require(call.grid.volume() <= gpu::resident_in_all(model, together, gpu::occupancy(model, needs).blocks()),
           CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE);
   registers_.check_cooperative_grid(call.grid.volume(), needs);
 }
@@ -223,12 +233,8 @@ int Function::attribute(CUfunction_attribute which) const {
     case CU_FUNC_ATTRIBUTE_BINARY_VERSION: return model.compute_major * 10 + model.compute_minor;
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: return max_dynamic_shared_bytes_;
     case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: return preferred_carveout_;
-    case CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED: return allows_large_clusters_;
-    case CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE: return cluster_policy_;
-    default:
-      // The rest are about clusters and the L1 cache, which no kernel here asks for.
-      require(which >= 0 && which < CU_FUNC_ATTRIBUTE_MAX);
-      return 0;
+    case CU_FUNC_ATTRIBUTE_CACHE_MODE_CA: return 0;
+    default: require(which >= 0 && which < CU_FUNC_ATTRIBUTE_MAX); return clusters_->attribute(which);
   }
 }
 
@@ -240,14 +246,9 @@ void Function::set_attribute(CUfunction_attribute which, int value) {
   } else if (which == CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT) {
     require(value >= -1 && value <= 100);
     preferred_carveout_ = value;
-  } else if (which == CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED) {
-    allows_large_clusters_ = value;
-  } else if (which == CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE) {
-    require(value >= 0 && value <= 2);
-    cluster_policy_ = value;
   } else {
-    require(which >= CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH && which < CU_FUNC_ATTRIBUTE_MAX);
-    if (value != 0) refuse_unsupported("thread block clusters");
+    require(which >= CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET && which < CU_FUNC_ATTRIBUTE_MAX);
+    clusters_->set_attribute(which, value);
   }
 }
 

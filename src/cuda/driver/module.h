@@ -44,6 +44,7 @@ struct LaunchCall {
   bool from_kernel = false;
   /// The launch's attribute, or zeros. The function may have its own.
   abi::Dim3 cluster = {0, 0, 0};
+  bool for_node = false;
 };
 
 /// What cuLaunchGrid will use.
@@ -72,7 +73,8 @@ class Function {
   void set_attribute(CUfunction_attribute which, int value);
   void set_cache_preference(CUfunc_cache preference) { cache_preference_ = preference; }
 
-  void check_limits(const LaunchCall& call) const;
+  /// Gives its clusters.
+  std::optional<abi::Dim3> check_limits(const LaunchCall& call) const;
   const ptx::KernelInterface& interface() const { return interface_; }
   void describe_parameter(size_t index, size_t* offset, size_t* size) const;
   const Context& context() const { return context_; }
@@ -97,7 +99,7 @@ class Function {
   uint32_t carveout() const;
   /// All but registers.
   gpu::BlockNeeds needs_of(uint32_t threads, uint64_t dynamic_shared_bytes) const;
-  void check_cooperative_grid(const LaunchCall& call) const;
+  void check_cooperative_grid(const LaunchCall& call, const std::optional<abi::Dim3>& cluster) const;
 
   Context& context_;
   const std::shared_ptr<const LoadedProgram> loaded_;
@@ -110,7 +112,6 @@ class Function {
   std::atomic<bool> is_loaded_;
   std::atomic<uint32_t> max_dynamic_shared_bytes_;
   std::atomic<int> preferred_carveout_ = -1;
-  std::atomic<int> allows_large_clusters_ = 0, cluster_policy_ = 0;
   std::atomic<CUfunc_cache> cache_preference_ = CU_FUNC_CACHE_PREFER_NONE;
   /// Why it cannot be compiled, once that has been found and printed.
   std::atomic<CUresult> failure_ = CUDA_SUCCESS;

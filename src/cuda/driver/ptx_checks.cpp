@@ -53,8 +53,10 @@ constexpr Feature kFeatures[] = {
     {"dp4a", "", 61, 50},
     {"elect", "", 90, 80},
     {"fence", "", 70, 60},
+    {"getctarank", "", 90, 78},
     {"griddepcontrol", "", 90, 78},
     {"ldmatrix", "", 75, 65},
+    {"mapa", "", 90, 78},
     {"match", "", 70, 60},
     {"mbarrier", "", 80, 70},
     {"mbarrier", "expect_tx", 90, 80},
@@ -70,8 +72,10 @@ constexpr Feature kFeatures[] = {
     {"mul", "bf16x2", 90, 78},
     {"nanosleep", "", 70, 63},
     {"red", "f64", 60, 50},
+    {"red", "async", 90, 81},
     {"redux", "", 80, 70},
     {"setmaxnreg", "", 90, 80, true},
+    {"st", "async", 90, 81},
     {"stmatrix", "", 90, 78},
     {"sub", "bf16", 90, 78},
     {"sub", "bf16x2", 90, 78},
@@ -87,6 +91,7 @@ constexpr Feature kFeatures[] = {
     {"", "e5m2x2", 89, 78},
     {"", "f16x2", 53, 42},
     {"", "NaN", 80, 70},
+    {"", "shared::cluster", 90, 78},
     {"", "tf32", 80, 70},
 };
 
@@ -219,6 +224,11 @@ void check_program(const ptx::Program& program, const gpu::Model& model) {
     check_name(instruction);
     if (in_full) check_features(instruction, header);
   });
+  for (const ptx::Function& function : program.syntax().functions) {
+    const ptx::ClusterBounds& bounds = function.cluster;
+    if (in_full && header.architecture < 90 && (bounds.required || bounds.max_blocks != 0 || bounds.is_explicit))
+      ptx::fail_at(Blame::User, function.line, "a directive about clusters needs .target sm_90");
+  }
   if (in_full) check_operands(program);
   // The runtime loads such a module alone to read its managed variables.
   if (!program.syntax().build.imports) ptx::check_resolved(program.syntax(), /*variables_too=*/false);

@@ -23,18 +23,21 @@ CUresult in_context_of(CUstream stream, const Launch& launch) {
   return current_device() == device ? launch() : CUDA_ERROR_INVALID_HANDLE;
 }
 
-/// Attributes that only affect speed are passed over.
-bool is_cooperative(std::span<const cudaLaunchAttribute> attributes) {
-  bool cooperative = false;
-  for (const auto& [id, value] : attributes) {
+CUlaunchConfig for_driver(const cudaLaunchConfig_t* config) {
+  const auto& [grid, block, shared_bytes, stream, attributes, count] = pointee(config);
+  require(attributes != nullptr || count == 0);
+  for (const auto& [id, value] : std::span(attributes, count))
     require(static_cast<unsigned>(id) <= kLastLaunchAttribute);
-    if (id == cudaLaunchAttributeCooperative) cooperative = value.cooperative != 0;
-    if (id == cudaLaunchAttributeProgrammaticEvent) refuse_unsupported("cudaLaunchAttributeProgrammaticEvent");
-    if (id == cudaLaunchAttributeClusterDimension && value.clusterDim.x * value.clusterDim.y * value.clusterDim.z > 1) {
-      refuse_unsupported("thread block clusters");
-    }
-  }
-  return cooperative;
+  return {grid.x,
+          grid.y,
+          grid.z,
+          block.x,
+          block.y,
+          block.z,
+          static_cast<unsigned>(shared_bytes),
+          resolve(stream),
+          same_layout<CUlaunchAttribute>(attributes),
+          count};
 }
 
 cudaFuncAttributes attributes_of(CUfunction function) {
@@ -54,6 +57,12 @@ cudaFuncAttributes attributes_of(CUfunction function) {
       .cacheModeCA = get(CU_FUNC_ATTRIBUTE_CACHE_MODE_CA),
       .maxDynamicSharedSizeBytes = get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES),
       .preferredShmemCarveout = get(CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT),
+      .clusterDimMustBeSet = get(CU_FUNC_ATTRIBUTE_CLUSTER_SIZE_MUST_BE_SET),
+      .requiredClusterWidth = get(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH),
+      .requiredClusterHeight = get(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT),
+      .requiredClusterDepth = get(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH),
+      .clusterSchedulingPolicyPreference = get(CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE),
+      .nonPortableClusterSizeAllowed = get(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED),
   };
 }
 
@@ -86,10 +95,10 @@ cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 bloc
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
   return call([&] {
-    const auto& [grid, block, shared_bytes, stream, attributes, count] = pointee(config);
-    require(attributes != nullptr || count == 0);
-    const auto launch = is_cooperative({attributes, count}) ? cudaLaunchCooperativeKernel : cudaLaunchKernel;
-    return launch(kernel, grid, block, arguments, shared_bytes, stream);
+    const CUlaunchConfig described = for_driver(config);
+    return launch_kernel(kernel, described.hStream, [&](CUfunction function) {
+      return DRIVER(cuLaunchKernelEx)(&described, function, arguments, nullptr);
+    });
   });
 }
 
@@ -155,10 +164,16 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
   });
 }
 
-cudaError_t cudaOccupancyMaxActiveClusters(int*, const void*, const cudaLaunchConfig_t*) {
-  return call([] { refuse_unsupported("thread block clusters"); });
+cudaError_t cudaOccupancyMaxActiveClusters(int* count, const void* kernel, const cudaLaunchConfig_t* config) {
+  return call([&] {
+    const CUlaunchConfig described = for_driver(config);
+    return DRIVER(cuOccupancyMaxActiveClusters)(count, registry().kernel(kernel), &described);
+  });
 }
 
-cudaError_t cudaOccupancyMaxPotentialClusterSize(int*, const void*, const cudaLaunchConfig_t*) {
-  return call([] { refuse_unsupported("thread block clusters"); });
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* size, const void* kernel, const cudaLaunchConfig_t* config) {
+  return call([&] {
+    const CUlaunchConfig described = for_driver(config);
+    return DRIVER(cuOccupancyMaxPotentialClusterSize)(size, registry().kernel(kernel), &described);
+  });
 }

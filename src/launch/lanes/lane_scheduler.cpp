@@ -20,7 +20,8 @@ constexpr uint32_t kPatience = 256;
 
 }  // namespace
 
-void LaneScheduler::start(uint32_t threads) {
+void LaneScheduler::start(uint32_t threads, ClusterBarrier& cluster) {
+  cluster_ = &cluster;
   warps_.resize(abi::divide_up(threads, kWarpSize));
   arrived_ = {};
   for (uint32_t index = 0; Warp& warp : warps_) {
@@ -31,6 +32,7 @@ void LaneScheduler::start(uint32_t threads) {
     warp.live = warp.runnable = ~0U >> (kWarpSize - lanes);
     warp.polling = warp.syncing = warp.at_barrier = warp.ran = 0;
     warp.patience = kPatience;
+    warp.ticket = 0;
   }
 }
 
@@ -69,6 +71,7 @@ void LaneScheduler::run_warp(Warp& warp) {
     warp.ran |= warp.mask;
     for (unsigned lane : Lanes{warp.runnable & ~warp.mask}) warp.limit = std::min(warp.limit, warp.positions[lane]);
     step(warp);
+    if (warp.live == 0) cluster_->exit(warp.ticket);
     complete_syncs(warp, /*even_if_incomplete=*/false);
   }
 }
@@ -97,6 +100,19 @@ std::span<const uint32_t> LaneScheduler::lanes_at_barriers(const Test& test) {
   return std::span(reported_lanes_).first(warps_.size());
 }
 
+/// For a warp that is all at that barrier. Returns whether it goes on.
+bool LaneScheduler::pass_cluster_barrier(Warp& warp) {
+  if (warp.stops[*Lanes{warp.at_barrier}] == Stop::BarrierArrive) {
+    cluster_->arrive(warp.ticket);
+    if (observer_) observer_->arrived(abi::kClusterBarrier, warp.index, warp.at_barrier);
+    return true;
+  }
+  if (!cluster_->has_passed(warp.ticket)) return false;
+  const auto is_it = [&](const Warp& other) { return &other == &warp; };
+  if (observer_) observer_->released(abi::kClusterBarrier, lanes_at_barriers(is_it), /*whole_block=*/false);
+  return true;
+}
+
 /// A warp counts in full at a barrier once all its remaining threads are there.
 bool LaneScheduler::complete_barriers() {
   constexpr size_t kBarriers = std::tuple_size_v<decltype(arrived_)>;
@@ -112,7 +128,11 @@ bool LaneScheduler::complete_barriers() {
     live += warp.live ? kWarpSize : 0;
     if (!is_waiting(warp)) continue;
     const size_t barrier = barrier_of(warp);
-    if (warp.stops[first_lane(warp)] == Stop::Barrier) {
+    if (barrier == abi::kClusterBarrier) {
+      if (!pass_cluster_barrier(warp)) continue;
+      release(warp);
+      released = true;
+    } else if (warp.stops[first_lane(warp)] == Stop::Barrier) {
       waiting[barrier] += kWarpSize;
     } else {
       arrived_[barrier] += kWarpSize;
@@ -122,7 +142,7 @@ bool LaneScheduler::complete_barriers() {
     }
   }
   for (Warp& leader : warps_) {
-    if (!is_waiting(leader)) continue;
+    if (!is_waiting(leader) || barrier_of(leader) == abi::kClusterBarrier) continue;
     const size_t barrier = barrier_of(leader);
     const uint32_t count = leader.detail[first_lane(leader)];
     if (waiting[barrier] + arrived_[barrier] < (count ? count : live) && waiting[barrier] < live) continue;
@@ -160,10 +180,12 @@ LaneScheduler::Outcome LaneScheduler::run() {
     // schedule.
     bool freed = false;
     for (Warp& warp : warps_) freed |= complete_syncs(warp, /*even_if_incomplete=*/true);
-    if (freed) continue;
-    if (observer_) observer_->stuck(lanes_at_barriers([](const Warp&) { return true; }));
-    return Outcome::Deadlock;
+    if (!freed) return Outcome::Stuck;
   }
+}
+
+void LaneScheduler::report_waits() {
+  if (observer_) observer_->stuck(lanes_at_barriers([](const Warp&) { return true; }));
 }
 
 }  // namespace lockstep::launch

@@ -6,6 +6,8 @@
 
 #include "abi/block.h"
 #include "abi/events.h"
+#include "abi/named_barriers.h"
+#include "launch/lanes/cluster_barrier.h"
 
 namespace lockstep::launch {
 
@@ -16,11 +18,16 @@ class LaneScheduler {
   explicit LaneScheduler(abi::BlockObserver* observer = nullptr) : observer_(observer) {}
   virtual ~LaneScheduler() = default;
 
-  void start(uint32_t threads);
+  /// The barrier counts this block's warps already.
+  void start(uint32_t threads, ClusterBarrier& cluster);
 
-  enum class Outcome { Finished, Polling, Deadlock };
+  /// A block is stuck if all its threads wait at barriers. Only another block can then free them.
+  enum class Outcome { Finished, Polling, Stuck };
   /// Runs until every thread has exited, or all that can run are polling.
   Outcome run();
+
+  /// Tells the observer that it will stay stuck.
+  void report_waits();
 
  protected:
   struct Warp : abi::Warp {
@@ -30,6 +37,7 @@ class LaneScheduler {
     uint32_t live, runnable, polling, syncing, at_barrier;
     /// The trips left before lanes in a loop give way, and the lanes that have run lately.
     uint32_t patience, ran;
+    ClusterBarrier::Ticket ticket;
   };
 
   /// Runs `warp.mask` from `warp.position`, and reports each of those lanes to `stopped`.
@@ -42,16 +50,18 @@ class LaneScheduler {
   void run_warp(Warp& warp);
   bool complete_syncs(Warp& warp, bool even_if_incomplete);
   bool complete_barriers();
+  bool pass_cluster_barrier(Warp& warp);
 
   /// For each warp that passes the test, its lanes that are at a barrier.
   template <class Test>
   std::span<const uint32_t> lanes_at_barriers(const Test& test);
 
   abi::BlockObserver* observer_;
+  ClusterBarrier* cluster_ = nullptr;
   std::array<uint32_t, abi::kWarpSize> reported_lanes_{};
   std::vector<Warp> warps_;
   /// For each barrier, the threads that arrived without waiting.
-  std::array<uint32_t, 16> arrived_{};
+  std::array<uint32_t, abi::kBarrierIds> arrived_{};
 };
 
 }  // namespace lockstep::launch

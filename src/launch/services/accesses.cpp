@@ -1,7 +1,9 @@
 #include "launch/services/accesses.h"
 
+#include "abi/cluster.h"
 #include "launch/faults.h"
 #include "platform/addresses.h"
+#include "platform/kernel_memory.h"
 
 namespace lockstep::launch {
 namespace {
@@ -11,13 +13,36 @@ using abi::Violation;
 
 [[gnu::tls_model("initial-exec")]] thread_local Accesses* current = nullptr;
 
+abi::FaultKind kind_of(Violation violation, uint32_t detail, const abi::BlockContext& block) {
+  if (violation.kind == Violation::Kind::Misaligned) return abi::FaultKind::MisalignedAddress;
+  // An H100 gives the error of a trap for whatever is wrong at the other block's end.
+  if (violation.kind == Violation::Kind::InCluster && block.cluster && detail <= INT32_MAX) return abi::FaultKind::Trap;
+  const bool names_another_block = violation.space == Space::Shared && detail >> abi::kSharedOffsetBits != 0;
+  return names_another_block ? abi::FaultKind::IllegalInstruction : abi::FaultKind::IllegalAddress;
+}
+
 [[noreturn]] void raise(Violation violation, uint32_t detail) {
   FaultGuard& guard = FaultGuard::current();
+  if (violation.kind == Violation::Kind::InCluster) {
+    violation.space = Space::Shared;
+    const uint32_t offset = detail - (guard.block->shared - guard.block->cluster_window);
+    if (abi::is_near_shared(static_cast<int32_t>(offset))) violation.kind = Violation::Kind::Outside, detail = offset;
+  }
   guard.fault.violation = violation;
   guard.fault.address = detail;
-  if (violation.kind == Violation::Kind::Misaligned) guard.raise(abi::FaultKind::MisalignedAddress);
-  const bool names_another_block = violation.space == Space::Shared && detail >> abi::kSharedOffsetBits != 0;
-  guard.raise(names_another_block ? abi::FaultKind::IllegalInstruction : abi::FaultKind::IllegalAddress);
+  guard.raise(kind_of(violation, detail, *guard.block));
+}
+
+/// For an access of that many bytes at a distance from the start of the cluster's window.
+void require_in_cluster(const abi::BlockContext& block, uint64_t distance, uint32_t bytes, uint32_t limit,
+                        Violation access) {
+  const unsigned shift = block.cluster ? block.cluster->rank_shift : 32;
+  const uint64_t rank = distance >> shift, offset = distance - (rank << shift);
+  const bool is_there = rank < (block.cluster ? block.cluster->blocks() : 1) &&
+                        ((access.writes && !access.is_atomic) || (block.present_blocks >> rank & 1) != 0);
+  access.kind = Violation::Kind::InCluster;
+  if (!is_there || offset >= limit) raise(access, distance);
+  if (bytes > limit - offset) raise(access, distance - offset + limit);
 }
 
 }  // namespace
@@ -51,10 +76,9 @@ uint64_t Accesses::translate(uint64_t address) {
 }
 
 std::byte* Accesses::shared(uint64_t address, uint32_t bytes, bool writes) {
-  const uint64_t offset = address - reinterpret_cast<uintptr_t>(FaultGuard::current().block->shared);
-  const uint32_t limit = current->shared_limit_;
-  if (offset > limit || bytes > limit - offset)
-    raise({Violation::Kind::Outside, Space::Shared, 1, writes}, std::max<uint32_t>(offset, limit));
+  const abi::BlockContext& block = *FaultGuard::current().block;
+  const uint64_t distance = address - reinterpret_cast<uintptr_t>(block.cluster_window);
+  if (bytes != 0) require_in_cluster(block, distance, bytes, current->shared_limit_, {{}, Space::Shared, 1, writes});
   return reinterpret_cast<std::byte*>(address);
 }
 
@@ -79,6 +103,13 @@ std::byte* Accesses::locate(const abi::Thread* thread, uint64_t address, Violati
   // It is not known here what ptxas could see.
   if (access.space == Space::Constant) access.bytes = std::min<uint32_t>(access.bytes, abi::kConstantWord);
   if (const uint32_t excess = address % access.bytes; excess != 0) raise(access, excess);
+
+  // Only in its zone is nothing else so near.
+  if (const uint64_t distance = address - reinterpret_cast<uintptr_t>(thread->block->cluster_window);
+      access.space == Space::Generic && abi::is_near_window(distance) && (thread->block->cluster || has_zones())) {
+    require_in_cluster(*thread->block, distance, 1, current->shared_limit_, access);
+    return reinterpret_cast<std::byte*>(address);
+  }
 
   access.kind = Violation::Kind::Outside;
   const auto offset = static_cast<uint32_t>(address);

@@ -10,6 +10,7 @@
 #include "abi/screen.h"
 #include "launch/faults.h"
 #include "launch/lanes/fibers.h"
+#include "launch/lanes/static_barriers.h"
 #include "launch/matrix/products.h"
 #include "launch/services/accesses.h"
 #include "launch/services/deferred_atomics.h"
@@ -128,6 +129,7 @@ void screen(abi::BlockScreen* screen, uint64_t what, uint32_t warp, uint32_t lan
 std::span<const jit::HostFunction> host_functions() {
   static const std::array functions = {
       jit::HostFunction{abi::kServiceSymbol, reinterpret_cast<const void*>(serve)},
+      jit::HostFunction{abi::kMeetSymbol, reinterpret_cast<const void*>(StaticBarriers::meet)},
       jit::HostFunction{abi::kDeferSymbol, reinterpret_cast<const void*>(DeferredAtomics::defer)},
       jit::HostFunction{abi::kPendingSymbol, reinterpret_cast<const void*>(DeferredAtomics::pending)},
       jit::HostFunction{abi::kSettleSymbol, reinterpret_cast<const void*>(DeferredAtomics::settle)},

@@ -18,7 +18,7 @@ using Operation = std::function<Values(Address, size_t, Semantics)>;
 /// `red` is `atom` without the result.
 void lift_atomic(Step& step, const Operation& operation) {
   const size_t address_index = step.is("atom") ? 1 : 0;
-  const Address address = read_address(step, address_index, space_of(step));
+  const Address address = read_address(step, address_index);
   if (address.space != Space::Generic && address.space != Space::Global && address.space != Space::Shared) {
     fail(Blame::User, "an atomic operation needs global or shared memory");
   }
@@ -64,16 +64,8 @@ Value update_float(const Step& step, Address address, Value operand, Semantics h
 }
 
 /// A vector is atomic only element by element.
-Values update_floats(const Step& step, Address address, Values operands, Semantics how) {
+Values update_elements(const Step& step, Address address, Values operands, Semantics how) {
   const Type type = step.type();
-  if (type == Type::F32 && address.space == Space::Generic) {
-    // Subnormal f32 values are flushed in global memory and kept in shared memory.
-    const Value generic = address.location;
-    const Value offset = (generic - window_start(generic.builder(), Space::Shared)).to(Type::U32);
-    return branch(
-        is_shared(step, generic), [&] { return update_floats(step, {Space::Shared, offset}, operands, how); },
-        [&] { return update_floats(step, {Space::Global, generic}, operands, how); });
-  }
   const bool flushes = type == Type::F32 && address.space == Space::Global;
   how.last_element = operands.size() - 1;
   for (size_t index = 0; index < operands.size(); ++index) {
@@ -81,6 +73,19 @@ Values update_floats(const Step& step, Address address, Values operands, Semanti
     operands[index] = update_float(step, address + index * bytes_of(type), operands[index], how, flushes);
   }
   return operands;
+}
+
+Values update_floats(const Step& step, Address address, const Values& operands, Semantics how) {
+  if (step.type() == Type::F32 && address.space == Space::Generic && !step.has("shared::cluster")) {
+    // Subnormal f32 values are flushed in global memory and kept in shared memory.
+    const Value generic = address.location;
+    const Value offset = (generic - window_start(generic.builder(), Space::Shared)).to(Type::U32);
+    const Address shared = cluster_blocks(step) > 1 ? address : Address{Space::Shared, offset};
+    return branch(
+        is_in_cluster(step, generic), [&] { return update_elements(step, shared, operands, how); },
+        [&] { return update_elements(step, {Space::Global, generic}, operands, how); });
+  }
+  return update_elements(step, address, operands, how);
 }
 
 void lift_float(Step& step) {

@@ -16,7 +16,7 @@ using namespace abi::mbarrier;
 
 Value field(Value state, unsigned shift) { return state >> shift & ones(kCountBits); }
 
-Address read_barrier(Step& step, size_t index) { return read_address(step, index, space_of(step)); }
+Address read_barrier(Step& step, size_t index) { return read_address(step, index); }
 Value read_count(Step& step, size_t index) { return step.read(index, Type::U32).to(Type::U64); }
 
 void lift_init(Step& step) {

@@ -52,7 +52,7 @@ void lift_load(Step& step) {
       values.push_back(read_parameter(step.function(), parameter->index, parameter->value + offset, elements.type));
     }
   } else {
-    const Address address = read_address(step, 1, space_of(step));
+    const Address address = read_address(step, 1);
     const abi::Semantics how = semantics_of(step);
     values = with_ordering(step.function().builder(), how,
                            [&] { return load(address, elements.type, elements.count, how); });
@@ -72,7 +72,7 @@ void lift_store(Step& step) {
     }
     return;
   }
-  const Address address = read_address(step, 0, space_of(step));
+  const Address address = read_address(step, 0);
   if (address.space == Space::Constant || address.space == Space::Param) {
     fail(Blame::User, "constants and a kernel's parameters are read-only");
   }
@@ -126,7 +126,8 @@ abi::Semantics semantics_of(const Step& step) {
 }
 
 abi::Semantics scoped_semantics_of(const Step& step) {
-  return {.strength = step.has("cta") ? Strength::Block : Strength::Device,
+  // A cluster stays on one core, as a block does.
+  return {.strength = step.which({"cta", "cluster"}) ? Strength::Block : Strength::Device,
           .acquires = step.which({"acquire", "acq_rel"}).has_value(),
           .releases = step.which({"release", "acq_rel"}).has_value()};
 }

@@ -51,7 +51,9 @@ void lift_mov(Step& step) {
 void lift_vector_mov(Step& step) { step.write_all(step.read_all(1, step.type(), step.vector_size()), step.type()); }
 
 void lift_cvta(Step& step) {
-  const Value address = step.read(1), start = window_start(step.function().builder(), space_of(step));
+  const Space space = space_of(step);
+  const Value address = step.read(1);
+  const Value start = space == Space::Shared ? cluster_window_start(step) : window_start(address.builder(), space);
   step.write(step.has("to") ? address - start : start + address);
 }
 
@@ -59,12 +61,12 @@ Value lies_in(const Step& step, Value address, Space space) {
   const ptx::Module& syntax = step.function().syntax();
   const auto offset = [&] { return address - window_start(address.builder(), space); };
   switch (space) {
-    case Space::Shared: return is_shared(step, address);
+    case Space::Shared: return step.has("shared::cluster") ? is_in_cluster(step, address) : is_shared(step, address);
     case Space::Local: return offset() < step.call(abi::Primitive::LocalBytes).to(Type::U64);
     case Space::Param: return offset() < step.function().kernel().parameter_bytes();
     case Space::Constant: return address - step.call(abi::Primitive::DataBase) < syntax.constant_bytes;
     default:
-      return !(lies_in(step, address, Space::Shared) | lies_in(step, address, Space::Local) |
+      return !(is_in_cluster(step, address) | lies_in(step, address, Space::Local) |
                lies_in(step, address, Space::Constant));
   }
 }

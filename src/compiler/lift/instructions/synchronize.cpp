@@ -51,6 +51,13 @@ void lift_nanosleep(Step& step) {
 /// A launch starts only after the one before it in its stream has ended.
 void lift_grid_dependency(Step&) {}
 
+/// A thread has all the registers that it needs.
+void lift_register_count(Step& step) {
+  const uint64_t count = step.read_constant(0);
+  if (count < 24 || count > 256 || count % 8 != 0)
+    fail(Blame::User, "the count must be a multiple of 8 from 24 to 256");
+}
+
 constexpr auto kForms = std::to_array<Form>({
     {"bar|barrier{.cta}.sync{.aligned}", lift_sync, Guarding::Branch},
     {"bar|barrier{.cta}.arrive{.aligned}", lift_arrive, Guarding::Branch},
@@ -61,6 +68,9 @@ constexpr auto kForms = std::to_array<Form>({
     {"fence{.sc|acq_rel|acquire|release}.SCOPE", lift_fence, Guarding::Branch},
     {"fence|membar.proxy.alias|async{.global|SHARED}", lift_fence, Guarding::Branch},
     {"fence.mbarrier_init.release.cluster", lift_fence, Guarding::Branch},
+    {"fence.release.sync_restrict::shared::cta.cluster", lift_fence, Guarding::Branch},
+    {"fence.acquire.sync_restrict::shared::cluster.cluster", lift_fence, Guarding::Branch},
+    {"setmaxnreg.inc|dec.sync.aligned.u32", lift_register_count},
     {"nanosleep.u32", lift_nanosleep, Guarding::Branch},
     {"griddepcontrol.launch_dependents|wait", lift_grid_dependency},
 });

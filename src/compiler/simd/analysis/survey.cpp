@@ -3,6 +3,7 @@
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 
+#include "compiler/simd/analysis/barriers.h"
 #include "compiler/simd/analysis/instructions.h"
 
 namespace lockstep::simd {
@@ -25,7 +26,7 @@ Survey survey(Function& kernel) {
       found.needs_warps |= instruction.isVolatile() && !local;
       found.has_local_atomics |= local && is_atomic(instruction);
     }
-    found.needs_warps |= is_warp_sync(instruction);
+    found.needs_warps |= is_warp_sync(instruction) || is_named_barrier(instruction);
     const auto primitive = ir::primitive_of(&instruction);
     if (!primitive) continue;
     switch (*primitive) {

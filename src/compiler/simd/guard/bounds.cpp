@@ -10,6 +10,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "abi/cluster.h"
 #include "compiler/simd/guard/guard.h"
 
 namespace lockstep::simd {
@@ -127,7 +128,29 @@ class BoundsGuarder {
     }
   }
 
+  void guard_in_cluster(IRBuilder<>& builder, Instruction& instruction, Value* address, Value* ranks) {
+    constexpr uint32_t kOffsets = (1U << abi::kSharedOffsetBits) - 1;
+    const abi::Violation violation = violation_by(instruction, abi::Violation::Kind::InCluster);
+    if (!violation.writes || violation.is_atomic) ranks = ir::call(builder, Primitive::PresentBlocks);
+    Value* distance = builder.CreateSub(address, ir::call(builder, Primitive::ClusterBase));
+    Value* is_near = builder.CreateICmpULE(builder.CreateAdd(distance, builder.getInt64(abi::kSharedMargin)),
+                                           builder.getInt64(UINT32_MAX + abi::kSharedMargin));
+    Value* place = builder.CreateTrunc(distance, builder.getInt32Ty());
+    Value* rank = builder.CreateBinaryIntrinsic(Intrinsic::umin, builder.CreateLShr(place, abi::kSharedOffsetBits),
+                                                builder.getInt32(abi::kMaxClusterBlocks));
+    Value* is_good =
+        builder.CreateAnd(builder.CreateIsNotNull(builder.CreateAnd(builder.CreateLShr(ranks, rank), 1)),
+                          builder.CreateICmpULT(builder.CreateAnd(place, kOffsets), shared_limit(builder)));
+    // Only a bad place makes the value more than 0.
+    Value* if_bad = builder.CreateBinaryIntrinsic(Intrinsic::umax, place, builder.getInt32(1));
+    add_guard(builder,
+              builder.CreateSelect(builder.CreateAnd(is_near, builder.CreateNot(is_good)), if_bad, builder.getInt32(0)),
+              builder.getInt32(1), violation);
+  }
+
   void guard_generic(IRBuilder<>& builder, Instruction& instruction, Value* address) {
+    if (Metadata* ranks = kernel_.getParent()->getModuleFlag(abi::kRanksFlag))
+      return guard_in_cluster(builder, instruction, address, mdconst::extract<ConstantInt>(ranks));
     Value* offset = builder.CreateSub(address, ir::call(builder, Primitive::SharedBase));
     Value* is_near = builder.CreateICmpULT(builder.CreateAdd(offset, builder.getInt64(abi::kSharedMargin)),
                                            builder.getInt64(2 * abi::kSharedMargin));

@@ -11,7 +11,10 @@ abi::Violation violation_by(Instruction& instruction, abi::Violation::Kind kind)
   const uint32_t bytes = isa<LoadInst, StoreInst>(instruction)
                              ? getLoadStoreAlignment(&instruction).value()
                              : instruction.getDataLayout().getTypeStoreSize(access.type).getFixedValue();
-  return {kind, access.space(), abi::alignment_for(access.space(), bytes), !isa<LoadInst>(instruction)};
+  const bool is_arrival =
+      is(&instruction, Primitive::AtomicUpdate) && instruction.getOperand(2)->getName().contains("mbarrier");
+  return {kind, access.space(), abi::alignment_for(access.space(), bytes), !isa<LoadInst>(instruction),
+          is_atomic(instruction) && !is_arrival};
 }
 
 void add_guard(IRBuilderBase& builder, Value* value, Value* bound, abi::Violation violation, int32_t bias) {

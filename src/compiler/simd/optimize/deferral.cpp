@@ -3,6 +3,7 @@
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/IR/InstIterator.h>
 
+#include "compiler/simd/analysis/barriers.h"
 #include "compiler/simd/analysis/instructions.h"
 #include "compiler/simd/optimize/rows.h"
 
@@ -20,7 +21,7 @@ bool is_reduction(Instruction& instruction) {
 
 /// These show that threads signal to one another.
 bool signals(const Instruction& instruction) {
-  return isa<FenceInst>(instruction) ||
+  return isa<FenceInst>(instruction) || is_named_barrier(instruction) ||
          (is(&instruction, Primitive::Yield) &&
           ir::constant_argument<abi::Stop>(cast<CallInst>(instruction), 0) == abi::Stop::Poll);
 }

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "compiler/simd/analysis/barriers.h"
 #include "compiler/simd/analysis/instructions.h"
 #include "compiler/simd/analysis/strides.h"
 #include "compiler/simd/widen/layout.h"
@@ -59,7 +60,7 @@ unsigned striding_accesses(const Loop& loop, Layouts& layouts, unsigned width) {
   unsigned count = 0;
   for (BasicBlock* block : loop.blocks()) {
     for (Instruction& instruction : *block) {
-      if (is(&instruction, Primitive::Barrier) || is(&instruction, Primitive::Yield)) return 0;
+      if (is_barrier(instruction) || is(&instruction, Primitive::Yield)) return 0;
       const auto access = global_access(instruction);
       const auto span = access ? dense_span(layouts, *access, width) : std::nullopt;
       if (!span || *span == 0) continue;

@@ -12,6 +12,7 @@
 
 #include "base/error.h"
 #include "compiler/ir/passes.h"
+#include "compiler/simd/analysis/barriers.h"
 #include "compiler/simd/analysis/instructions.h"
 #include "compiler/simd/prepare/bit_counts.h"
 #include "compiler/simd/prepare/short_vectors.h"
@@ -209,8 +210,8 @@ void canonicalize(Function& kernel) {
   localize_pointers(kernel);
   ir::run_passes(kernel, "adce");
   EliminateUnreachableBlocks(kernel);
-  for (CallInst* barrier : calls_of(kernel, Primitive::Barrier)) {
-    barrier->getParent()->splitBasicBlock(barrier->getNextNode());
+  for (const Primitive primitive : {Primitive::Barrier, Primitive::BarrierArrive}) {
+    for (CallInst* barrier : calls_of(kernel, primitive)) barrier->getParent()->splitBasicBlock(barrier->getNextNode());
   }
   ir::run_passes(kernel, "loop-simplify");
   hoist_invariant_results(kernel);

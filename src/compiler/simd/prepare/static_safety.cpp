@@ -11,6 +11,8 @@
 #include <map>
 
 #include "base/error.h"
+#include "compiler/simd/analysis/barriers.h"
+#include "compiler/simd/analysis/idle_lanes.h"
 #include "compiler/simd/analysis/instructions.h"
 #include "compiler/simd/analysis/liveness.h"
 
@@ -21,7 +23,6 @@ using namespace llvm;
 
 using Predicate = function_ref<bool(Instruction&)>;
 
-bool is_barrier(Instruction& instruction) { return is(&instruction, Primitive::Barrier); }
 bool is_poll(Instruction& instruction) { return is(&instruction, Primitive::Yield); }
 bool suspends(Instruction& instruction) { return is_barrier(instruction) || is_poll(instruction); }
 
@@ -31,6 +32,11 @@ bool synchronizes(Instruction& instruction) { return suspends(instruction) || is
 bool is_warp_barrier(Instruction& instruction) {
   using namespace PatternMatch;
   return is(&instruction, Primitive::SyncWarp) && match(instruction.getOperand(0), m_AllOnes());
+}
+
+bool waits_for_warp(Instruction& instruction) {
+  using namespace PatternMatch;
+  return is_barrier(instruction) || (is_warp_sync(instruction) && match(instruction.getOperand(0), m_AllOnes()));
 }
 
 /// Other threads can tell whether it has happened.
@@ -106,20 +112,16 @@ class ObstacleFinder {
 
  private:
   const char* obstacle(Instruction& instruction) {
-    using namespace PatternMatch;
-    if (is(&instruction, Primitive::BarrierArrive) ||
-        (is_barrier(instruction) && !match(instruction.getOperand(1), m_Zero()))) {
-      return "only part of the block meets at the barrier";
-    }
     if (is_barrier(instruction) && others_reach(instruction, barrier_hazards_, [&] {
           return live_blocks_reaching([](Instruction& i) { return suspends(i) || is_visible(i); });
         })) {
       return "lanes of one warp may come at different times to the barrier";
     }
-    // Lanes that go straight to a barrier cannot be the ones that the loop waits for.
-    if (is_poll(instruction) && others_reach(instruction, poll_hazards_, [&] {
-          return live_blocks_reaching([](Instruction& i) { return is_poll(i) || signals(i); }, is_barrier);
-        })) {
+    // Lanes that would next wait for these cannot be the ones that the loop waits for.
+    const auto acts = [](Instruction& each) { return is_poll(each) || signals(each); };
+    if (is_poll(instruction) &&
+        others_reach(instruction, poll_hazards_, [&] { return live_blocks_reaching(acts, is_barrier); }) &&
+        idle_lanes_may_reach(divergence_, instruction.getParent(), acts, waits_for_warp)) {
       return "lanes of one warp may wait for each other in the loop";
     }
     if (is_warp_barrier(instruction) && others_reach(instruction, late_exits_, [&] {

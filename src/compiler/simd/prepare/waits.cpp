@@ -4,6 +4,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 
+#include "compiler/simd/analysis/barriers.h"
 #include "compiler/simd/analysis/instructions.h"
 #include "compiler/simd/analysis/lock_free.h"
 
@@ -51,6 +52,13 @@ class LoopReader {
     return any_of(slice, [](Instruction* each) { return reads_clock(*each); }) ? Wait::ForTime : Wait::None;
   }
 
+  bool ends_by_shared_memory() const {
+    return !loop_.hasNoExitBlocks() && none_of(deciders(), [](Instruction* each) {
+      const auto access = access_of(*each);
+      return access ? !abi::uses_offsets(access->space()) : event_of(*each) || service_of(*each);
+    });
+  }
+
   bool has_limit() const {
     return any_of(deciders(), [&](Instruction* each) { return counts(*each); });
   }
@@ -59,7 +67,7 @@ class LoopReader {
   void read(Instruction& instruction) {
     // A fence or a sleep keeps a compiler from hoisting plain loads, and programs poll with those too.
     fenced_ |= isa<FenceInst>(instruction) || is(&instruction, Primitive::Sleep);
-    synchronizes_ |= is(&instruction, Primitive::Barrier) || is(&instruction, Primitive::SyncWarp);
+    synchronizes_ |= is_barrier(instruction) || is(&instruction, Primitive::SyncWarp);
     rereads_ |= synchronizes_ || is_warp_sync(instruction) || is_atomic(instruction) || instruction.isVolatile() ||
                 reads_clock(instruction) || is(&instruction, Primitive::Screen);
     const auto event = event_of(instruction);
@@ -206,21 +214,24 @@ class LoopReader {
 
 }  // namespace
 
-bool yield_in_waiting_loops(Function& kernel, bool mark_doubtful) {
+Waits yield_in_waiting_loops(Function& kernel, bool mark_doubtful) {
   const DominatorTree dominators(kernel);
   const LoopInfo loops(dominators);
   SmallVector<std::pair<const Loop*, abi::Stop>> yields;
+  bool looks_outside = false;
   for (const Loop* loop : loops.getLoopsInPreorder()) {
     const LoopReader reader(*loop, dominators);
     const LoopReader::Wait wait = reader.wait();
     if (wait != LoopReader::Wait::None) {
       yields.emplace_back(loop, abi::Stop::Poll);
+      looks_outside |= !reader.ends_by_shared_memory();
     } else if (mark_doubtful && reader.observes_others()) {
       yields.emplace_back(loop, abi::Stop::MayPoll);
+      looks_outside = true;
     }
   }
   for (const auto& [loop, stop] : yields) insert_yield(*loop, stop);
-  return !yields.empty();
+  return looks_outside ? Waits::ForAnything : yields.empty() ? Waits::Never : Waits::WithinCluster;
 }
 
 Patience patience_of(const Loop& loop, const DominatorTree& dominators) {

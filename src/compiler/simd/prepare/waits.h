@@ -10,10 +10,13 @@ class Loop;
 
 namespace lockstep::simd {
 
+/// What a kernel's loops wait for. Those that only poll the block's shared memory need no further block to start.
+enum class Waits { Never, WithinCluster, ForAnything };
+
 /// Puts a Primitive::Yield on the back edge of each loop that reads what other threads write, or a clock. It is a
 /// Stop::Poll where such a value has a say in when the loop ends, in registers or through memory, unless that is proven
-/// lock-free; else a Stop::MayPoll if asked for. Needs canonical loops, and keeps them so. Returns whether any yields.
-bool yield_in_waiting_loops(llvm::Function& kernel, bool mark_doubtful);
+/// lock-free; else a Stop::MayPoll if asked for. Needs canonical loops, and keeps them so.
+Waits yield_in_waiting_loops(llvm::Function& kernel, bool mark_doubtful);
 
 /// For how long a loop waits for other threads: not at all, until a counter or a clock ends it, or for ever.
 enum class Patience { None, Limited, Endless };

@@ -1,7 +1,12 @@
 #include "compiler/simd/schedule/linearize.h"
 
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
 #include <map>
 
+#include "abi/named_barriers.h"
+#include "compiler/simd/analysis/barriers.h"
 #include "compiler/simd/optimize/prefetch.h"
 
 namespace lockstep::simd {
@@ -17,7 +22,9 @@ class Linearizer {
         values_(widener.values),
         divergence_(divergence),
         prefetcher_(widener, divergence, gangs),
-        is_alone_(gangs.max_gangs() == 1 && builder_.options().enabled(Optimization::UniformBarriers)) {}
+        is_alone_(gangs.max_gangs() == 1 && builder_.options().enabled(Optimization::UniformBarriers)),
+        has_named_barriers_(any_of(instructions(*divergence.order().blocks().front()->getParent()), is_named_barrier)) {
+  }
 
   std::vector<Suspension> run(BasicBlock* end) {
     const auto& blocks = divergence_.order().blocks();
@@ -92,11 +99,12 @@ class Linearizer {
     for (Instruction& instruction : make_range(block->getFirstNonPHIIt(), block->end())) {
       builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
       if (isa<ReturnInst>(instruction)) {
+        if (has_named_barriers_) meet(abi::Meeting::Exit, zero(), zero(), zero());
         builder_.CreateBr(end);
       } else if (auto* branch = dyn_cast<BranchInst>(&instruction)) {
         emit_branch(*branch);
-      } else if (is(&instruction, Primitive::Barrier)) {
-        emit_barrier(cast<CallInst>(instruction));
+      } else if (is_barrier(instruction)) {
+        has_named_barriers_ ? emit_named_barrier(instruction) : emit_barrier(instruction);
       } else if (is(&instruction, Primitive::Yield)) {
         suspend(ir::constant_argument<abi::Stop>(cast<CallInst>(instruction), 0));
       } else {
@@ -112,21 +120,63 @@ class Linearizer {
     builder_.SetInsertPoint(suspensions_.back().resume);
   }
 
-  void emit_barrier(CallInst& barrier) {
-    const auto count_votes = [&] {
-      return builder_.count_lanes(builder_.CreateAnd(values_.mask(barrier.getArgOperand(2)), widener_.mask));
-    };
-    if (is_alone_) return values_.set(&barrier, count_votes());
+  Value* count_votes(Instruction& barrier) {
+    return builder_.count_lanes(builder_.CreateAnd(values_.mask(barrier.getOperand(2)), widener_.mask));
+  }
+
+  void emit_barrier(Instruction& barrier) {
+    if (is_alone_) return values_.set(&barrier, count_votes(barrier));
     if (barrier.use_empty()) return suspend(abi::Stop::Barrier);
     const auto read = [&](size_t field) {
       return builder_.in_state(builder_.CreateLoad(builder_.getInt32Ty(), builder_.context_field(field)));
     };
     constexpr size_t kVotes = offsetof(abi::BlockContext, barrier_votes);
-    Value* votes = count_votes();
+    Value* votes = count_votes(barrier);
     builder_.in_state(builder_.CreateStore(builder_.CreateAdd(read(kVotes), votes), builder_.context_field(kVotes)));
     suspend(abi::Stop::Barrier);
     suspensions_.back().votes = true;
     values_.set(&barrier, read(offsetof(abi::BlockContext, barrier_result)));
+  }
+
+  Value* zero() { return builder_.getInt32(0); }
+  Value* named_barriers() {
+    return builder_.load_context(builder_.getPtrTy(), offsetof(abi::BlockContext, named_barriers));
+  }
+
+  void meet(abi::Meeting meeting, Value* id, Value* threads, Value* votes) {
+    Type* word = builder_.getInt32Ty();
+    const FunctionCallee host = builder_.function().getParent()->getOrInsertFunction(
+        abi::kMeetSymbol, builder_.getVoidTy(), builder_.getPtrTy(), word, word, word, word, word);
+    builder_.CreateCall(host, {named_barriers(), widener_.column, builder_.getInt32(static_cast<uint32_t>(meeting)), id,
+                               threads, votes});
+  }
+
+  /// The gang is a warp. It tells the host, and polls until that lets it go on.
+  void emit_named_barrier(Instruction& barrier) {
+    const auto operand = [&](unsigned index) {
+      Value* value = values_.scalar_or_vector(barrier.getOperand(index));
+      return value->getType()->isVectorTy() ? builder_.CreateExtractElement(value, builder_.first_lane(widener_.mask))
+                                            : value;
+    };
+    const bool waits = is(&barrier, Primitive::Barrier);
+    meet(waits ? abi::Meeting::Wait : abi::Meeting::Arrive, operand(0), operand(1),
+         waits ? count_votes(barrier) : zero());
+    if (!waits) return;
+    const auto read = [&](size_t field, Value* index) {
+      Type* word = builder_.getInt32Ty();
+      return builder_.in_state(
+          builder_.CreateLoad(word, builder_.CreateGEP(word, builder_.at(named_barriers(), field), index)));
+    };
+    BasicBlock *test = builder_.new_block("test"), *wait = builder_.new_block("wait"), *after = builder_.new_block();
+    builder_.CreateBr(test);
+    builder_.SetInsertPoint(test);
+    Value* blocked = builder_.CreateLShr(read(offsetof(abi::NamedBarriers, blocked), zero()), widener_.column);
+    builder_.CreateCondBr(builder_.CreateTrunc(blocked, builder_.getInt1Ty()), wait, after);
+    builder_.SetInsertPoint(wait);
+    suspend(abi::Stop::Poll);
+    builder_.CreateBr(test);
+    builder_.SetInsertPoint(after);
+    values_.set(&barrier, read(offsetof(abi::NamedBarriers, votes), widener_.column));
   }
 
   /// Moves the lanes along the edge, with their values for its phis.
@@ -193,6 +243,7 @@ class Linearizer {
   Prefetcher prefetcher_;
   /// The gang is the whole block, so it need not stop at a barrier.
   bool is_alone_;
+  bool has_named_barriers_;
   std::map<const BasicBlock*, Turn> turns_;
   DenseMap<const PHINode*, AllocaInst*> variables_;
   std::vector<Suspension> suspensions_;

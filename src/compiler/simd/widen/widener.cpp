@@ -61,6 +61,8 @@ Value* read_primitive(Widener& widener, CallInst& call, Primitive primitive) {
     case Primitive::GridSize: return axis(offsetof(BlockContext, grid_size));
     case Primitive::DynamicSharedBytes: return field(offsetof(BlockContext, dynamic_shared_bytes));
     case Primitive::BlockCount: return field(offsetof(BlockContext, block_count));
+    case Primitive::PresentBlocks: return field(offsetof(BlockContext, present_blocks));
+    case Primitive::ClusterBase: return field(offsetof(BlockContext, cluster_window));
     case Primitive::DataBase: return field(offsetof(BlockContext, data));
     case Primitive::SharedBase: return field(offsetof(BlockContext, shared));
     case Primitive::LocalBase: return field(offsetof(BlockContext, local));

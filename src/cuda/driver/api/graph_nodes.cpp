@@ -89,13 +89,8 @@ Node& kernel_node(CUgraphNode handle) {
   return node;
 }
 
-bool is_cooperative(const Node& node) {
-  const auto* const kernel = kind_of<KernelRun>(node.action);
-  return kernel && kernel->is_cooperative;
-}
-
-void set_cooperative(Node& node, bool wanted) {
-  if (is_cooperative(node) != wanted) node.graph->replace(node, as_cooperative(node, wanted));
+void set_mode(Node& node, const KernelMode& wanted) {
+  if (mode_of(node) != wanted) node.graph->replace(node, in_mode(node, wanted));
 }
 
 }  // namespace
@@ -145,7 +140,10 @@ CUresult cuGraphKernelNodeGetAttribute(CUgraphNode node, CUkernelNodeAttrID attr
   return initialized([&] {
     const Node& found = kernel_node(node);
     if (attribute == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) {
-      pointee(value).cooperative = is_cooperative(found);
+      pointee(value).cooperative = mode_of(found).is_cooperative;
+    } else if (attribute == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) {
+      const auto [x, y, z] = mode_of(found).cluster;
+      pointee(value).clusterDim = {x, y, z};
     } else {
       pointee(value) = found.attributes.get(LaunchAttributes::Owner::Node, attribute);
     }
@@ -156,15 +154,23 @@ CUresult cuGraphKernelNodeSetAttribute(CUgraphNode node, CUkernelNodeAttrID attr
                                        const CUkernelNodeAttrValue* value) {
   return initialized([&] {
     Node& found = kernel_node(node);
-    if (attribute == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) return set_cooperative(found, pointee(value).cooperative != 0);
-    found.attributes.set(LaunchAttributes::Owner::Node, attribute, pointee(value));
+    KernelMode mode = mode_of(found);
+    if (attribute == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) {
+      mode.is_cooperative = pointee(value).cooperative != 0;
+    } else if (attribute == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) {
+      const auto [x, y, z] = pointee(value).clusterDim;
+      mode.cluster = {x, y, z};
+    } else {
+      found.attributes.set(LaunchAttributes::Owner::Node, attribute, pointee(value));
+    }
+    set_mode(found, mode);
   });
 }
 
 CUresult cuGraphKernelNodeCopyAttributes(CUgraphNode to, CUgraphNode from) {
   return initialized([&] {
     const Node& source = kernel_node(from);
-    set_cooperative(kernel_node(to), is_cooperative(source));
+    set_mode(kernel_node(to), mode_of(source));
     kernel_node(to).attributes = source.attributes;
   });
 }

@@ -7,8 +7,11 @@
 #include "compiler/jit/compile_time.h"
 #include "compiler/ptx/build_facts.h"
 #include "cuda/driver/api/entry.h"
+#include "cuda/driver/api/extended_launch.h"
+#include "cuda/driver/cluster_rules.h"
 #include "cuda/driver/images.h"
 #include "cuda/driver/ptx_checks.h"
+#include "gpu/clusters.h"
 #include "launch/services/device_printf.h"
 #include "platform/stacks.h"
 
@@ -61,6 +64,15 @@ CUresult with_function(CUfunction function, const Body& body) {
     found->note_use();
     body(*found);
   });
+}
+
+/// The launch's clusters, and how many of its blocks a multiprocessor has room for.
+std::pair<std::optional<abi::Dim3>, uint32_t> room_for(const Function& function, const CUlaunchConfig* config) {
+  const LaunchCall call = ExtendedLaunch(pointee(config)).call;
+  require(call.grid.volume() != 0 && call.block.volume() != 0);
+  const bool fits = call.block.volume() <= device().model.max_threads_per_block;
+  return {function.clusters().choose(call.cluster, call.grid),
+          fits ? function.blocks_per_multiprocessor(call.block.volume(), call.dynamic_shared_bytes) : 0};
 }
 
 }  // namespace
@@ -146,19 +158,11 @@ CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned int grid_x, uns
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction function, void** parameters, void** extra) {
   return initialized([&] {
-    const auto& [grid_x, grid_y, grid_z, x, y, z, shared_bytes, stream, attributes, count] = pointee(config);
-    require(attributes != nullptr || count == 0);
-    bool cooperative = false;
-    for (const auto& [id, padding, value] : std::span(attributes, count)) {
-      if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) cooperative = value.cooperative != 0;
-      if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION &&
-          value.clusterDim.x * value.clusterDim.y * value.clusterDim.z > 1) {
-        refuse_unsupported("thread block clusters");
-      }
-    }
-    return cooperative
-               ? cuLaunchCooperativeKernel(function, grid_x, grid_y, grid_z, x, y, z, shared_bytes, stream, parameters)
-               : cuLaunchKernel(function, grid_x, grid_y, grid_z, x, y, z, shared_bytes, stream, parameters, extra);
+    ExtendedLaunch launch(pointee(config));
+    launch.call.parameters = parameters;
+    launch.call.extra = extra;
+    require_success(launch_kernel(function, launch.call, config->hStream));
+    launch.finish();
   });
 }
 
@@ -214,12 +218,17 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction han
   });
 }
 
-CUresult cuOccupancyMaxActiveClusters(int*, CUfunction, const CUlaunchConfig*) {
-  return initialized([] { refuse_unsupported("thread block clusters"); });
+CUresult cuOccupancyMaxActiveClusters(int* count, CUfunction handle, const CUlaunchConfig* config) {
+  return with_function(handle, [&](Function& function) {
+    const auto [cluster, room] = room_for(function, config);
+    pointee(count) = cluster ? gpu::resident_clusters(device().model, cluster->volume(), room) : 0;
+  });
 }
 
-CUresult cuOccupancyMaxPotentialClusterSize(int*, CUfunction, const CUlaunchConfig*) {
-  return initialized([] { refuse_unsupported("thread block clusters"); });
+CUresult cuOccupancyMaxPotentialClusterSize(int* size, CUfunction handle, const CUlaunchConfig* config) {
+  return with_function(handle, [&](Function& function) {
+    pointee(size) = room_for(function, config).second == 0 ? 0 : function.clusters().most_blocks();
+  });
 }
 
 CUresult cuOccupancyMaxPotentialBlockSize(int* min_grid, int* best_threads, CUfunction handle,

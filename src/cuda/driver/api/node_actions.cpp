@@ -29,7 +29,7 @@ size_t bytes_used(const CUgraphNodeParams& params) {
   refuse(CUDA_ERROR_INVALID_VALUE);
 }
 
-KernelRun kernel_run(const CUDA_KERNEL_NODE_PARAMS& node, bool is_cooperative) {
+KernelRun kernel_run(const CUDA_KERNEL_NODE_PARAMS& node, const KernelMode& mode) {
   CUfunction function = node.func ? node.func : reinterpret_cast<CUfunction>(node.kern);
   Context& context = node.ctx && !node.func ? Context::from(node.ctx) : Context::require_current();
   return Function::prepare(find_function(function, context), {{node.gridDimX, node.gridDimY, node.gridDimZ},
@@ -37,7 +37,10 @@ KernelRun kernel_run(const CUDA_KERNEL_NODE_PARAMS& node, bool is_cooperative) {
                                                               node.sharedMemBytes,
                                                               node.kernelParams,
                                                               node.extra,
-                                                              is_cooperative});
+                                                              mode.is_cooperative,
+                                                              /*from_kernel=*/false,
+                                                              mode.cluster,
+                                                              /*for_node=*/true});
 }
 
 /// A stream passes over a copy or a fill of nothing, but it cannot be a node.
@@ -109,9 +112,9 @@ Conditional conditional_for(CUDA_CONDITIONAL_NODE_PARAMS& node, const Graph& gra
 }
 
 /// For the types that a node's parameters can be changed in.
-Action plain_action(const CUgraphNodeParams& params, bool is_cooperative) {
+Action plain_action(const CUgraphNodeParams& params, const KernelMode& mode) {
   switch (params.type) {
-    case CU_GRAPH_NODE_TYPE_KERNEL: return kernel_run(params.kernel, is_cooperative);
+    case CU_GRAPH_NODE_TYPE_KERNEL: return kernel_run(params.kernel, mode);
     case CU_GRAPH_NODE_TYPE_MEMCPY: return copy_for(params.memcpy);
     case CU_GRAPH_NODE_TYPE_MEMSET: return fill_for(params.memset);
     case CU_GRAPH_NODE_TYPE_HOST: return host_call(params.host.fn, params.host.userData);
@@ -145,13 +148,12 @@ Action new_action(CUgraphNodeParams& params, const Graph& graph) {
     require(params.graph.ownership == CU_GRAPH_CHILD_GRAPH_OWNERSHIP_MOVE);
     return adopt(params.graph.graph, graph);
   }
-  return plain_action(params, /*is_cooperative=*/false);
+  return plain_action(params, {});
 }
 
 Action changed_action(const CUgraphNodeParams& params, const Node& node) {
   require_because(params.type == node.type(), "the node is of another type");
-  const auto* const kernel = kind_of<KernelRun>(node.action);
-  return plain_action(params, kernel && kernel->is_cooperative);
+  return plain_action(params, mode_of(node));
 }
 
 CUDA_KERNEL_NODE_PARAMS describe_kernel(Node& node) {
@@ -176,6 +178,11 @@ CUDA_KERNEL_NODE_PARAMS describe_kernel(Node& node) {
           nullptr};
 }
 
-KernelRun as_cooperative(Node& node, bool is_cooperative) { return kernel_run(describe_kernel(node), is_cooperative); }
+KernelMode mode_of(const Node& node) {
+  const auto* const kernel = kind_of<KernelRun>(node.action);
+  return kernel ? KernelMode{kernel->is_cooperative, kernel->cluster} : KernelMode{};
+}
+
+KernelRun in_mode(Node& node, const KernelMode& mode) { return kernel_run(describe_kernel(node), mode); }
 
 }  // namespace lockstep::driver

@@ -19,7 +19,17 @@ Action changed_action(const CUgraphNodeParams& params, const Node& node);
 /// Its arguments are kept in the node. A library's call has no function.
 CUDA_KERNEL_NODE_PARAMS describe_kernel(Node& node);
 
+/// Those of a node's attributes that its launch depends on.
+struct KernelMode {
+  bool is_cooperative = false;
+  abi::Dim3 cluster = {0, 0, 0};
+
+  bool operator==(const KernelMode&) const = default;
+};
+
+KernelMode mode_of(const Node& node);
+
 /// The node's kernel, prepared anew.
-KernelRun as_cooperative(Node& node, bool is_cooperative);
+KernelRun in_mode(Node& node, const KernelMode& mode);
 
 }  // namespace lockstep::driver

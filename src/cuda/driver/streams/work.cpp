@@ -50,9 +50,9 @@ std::unique_ptr<abi::LaunchObserver> observer_for(const KernelRun& run, const ob
   if (!submission) return nullptr;
   const launch::Launch& launch = run.launch;
   const launch::Request& request = launch.request();
-  return observer()->launch(*submission,
-                            {launch.kernel().program(), launch.kernel().interface(), request.grid, request.block,
-                             request.dynamic_shared_bytes, request.arguments, run.reachable_devices});
+  return observer()->launch(*submission, {launch.kernel().program(), launch.kernel().interface(), request.grid,
+                                          request.block, request.dynamic_shared_bytes, request.arguments,
+                                          run.reachable_devices, request.cluster.value_or(abi::Dim3{})});
 }
 
 void call_host(const HostCall& call, CUresult error, const observe::Submission* submission) {

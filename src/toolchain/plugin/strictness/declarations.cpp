@@ -3,6 +3,7 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/SourceManager.h>
 
+#include "toolchain/plugin/cluster_dims.h"
 #include "toolchain/plugin/strictness/rules.h"
 
 namespace lockstep::plugin {
@@ -122,8 +123,9 @@ void check_kernel(const FunctionDecl& kernel, Objections& objections) {
   check_parameters(kernel, objections);
   objections.kernels[mangled_names(kernel).front()] = kernel.getLocation();
   const auto* bounds = kernel.getAttr<CUDALaunchBoundsAttr>();
+  const auto sizes_cluster = [](const AnnotateAttr* each) { return each->getAnnotation() == kClusterAnnotation; };
   if (objections.flags.architecture < kFirstWithClusters &&
-      (kernel.hasAttr<CUDAClusterDimsAttr>() || (bounds && bounds->getMaxBlocks())))
+      (llvm::any_of(kernel.specific_attrs<AnnotateAttr>(), sizes_cluster) || (bounds && bounds->getMaxBlocks())))
     objections.raise({kernel.getLocation(), objections.needs_architecture("a cluster's size", kFirstWithClusters)});
 }
 

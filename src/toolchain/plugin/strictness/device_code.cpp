@@ -45,7 +45,8 @@ int oldest_with(const FunctionDecl& callee) {
   if (name.starts_with("__reduce_") || name == "__float_to_tf32") return 80;
   if ((name.starts_with("__hfma") || name == "__hcmadd") && is_record_named(last, {"__nv_bfloat16", "__nv_bfloat162"}))
     return 80;
-  if (name == "__isClusterShared" || (name.starts_with("atomicAdd") && is_record_named(last, {"float2", "float4"})))
+  if (name == "__isClusterShared" || name == "__isCtaShared" ||
+      (name.starts_with("atomicAdd") && is_record_named(last, {"float2", "float4"})))
     return 90;
   const bool is_exchange = name.starts_with("atomicCAS") || name.starts_with("atomicExch");
   return is_exchange && callee.getASTContext().getTypeSize(last) == 128 ? 90 : 0;
