@@ -18,9 +18,10 @@ foreach(folder
         compiler/settings compiler/ptx compiler/ir compiler/lift compiler/simd compiler/jit compiler/optimizer launch
         cuda/backend cuda/callers cuda/coverage cuda/driver cuda/loader cuda/runtime cuda/libs cuda/nvrtc cuda/nvml cuda/script
         tools/records tools/observe tools/check tools/profile tools/compare tools/report
-        toolchain cli)
+        toolchain cuda/nvvm cli)
   add_subdirectory(src/${folder})
 endforeach()
+add_subdirectory(python)
 
 include(cmake/package.cmake)
 

@@ -12,7 +12,7 @@ build_packages=(ccache clang-22 cmake gemmi-dev libboost-context-dev libclang-22
   libgfortran-12-dev libomp-22-dev libopenblas-serial-dev libxxhash-dev lld-22 llvm-22-dev ninja-build nlohmann-json3-dev
   python3 python3-pip)
 test_packages=(chromium g++ gdb lcov libcli11-dev libgmock-dev libgtest-dev libmpfr-dev libopenmpi-dev libstdc++-12-dev-arm64-cross
-  make meson openmpi-bin qemu-user)
+  make meson openmpi-bin python3-dev python3-venv qemu-user)
 lint_packages=(clang-format-22 clang-tidy-22 git mypy python3-venv shellcheck)
 bench_packages=(ocl-icd-opencl-dev)
 
@@ -31,6 +31,7 @@ Usage: ./do COMMAND
   build                          build build/bin/lockstep
   run [FLAGS] FILE.cu [-- ARGS]  build, then compile and run a CUDA program
   test [CTEST FLAGS]             build and run the tests
+  test-python [PYTEST FLAGS]     run all the tests of the Python package, also the slow ones
   find COMMAND [FLAGS]           hold Lockstep to a GPU on generated programs; see docs/testing.md
   cures [FLAGS]                  follow check's advice for each bug program, and see that it works
   mutate [FLAGS]                 break correct programs, and count what check catches
@@ -97,6 +98,15 @@ make_target() {
 
 tracked() { git ls-files -z --cached --others --exclude-standard -- "$@"; }
 
+# CMake does not build it, and as one file it takes a fraction of the time.
+lint_pytorch_backend() {
+  tests/python/environment.sh "$build/python-tests"
+  local backend=$root/python/lockstep/frameworks/pytorch/backend headers=("$build"/python-tests/lib/*/site-packages/torch/include)
+  printf '#include "%s"  // NOLINT(bugprone-suspicious-include)\n' "$backend"/*.cpp >"$build/pytorch_backend.cpp"
+  clang-tidy-22 -quiet --header-filter="$backend" "$build/pytorch_backend.cpp" -- -std=c++20 -Wall -Wextra -Werror -Isrc \
+    -isystem include -isystem "${headers[0]}" -isystem "${headers[0]}/torch/csrc/api/include"
+}
+
 lint() {
   need "${lint_packages[@]}"
   make_target all
@@ -109,6 +119,7 @@ lint() {
   tracked '*.py' ':!tests' | xargs -0 mypy
   tracked "do" .ci/run '*.sh' '*.bash' | xargs -0 shellcheck
   run-clang-tidy-22 -quiet -p "$build" -j "$(nproc)"
+  lint_pytorch_backend
 }
 
 command=${1:-}
@@ -126,6 +137,12 @@ case $command in
       set -- --exclude-regex '^(arm\.|cli\.test_page)' "$@"
     fi
     ctest --test-dir "$objects" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+    ;;
+  test-python)
+    make_target all
+    export LOCKSTEP=$build/bin/lockstep
+    "$root/tests/python/environment.sh" "$objects/python-tests" slow
+    exec "$objects/python-tests/bin/python" -B -m pytest "$root/tests/python" "$@"
     ;;
   find)
     # The machine that records needs nvcc and a GPU, but not Lockstep.

@@ -26,6 +26,8 @@ typedef struct _nvrtcProgram* nvrtcProgram;
 
 LOCKSTEP_API const char* nvrtcGetErrorString(nvrtcResult result);
 LOCKSTEP_API nvrtcResult nvrtcVersion(int* major, int* minor);
+LOCKSTEP_API nvrtcResult nvrtcGetNumSupportedArchs(int* numArchs);
+LOCKSTEP_API nvrtcResult nvrtcGetSupportedArchs(int* supportedArchs);
 LOCKSTEP_API nvrtcResult nvrtcCreateProgram(nvrtcProgram* prog, const char* src, const char* name, int numHeaders,
                                             const char* const* headers, const char* const* includeNames);
 LOCKSTEP_API nvrtcResult nvrtcDestroyProgram(nvrtcProgram* prog);

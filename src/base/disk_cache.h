@@ -16,7 +16,10 @@ std::string digest(std::initializer_list<std::string_view> parts);
 /// It lives in LOCKSTEP_CACHE_DIR, else in the XDG cache folder. LOCKSTEP_CACHE=off turns it off.
 class DiskCache {
  public:
-  static constexpr std::string_view kPrograms = "programs", kKernels = "kernels", kHeaders = "headers";
+  static constexpr std::string_view kPrograms = "programs", kKernels = "kernels", kHeaders = "headers",
+                                    kPreambles = "preambles";
+  /// The Python package keeps whole folders there.
+  static constexpr std::string_view kPython = "python";
 
   /// Beyond the capacity, in bytes, the least recently used entries go. One entry may take a sixteenth of it.
   explicit DiskCache(std::string_view part, uintmax_t capacity = uintmax_t{512} << 20);

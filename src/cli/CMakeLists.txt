@@ -5,7 +5,7 @@ target_compile_definitions(lockstep PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}
 target_link_libraries(lockstep PRIVATE lockstep_backend lockstep_compare lockstep_gpu lockstep_observe lockstep_ptx lockstep_report lockstep_settings lockstep_toolchain)
 target_compile_options(lockstep PRIVATE -Wno-c23-extensions)
 lockstep_use_headers(lockstep json)
-add_dependencies(lockstep cuda-check cuda-compare cuda-mpi cuda-profile cuda-script cuda-timers cudart cublas cufft curand cusolver cusparse nccl nvidia-ml nvrtc lockstep_headers lockstep_devicelib lockstep_plugin)
+add_dependencies(lockstep cuda-check cuda-compare cuda-mpi cuda-profile cuda-script cuda-timers cudart cublas cufft curand cusolver cusparse nccl nvidia-ml nvrtc nvvm lockstep_headers lockstep_devicelib lockstep_plugin lockstep_python)
 
 get_target_property(headers lockstep_headers SOURCES)
 file(MAKE_DIRECTORY ${LOCKSTEP_TOOLKIT}/precompiled)

@@ -11,6 +11,7 @@ namespace lockstep::cli {
 namespace {
 
 constexpr const char* kHelp = R"help(Usage: lockstep check [OPTIONS] [FLAGS] FILE... [-- ARGUMENTS]
+       lockstep check [OPTIONS] SCRIPT.py [-- ARGUMENTS]
        lockstep check [OPTIONS] EXECUTABLE [-- ARGUMENTS]
 
 Runs a program and finds its bad addresses, uninitialised values, races, divergent barriers, bad warp masks,
@@ -48,6 +49,8 @@ void check(const Arguments& arguments) {
   if (asks_for_help(arguments)) return fmt::print("{}{}", kHelp, describe_flags(flags));
   Program program("check", take_flags(arguments, flags), /*may_be_built=*/true, gpu);
   if (same_values) program.environment.set("LOCKSTEP_OBSERVE_SAME_VALUES", "1");
+  // For the extensions that it compiles.
+  if (program.runs_python) program.environment.set("LOCKSTEP_BUILD_FOR_CHECK", "1");
   if (program.options) program.options->purpose = toolchain::Purpose::Check;
   for (std::string* file : {&outputs.json, &outputs.sarif, &outputs.html}) prepare_output(*file, program);
   coverage.prepare(program);

@@ -19,6 +19,7 @@ void debug(const Arguments& arguments);
 void occupancy(const Arguments& arguments);
 void profile(const Arguments& arguments);
 void nvcc(const Arguments& arguments);
+void python(const Arguments& arguments);
 void run(const Arguments& arguments);
 void info();
 void env();

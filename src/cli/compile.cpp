@@ -5,10 +5,12 @@
 #include "base/error.h"
 #include "cli/coverage.h"
 #include "cli/program.h"
+#include "cli/python.h"
 #include "compiler/ptx/register_estimate.h"
 #include "compiler/ptx/stack_use.h"
 #include "cuda/backend/backend.h"
 #include "toolchain/nvcc/build.h"
+#include "toolchain/nvcc/nvvm.h"
 #include "toolchain/nvcc/options.h"
 #include "toolchain/nvcc/program_cache.h"
 #include "toolchain/nvcc/toolkit.h"
@@ -26,6 +28,7 @@ A FILE is a source (.cu, .cpp, .cc, .cxx, .c), an object or a library.
 )";
 
 constexpr const char* kRunHelp = R"(Usage: lockstep run [FLAGS] FILE... [-- ARGUMENTS]
+       lockstep run SCRIPT.py [-- ARGUMENTS]
        lockstep run --coverage FILE EXECUTABLE [-- ARGUMENTS]
 
 Compiles a program and runs it with the ARGUMENTS. Its input, output, signals and exit status are its own.
@@ -60,6 +63,7 @@ void print_resources(const ptx::Program& program) {
 }
 
 void nvcc(const Arguments& arguments) {
+  if (!arguments.empty() && arguments.front() == toolchain::kNvvmFlag) return toolchain::compile_nvvm(arguments);
   const toolchain::Options options = toolchain::parse_options(toolchain::with_environment_flags(arguments));
   switch (options.goal) {
     case Goal::Help: return fmt::print("{}{}", kNvccHelp, toolchain::describe_flags());
@@ -99,6 +103,8 @@ void run(const Arguments& arguments) {
   Program program("run", rest, /*may_be_built=*/coverage.is_wanted(), gpu);
   check_backend(backend);
   if (!clock.empty()) program.environment.set("LOCKSTEP_CLOCK", clock);
+  if (program.runs_python && (clock.empty() ? config::text("LOCKSTEP_CLOCK") : clock) == "gpu")
+    give_python_the_clock(program.environment);
   if (coverage.is_wanted()) {
     if (backend == "gpu") fail(Blame::User, "'--coverage' counts on the CPU, so it cannot have `--backend gpu`");
     coverage.prepare(program);
@@ -107,6 +113,7 @@ void run(const Arguments& arguments) {
     throw Exit{status};
   }
   if (!backend.empty()) program.environment.set("LOCKSTEP_BACKEND", backend);
+  if (program.runs_python) toolchain::execute(program.command, program.environment);
   toolchain::execute_image(toolchain::cached_executable(*program.options), program.command, program.environment);
 }
 

@@ -39,6 +39,7 @@ Subcommand plain(std::string_view name, std::string_view summary, void (*action)
 std::vector<Subcommand> subcommands() {
   return {
       {"run", "compile a CUDA program and run it", run},
+      {"python", "run Python, with Lockstep as the CUDA of PyTorch, Triton and their kin", python},
       {"check", "run it and find the bugs that a GPU hides", check},
       {"profile", "run it and find where its time would go on a GPU", profile},
       {"compare", "run it on a GPU too, and find where the results part", compare},

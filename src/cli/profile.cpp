@@ -11,6 +11,7 @@ namespace lockstep::cli {
 namespace {
 
 constexpr const char* kHelp = R"(Usage: lockstep profile [OPTIONS] [FLAGS] FILE... [-- ARGUMENTS]
+       lockstep profile [OPTIONS] SCRIPT.py [-- ARGUMENTS]
        lockstep profile [OPTIONS] EXECUTABLE [-- ARGUMENTS]
 
 Runs a program, estimates each launch's and each line's time on a GPU, and says which changes would save most.

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "base/error.h"
+#include "cli/python.h"
 #include "gpu/model.h"
 #include "platform/ranks.h"
 #include "toolchain/nvcc/program_cache.h"
@@ -84,11 +85,16 @@ bool asks_for_help(const Arguments& arguments) {
 Program::Program(std::string_view command_name, const Arguments& arguments, bool may_be_built, const std::string& gpu) {
   if (!gpu.empty()) environment.set("LOCKSTEP_GPU", gpu);
   const auto separator = std::ranges::find(arguments, "--");
-  if (may_be_built && separator != arguments.begin() && names_an_executable(arguments.front())) {
-    if (separator - arguments.begin() > 1)
-      fail(Blame::User, "put `--` between '{}' and its own arguments", arguments.front());
-    const std::string& name = arguments.front();
+  const std::string name = separator != arguments.begin() ? arguments.front() : "-";
+  const bool is_script = !name.starts_with('-') && name.ends_with(".py");
+  runs_python = is_script || (names_an_executable(name) && is_python(name));
+  if (runs_python || (may_be_built && names_an_executable(name))) {
+    if (separator - arguments.begin() > 1) fail(Blame::User, "put `--` between '{}' and its own arguments", name);
+    if (is_script && access(name.c_str(), R_OK) != 0)
+      fail(Blame::User, "cannot read '{}': {}", name, std::strerror(errno));
     command = {fs::is_regular_file(name) && name.find('/') == std::string::npos ? "./" + name : name};
+    if (is_script) command = {python_interpreter(), name};
+    if (runs_python) reach_python(environment);
   } else {
     options = toolchain::parse_options(toolchain::with_environment_flags({arguments.begin(), separator}));
     if (options->goal != toolchain::Goal::Link || !options->output.empty() || !options->dependency_mode.empty() ||
@@ -130,7 +136,7 @@ void prepare_output(std::string& file, const Program& program) {
     fail(Blame::User, "cannot write '{}': {}", file, std::strerror(errno));
   }
   std::error_code absent;
-  if (!names_an_executable(file) || fs::equivalent(file, program.command.front(), absent)) {
+  if (!names_an_executable(file) || file.ends_with(".py") || fs::equivalent(file, program.command.front(), absent)) {
     fail(Blame::User, "'{}' is named as a report to write, but looks like part of the program", file);
   }
 }

@@ -33,13 +33,14 @@ Arguments take_flags(const Arguments& arguments, std::span<const Flag> flags);
 std::string describe_flags(std::span<const Flag> flags);
 bool asks_for_help(const Arguments& arguments);
 
-/// `[FLAGS] FILE... [-- ARGUMENTS]`, or `EXECUTABLE [-- ARGUMENTS]` where that is allowed.
+/// `[FLAGS] FILE... [-- ARGUMENTS]`, `SCRIPT.py [-- ARGUMENTS]`, or `EXECUTABLE [-- ARGUMENTS]` where that is allowed.
 struct Program {
   /// The GPU is the one that --gpu named, if any.
   Program(std::string_view command_name, const Arguments& arguments, bool may_be_built, const std::string& gpu = {});
 
   /// None for an executable.
   std::optional<toolchain::Options> options;
+  bool runs_python = false;
   toolchain::Command command;
   config::Overrides environment;
 

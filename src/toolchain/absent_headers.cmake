@@ -3,7 +3,7 @@
 set(absent_headers
     crt/host_config.h crt/host_defines.h cudaEGL.h cudaGL.h cuda_egl_interop.h
     cuda_occupancy.h cudla.h cudnn.h cufftw.h cufile.h cupti.h curand_mtgp32_host.h
-    npp.h nppi.h npps.h nvJitLink.h nvfunctional nvjpeg.h nvvm.h)
+    npp.h nppi.h npps.h nvJitLink.h nvfunctional nvjpeg.h)
 
 # The standard headers that the prelude names, as NVRTC reads it. See include/lockstep/rtc_prelude.h.
 foreach(header assert.h limits.h math.h stddef.h stdint.h stdio.h stdlib.h string.h time.h cstdio cstring ctime limits new utility)

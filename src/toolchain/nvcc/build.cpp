@@ -19,6 +19,7 @@
 #include "toolchain/nvcc/concessions.h"
 #include "toolchain/nvcc/host_flags.h"
 #include "toolchain/nvcc/installation.h"
+#include "toolchain/nvcc/preamble.h"
 #include "toolchain/nvcc/precompiled.h"
 #include "toolchain/nvcc/relocatable.h"
 #include "toolchain/nvcc/rtc.h"
@@ -222,10 +223,15 @@ class Build {
     if (is_for_rtc()) rewritten.merge(files_under(options_.rtc_root));
     std::string own_prelude = is_for_rtc() ? scratch_file(".h") : "";
     if (!own_prelude.empty()) run_tool(flatten_rtc_prelude(options_, own_prelude));
+    // A concession would change what the header means, so only the first try has it precompiled.
+    Command first_device = device_command(options_), first_host = host_command(options_, Language::Cuda);
+    bool is_first_try = true;
     if (!is_for_rtc() && !options_.dry_run) {
-      std::vector<Command> passes = {device_command(options_)};
-      if (!host_flags.empty()) passes.push_back(host_command(options_, Language::Cuda));
+      std::vector<Command> passes = {first_device};
+      if (!host_flags.empty()) passes.push_back(first_host);
       precompile_if_common(passes);
+      if (!host_flags.empty() && !options_.relocatable && rewritten.size() <= rewritten.count(source))
+        precompile_heavy_header(source, {&first_device, &first_host});
     }
     bool calls_runtime = false;
     Concessions concessions(scratch_file(".h"));
@@ -237,7 +243,7 @@ class Build {
     };
     const Command source_flags = cuda_source_flags(source, rewritten);
     const auto device_pass = [&](const Options& options) {
-      Command pass = completed(device_command(options));
+      Command pass = completed(is_first_try ? first_device : device_command(options));
       append(pass, source_flags);
       if (is_for_rtc()) add_rtc_rules(pass, options);
       if (options.relocatable) append(pass, relocatable_device_flags());
@@ -253,7 +259,9 @@ class Build {
       append(device, record_flags());
       append(device, strictness);
       append(device, {kReportFlag + device_report, "-S", "-o", ptx_file});
-      Command host = host_flags.empty() ? Command() : completed(host_command(options_, Language::Cuda));
+      Command host = host_flags.empty() ? Command()
+                                        : completed(is_first_try ? first_host : host_command(options_, Language::Cuda));
+      is_first_try = false;
       append(device, device_flags);
       if (!host.empty()) {
         if (options_.relocatable) append(host, relocatable_host_flags());
@@ -331,6 +339,7 @@ class Build {
       check_self_contained(code, source.text);
     } else {
       Command command = host_command(options_, *source.language);
+      if (source.language == Language::Cxx && !options_.dry_run) precompile_heavy_header(source.text, {&command});
       append(command, flags);
       command.push_back(source.text);
       run_tool(command);

@@ -111,6 +111,16 @@ Command arithmetic_flags(const Options& options) {
   return flags;
 }
 
+/// How LLVM's IR becomes PTX.
+Command code_flags(const Options& options) {
+  // Loops stay as they were written, for the engine to analyse, unless they can be unrolled completely.
+  Command flags = {"-fno-vectorize", "-fno-slp-vectorize"};
+  append(flags, {"-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false", "-mllvm", "-disable-lsr"});
+  append(flags, arithmetic_flags(options));
+  append(flags, {"-mllvm", "-lockstep-math-library=" + device_library().native()});
+  return flags;
+}
+
 /// Has clang run the passes of src/toolchain/plugin.
 Command plugin_flags() { return {"-fplugin=" + clang_plugin().native(), "-fpass-plugin=" + clang_plugin().native()}; }
 
@@ -152,12 +162,18 @@ Command device_command(const Options& options) {
   }
   if (is_debugged(options.purpose)) append(command, {"-O0", "-g", "-fstandalone-debug", "-mllvm", "-lockstep-debug"});
   if (options.purpose == Purpose::Run) append(command, {"-O3", "-fdebug-compilation-dir=."});
-  // Loops stay as they were written, for the engine to analyse, unless they can be unrolled completely.
-  append(command, {"-fno-vectorize", "-fno-slp-vectorize", "-mllvm", "-unroll-runtime=false", "-mllvm",
-                   "-unroll-allow-partial=false", "-mllvm", "-disable-lsr"});
-  append(command, arithmetic_flags(options));
+  append(command, code_flags(options));
   append(command, {"-Xclang", "-mlink-builtin-bitcode", "-Xclang", device_library()});
-  append(command, {"-mllvm", "-lockstep-math-library=" + device_library().native()});
+  return command;
+}
+
+Command nvvm_command(const Options& options, const std::string& folder) {
+  Command command = {clang(), "-Qunused-arguments", "-fno-crash-diagnostics", "-w", "--target=nvptx64-nvidia-cuda"};
+  append(command, {"--cuda-path=" + toolkit_root().native(), "-march=sm_90", "--cuda-feature=+ptx87"});
+  append(command, plugin_flags());
+  append(command, {"-mllvm", "-lockstep-nvvm=" + folder});
+  if (options.flush_subnormals.value_or(false)) append(command, {"-mllvm", "-lockstep-ftz"});
+  append(command, code_flags(options));
   return command;
 }
 

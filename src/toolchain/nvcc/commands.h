@@ -8,6 +8,8 @@ namespace lockstep::toolchain {
 
 /// Compiles a CUDA source's device code.
 Command device_command(const Options& options);
+/// For libNVVM's modules in that folder.
+Command nvvm_command(const Options& options, const std::string& folder);
 
 /// Compiles a C or C++ source, or a CUDA source's host code.
 Command host_command(const Options& options, Language language);

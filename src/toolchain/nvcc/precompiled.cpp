@@ -1,6 +1,6 @@
 #include "toolchain/nvcc/precompiled.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -89,20 +89,25 @@ bool is_current(const Command& pass, const std::string& stem) {
   return recorded && *recorded == fingerprint(pass, stem);
 }
 
-/// The stem of the pass's prelude, if that is precompiled and nothing that went into it has changed.
-std::optional<std::string> find_prelude(const Command& pass) {
-  if (std::string stem = stem_in_toolkit(pass); is_current(pass, stem)) return stem;
-  const std::string stem = DiskCache(DiskCache::kHeaders).stem_for(key_of(pass)).value_or("");
+bool is_in_cache(const Command& pass, const std::string& stem) {
   // It holds code that will be run, so one that another user could have written is not read.
   struct stat status{};
   const bool is_private = !stem.empty() && stat((stem + ".pch").c_str(), &status) == 0 && status.st_uid == geteuid() &&
                           (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
-  return is_private && is_current(pass, stem) ? std::optional(stem) : std::nullopt;
+  return is_private && is_current(pass, stem);
+}
+
+/// The stem of the pass's prelude, if that is precompiled and nothing that went into it has changed.
+std::optional<std::string> find_prelude(const Command& pass) {
+  if (std::string stem = stem_in_toolkit(pass); is_current(pass, stem)) return stem;
+  const std::string stem = DiskCache(DiskCache::kHeaders).stem_for(key_of(pass)).value_or("");
+  return is_in_cache(pass, stem) ? std::optional(stem) : std::nullopt;
 }
 
 /// Precompiles one prelude, while others may be doing the same.
 class Precompilation {
  public:
+  /// Its flags are all that go into it.
   Precompilation(const Command& pass, const std::string& stem, const fs::path& messages)
       : pass_(pass), stem_(stem), draft_(fmt::format("{}.{}", stem, getpid())), process_(command(), messages) {}
   Precompilation(const Precompilation&) = delete;
@@ -119,7 +124,7 @@ class Precompilation {
 
  private:
   Command command() const {
-    Command command = relevant_flags(pass_);
+    Command command = pass_;
     // The input is empty: the flags force the prelude in.
     append(command, {"-", "-S", "-Xclang", "-emit-pch", "-Xclang", "-fpch-instantiate-templates", "-fno-temp-file",
                      "-MD", "-MT", "prelude", "-MF", stem_ + ".d", "-o", draft_});
@@ -150,7 +155,7 @@ void precompile_preludes() {
   for (const Command& pass : common_passes()) {
     const std::optional<std::string> stem = into_toolkit ? stem_in_toolkit(pass) : room_in_cache(pass);
     if (!stem) fail(Blame::User, "there is no cache that can be written; `lockstep info` says why");
-    running.emplace_back(pass, *stem, "");
+    running.emplace_back(relevant_flags(pass), *stem, "");
   }
   for (Precompilation& each : running) {
     if (!each.finish()) throw ToolFailed();
@@ -162,16 +167,40 @@ void precompile_if_common(const std::vector<Command>& passes) try {
   for (const Command& pass : passes) {
     if (find_prelude(pass) || std::ranges::count(common_passes(), key_of(pass), key_of) == 0) continue;
     // Whatever is wrong with the headers, the pass itself will say.
-    if (const std::optional<std::string> stem = room_in_cache(pass)) running.emplace_back(pass, *stem, "/dev/null");
+    if (const std::optional<std::string> stem = room_in_cache(pass))
+      running.emplace_back(relevant_flags(pass), *stem, "/dev/null");
   }
   for (Precompilation& each : running) each.finish();
   // NOLINTBEGIN(bugprone-empty-catch): the cache is disposable, so failing to write it is only a miss.
 } catch (const Error&) {
 } catch (const fs::filesystem_error&) {
 }
+
+void precompile_header(std::string_view header, const std::vector<Command*>& passes) try {
+  const DiskCache cache(DiskCache::kPreambles, uintmax_t{8} << 30);
+  std::list<Precompilation> running;
+  std::vector<std::pair<Command*, std::string>> stems;
+  for (Command* const pass : passes) {
+    Command flags = *pass;
+    // Only the source itself uses this one, which differs for each extension.
+    std::erase_if(flags, [](const std::string& flag) { return flag.starts_with("-DTORCH_EXTENSION_NAME="); });
+    append(flags, {"-include", std::string(header)});
+    const std::optional<fs::path> stem = cache.stem_for(fmt::to_string(fmt::join(flags, "\n")));
+    if (!stem) return;
+    if (!is_in_cache(flags, *stem) && cache.make_room(*stem)) running.emplace_back(flags, *stem, "/dev/null");
+    stems.emplace_back(pass, *stem);
+  }
+  for (Precompilation& each : running) each.finish();
+  for (const auto& [pass, stem] : stems) {
+    if (is_in_cache(*pass, stem)) append(*pass, {"-include", std::string(header), "-include-pch", stem + ".pch"});
+  }
+} catch (const Error&) {
+} catch (const fs::filesystem_error&) {
+}
 // NOLINTEND(bugprone-empty-catch)
 
 Command with_precompiled_prelude(Command pass) {
+  if (std::ranges::count(pass, "-include-pch") != 0) return pass;
   if (const std::optional<std::string> stem = find_prelude(pass)) append(pass, {"-include-pch", *stem + ".pch"});
   return pass;
 }

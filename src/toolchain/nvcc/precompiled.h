@@ -12,6 +12,10 @@ void precompile_preludes();
 /// Makes those that the passes lack, side by side.
 void precompile_if_common(const std::vector<Command>& passes);
 
+/// Has each pass read that header first, and precompiles it with their preludes, side by side. It leaves alone a pass
+/// for which that fails.
+void precompile_header(std::string_view header, const std::vector<Command*>& passes);
+
 /// Adds a precompiled prelude to a CUDA pass, if there is one for its flags and nothing that went into it has changed.
 Command with_precompiled_prelude(Command pass);
 

@@ -127,10 +127,7 @@ int run_to_end(const Command& command, const config::Overrides& environment, std
   if (child == 0) {
     try {
       if (!image.empty()) execute_image(image, command, environment);
-      restore_inherited_signals();
-      environment.put_in_environment();
-      execvp(command.front().c_str(), argv_of(command).data());
-      fail(Blame::User, "cannot run '{}': {}", command.front(), std::strerror(errno));
+      execute(command, environment);
     } catch (const Error& error) {
       error.print();
     }
@@ -141,6 +138,13 @@ int run_to_end(const Command& command, const config::Overrides& environment, std
     if (const int signal = std::exchange(interrupting_signal, 0)) kill(child, signal);
   }
   return WIFSIGNALED(status) ? kSignalled + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+void execute(const Command& command, const config::Overrides& environment) {
+  restore_inherited_signals();
+  environment.put_in_environment();
+  execvp(command.front().c_str(), argv_of(command).data());
+  fail(Blame::User, "cannot run '{}': {}", command.front(), std::strerror(errno));
 }
 
 void execute_image(std::string_view image, const Command& command, const config::Overrides& environment) {

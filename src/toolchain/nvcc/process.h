@@ -71,6 +71,9 @@ std::string output_of(const Command& command);
 /// an image, that is the executable. Returns the status as a shell gives it.
 int run_to_end(const Command& command, const config::Overrides& environment, std::string_view image = {});
 
+/// Replaces this process with a program.
+[[noreturn]] void execute(const Command& command, const config::Overrides& environment);
+
 /// Replaces this process with the executable whose bytes are given.
 [[noreturn]] void execute_image(std::string_view image, const Command& command, const config::Overrides& environment);
 

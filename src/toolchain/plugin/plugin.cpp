@@ -8,6 +8,7 @@
 #include "abi/memory.h"
 #include "toolchain/plugin/coverage.h"
 #include "toolchain/plugin/dropped_results.h"
+#include "toolchain/plugin/nvvm_modules.h"
 #include "toolchain/plugin/passes.h"
 #include "toolchain/plugin/strictness/strictness.h"
 
@@ -23,6 +24,8 @@ cl::opt<bool> debugs("lockstep-debug", cl::desc("Build device code for `lockstep
 cl::opt<bool> covers("lockstep-coverage", cl::desc("Count which parts of device code run"));
 cl::opt<bool> fuses("lockstep-fmad", cl::desc("Fuse multiplications with additions in device code"));
 cl::opt<std::string> math_library("lockstep-math-library", cl::desc("The path of libdevice.bc"));
+cl::opt<std::string> nvvm_folder("lockstep-nvvm", cl::desc("The folder of libNVVM's modules"));
+cl::opt<bool> flushes("lockstep-ftz", cl::desc("They flush subnormal floats to zero"));
 // NOLINTEND(bugprone-throwing-static-initialization)
 
 /// Enough to take scalars out of memory and to inline the headers' functions. None of it merges, moves or removes an
@@ -138,6 +141,9 @@ void finish_module(Module& module) {
 
 void add_passes(PassBuilder& builder) {
   builder.registerPipelineStartEPCallback([&builder](ModulePassManager& passes, OptimizationLevel) {
+    if (!nvvm_folder.empty())
+      passes.addPass(
+          ForWholeModule([](Module& module) { link_nvvm_modules(module, {nvvm_folder.getValue(), fuses, flushes}); }));
     passes.addPass(ForWholeModule(object_where_used));
     passes.addPass(ForWholeModule(report_dropped_results));
     passes.addPass(ForWholeModule(refuse_indices_on_host));

@@ -67,6 +67,8 @@ class Checker : public observe::DeviceObserver {
     object.owner = kind == MemoryKind::Device ? 1U << device : UINT32_MAX;
     object.is_mapped = kind == MemoryKind::Mapped;
     if (object.is_mapped) object.states = {};
+    // A framework's own operators use its tensors from the host.
+    if (allocation_site.label) host_.device_memory.stop();
     if (kind == MemoryKind::Device) host_.device_memory.add(start, size);
   }
 
@@ -181,7 +183,9 @@ class Checker : public observe::DeviceObserver {
                                               const observe::KernelLaunch& launch) override {
     const Lock lock(*this);
     const auto [entry, is_new] = kernels_.try_emplace(&launch.kernel, launch.program, launch.kernel);
-    if (is_new && !launch.program->syntax().build.checked) state_.findings.note_ordinary_build();
+    // A framework's kernels have no other build.
+    if (is_new && !launch.program->syntax().build.checked && !state_.stacks.is_scripts(own(submission).from.stack))
+      state_.findings.note_ordinary_build();
     Actor actor = begin(submission, {.kind = Task::Kind::Kernel,
                                      .kernel = &entry->second,
                                      .grid = launch.grid,

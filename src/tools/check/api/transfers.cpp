@@ -75,7 +75,9 @@ void check_result(State& state, CopiedGaps& gaps, const Actor& actor, const Side
   const Object& object = *from.object;
   const std::optional<Gap> first = find_missing_result(object, from.area);
   if (!first) return;
-  if (state.findings.has_ordinary_build() || (to.object && to.object->allocation_site->storage == Storage::Managed))
+  const bool is_host_unseen =
+      state.findings.has_ordinary_build() || state.stacks.is_scripts(state.order.task(actor.task).from.stack);
+  if (is_host_unseen || (to.object && to.object->allocation_site->storage == Storage::Managed))
     return report_result(state, actor, object, *first);
   std::shared_ptr<const CopiedGaps::Copy> copy;
   const auto leave = [&](const Gap& gap) {

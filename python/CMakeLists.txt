@@ -1,0 +1,16 @@
+# The Python package lies in the toolkit, with the headers that its C++ needs of Lockstep's own.
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py *.pyx *.h *.cpp)
+set(copies)
+function(copy_for_python from to)
+  set(to ${LOCKSTEP_TOOLKIT}/python/${to})
+  add_custom_command(OUTPUT ${to} DEPENDS ${from} COMMAND ${CMAKE_COMMAND} -E copy ${from} ${to})
+  set(copies ${copies} ${to} PARENT_SCOPE)
+endfunction()
+
+foreach(file ${files})
+  copy_for_python(${CMAKE_CURRENT_SOURCE_DIR}/${file} ${file})
+endforeach()
+foreach(header abi/library_call.h abi/script.h cuda/runtime/for_libraries.h)
+  copy_for_python(${PROJECT_SOURCE_DIR}/src/${header} lockstep/frameworks/pytorch/backend/${header})
+endforeach()
+add_custom_target(lockstep_python ALL SOURCES ${copies})
