@@ -36,6 +36,8 @@ implied=$(printf '#include <thrust/%s.h>\\n' advance distance pair swap iterator
 for header in thrust/{device_vector,host_vector,device_ptr,reduce,scan,sort,transform,unique}.h; do
   edit "$header" "\$a $implied"
 done
+# GCC has that header only since version 9.
+edit cuda/std/__utility/forward_like.h 's/^#  include <version>$/#  if __has_include(<version>)\n&\n#  endif/'
 
 rm -rf "$target"
 mkdir -p "$target.part"
