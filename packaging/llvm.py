@@ -59,7 +59,9 @@ class Llvm:
         run(self.tools / "llvm-objcopy", "--strip-unneeded", file)
 
     def link(self, output: Path, *arguments: object) -> None:
-        run(self.compiler, "-O2", "-fPIC", "-fuse-ld=lld", "-Wl,--as-needed,--build-id", *arguments, "-o", output)
+        # Without the folder, conda-forge's clang takes the static libstdc++, and two copies disagree on error codes.
+        flags = ("-O2", "-fPIC", "-fuse-ld=lld", "-Wl,--as-needed,--build-id", f"-L{self.prefix}/lib")
+        run(self.compiler, *flags, *arguments, "-o", output)
 
     def cut_down(self, library: Path, users: Iterable[Path], output: Path, *others: object) -> None:
         """Links a stand-in for libLLVM or libclang-cpp from the static libraries, with only what the users name."""
