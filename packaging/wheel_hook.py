@@ -16,6 +16,8 @@ class TreeHook(BuildHookInterface):
         made = Path(self.root, "build/package/wheel")
         build_data["pure_python"] = False
         build_data["tag"] = (made / "tag").read_text()
+        for module in (made / "tree/lib/lockstep/python").iterdir():
+            build_data["force_include"][str(module)] = module.name
         build_data["force_include"][str(made / "tree")] = "lockstep/tree"
         build_data["shared_scripts"][str(made / "lockstep")] = "lockstep"
         build_data["extra_metadata"][str(made / "tree/share/doc/lockstep/licences")] = "licences"

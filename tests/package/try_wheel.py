@@ -80,6 +80,11 @@ class Wheel(unittest.TestCase):
         for name in ("libcuda.so", "libcuda.so.1"):
             self.assertEqual(self.shell(f'eval "$(lockstep env)"; python open_driver.py {name}'), "1\n")
 
+    def test_6_python(self):
+        opens = "import ctypes; print(ctypes.CDLL('libcuda.so.1').cuInit(0))"
+        self.assertEqual(self.shell(f'python -c "import lockstep; {opens}"'), "0\n")
+        self.assertEqual(self.shell(f'lockstep python -c "{opens}"'), "0\n")
+
     def test_7_size_and_licences(self):
         self.assertLess(WHEEL.stat().st_size, 100e6)
         names = " ".join(folder.name for folder in (self.tree() / "share/doc/lockstep/licences").iterdir())
