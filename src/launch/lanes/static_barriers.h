@@ -21,7 +21,7 @@ class StaticBarriers : public abi::NamedBarriers {
   }
 
   /// Each warp that is left waits at a barrier.
-  bool is_stuck() const { return blocked == live_; }
+  bool is_stuck() const { return live_ != 0 && blocked == live_; }
 
   /// See abi::kMeetSymbol.
   static void meet(abi::NamedBarriers* barriers, uint32_t warp, abi::Meeting meeting, uint32_t id, uint32_t threads,
