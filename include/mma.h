@@ -65,6 +65,11 @@ struct operand {
       const size_t more_k = 4 * packed * (index / paired % steps);
       if (is_along_k) {
         __builtin_memcpy(&x[index * packed], (const word*)(own + more_lines * stride + more_k), sizeof(word));
+      } else if (packed == 2) {
+        // As a GPU does, it loads the tile of 8 by 8 as it lies in memory, and transposes that.
+        unsigned pair = *(const unsigned*)(data + (line + more_k) * stride + k + more_lines);
+        asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(pair));
+        __builtin_memcpy((void*)&x[index * packed], &pair, sizeof(word));
       } else {
 #pragma unroll
         for (int part = 0; part < packed; ++part) x[index * packed + part] = own[(more_k + part) * stride + more_lines];

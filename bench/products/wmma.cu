@@ -1,8 +1,7 @@
 // The product of sgemm_tiled, from halves, with one warp for each tile of 16 by 16.
 #include <mma.h>
 
-#include "../workloads/sgemm_tiled/problem.h"
-#include "bench_cuda.h"
+#include "halves.h"
 
 using namespace nvcuda::wmma;
 
@@ -21,18 +20,8 @@ __global__ void product(const half* a, const half* b, float* c, int n) {
   store_matrix_sync(c + row * n + col, sums, n, mem_row_major);
 }
 
-// Rounds the reference's input too.
-half* to_device_as_halves(bench::Array<float>& values) {
-  const bench::Array<half> halves(values.begin(), values.end());
-  values.assign(halves.begin(), halves.end());
-  return bench::to_device(halves);
-}
-
 int main() {
-  Problem p;
-  half *a = to_device_as_halves(p.a), *b = to_device_as_halves(p.b);
-  float* c = bench::to_device(p.c);
-  auto timing = bench::measure_device([&] { product<<<dim3(p.n / 64, p.n / 64), dim3(128, 4)>>>(a, b, c, p.n); });
-  bench::to_host(p.c, c);
-  return bench::report("wmma", timing, p.check());
+  return measure_product("wmma", [](const half* a, const half* b, float* c, int n) {
+    product<<<dim3(n / 64, n / 64), dim3(128, 4)>>>(a, b, c, n);
+  });
 }

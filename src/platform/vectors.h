@@ -51,21 +51,52 @@ static inline Ints truncate(Floats values) {
 #endif
 }
 
-/// The half-precision numbers in the low or the high halves of the words.
-template <bool kHigh>
-static inline Floats widen_halves(Words words) {
-#if defined(__AVX512F__) || defined(__aarch64__)
-  const auto halves = __builtin_convertvector(kHigh ? words >> 16 : words, Vector<uint16_t, kLanes>);
-  return __builtin_convertvector(__builtin_bit_cast(Vector<_Float16, kLanes>, halves), Floats);
-#elif defined(__F16C__)
-  // Both halves share this shuffle.
-  const auto halves = __builtin_bit_cast(Shorts, words);
-  const __m256i sorted = __builtin_shufflevector(halves, halves, 0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15);
-  return _mm256_cvtph_ps(_mm256_extracti128_si256(sorted, kHigh));
+/// Has the compiler finish the value here. It would regroup a long sum of integers, and run out of registers.
+static inline void settle(Words& words) {
+#if defined(__x86_64__)
+  asm("" : "+v"(words));
 #else
-  const Words half = kHigh ? words >> 16 : words, magnitude = (half & 0x7fff) << 13;
-  const auto scaled = __builtin_bit_cast(Words, __builtin_bit_cast(Floats, magnitude) * 0x1p112F);
-  return __builtin_bit_cast(Floats, (magnitude >= 0x1f << 23 ? scaled | 0xff << 23 : scaled) | (half & 0x8000) << 16);
+  asm("" : "+w"(words));
+#endif
+}
+
+/// The integers, negated where `signs` is negative. They must be zero where that is.
+static inline Ints with_signs(Ints values, Ints signs) {
+#if defined(__AVX2__) && !defined(__AVX512F__)
+  return __builtin_bit_cast(Ints, _mm256_sign_epi32(values, signs));
+#else
+  return signs < 0 ? -values : values;
+#endif
+}
+
+/// Two numbers in each lane.
+struct Reals {
+  Floats low, high;
+};
+
+/// The half-precision numbers in the low and the high halves of the words.
+static inline Reals widen_halves(Words words) {
+#if defined(__AVX512F__) || defined(__aarch64__)
+  const auto widen = [](Words each) {
+    const auto halves = __builtin_convertvector(each, Vector<uint16_t, kLanes>);
+    return __builtin_convertvector(__builtin_bit_cast(Vector<_Float16, kLanes>, halves), Floats);
+  };
+#elif defined(__F16C__)
+  const auto halves = __builtin_bit_cast(Shorts, words);
+  auto sorted = __builtin_bit_cast(
+      Words, __builtin_shufflevector(halves, halves, 0, 2, 4, 6, 1, 3, 5, 7, 8, 10, 12, 14, 9, 11, 13, 15));
+  settle(sorted);
+  const __m128i first = _mm256_castsi256_si128(sorted), second = _mm256_extracti128_si256(sorted, 1);
+  return {_mm256_cvtph_ps(_mm_unpacklo_epi64(first, second)), _mm256_cvtph_ps(_mm_unpackhi_epi64(first, second))};
+#else
+  const auto widen = [](Words half) {
+    const Words magnitude = (half & 0x7fff) << 13;
+    const auto scaled = __builtin_bit_cast(Words, __builtin_bit_cast(Floats, magnitude) * 0x1p112F);
+    return __builtin_bit_cast(Floats, (magnitude >= 0x1f << 23 ? scaled | 0xff << 23 : scaled) | (half & 0x8000) << 16);
+  };
+#endif
+#if !defined(__F16C__) || defined(__AVX512F__)
+  return {widen(words), widen(words >> 16)};
 #endif
 }
 

@@ -23,6 +23,7 @@
 #include "compiler/simd/optimize/inductions.h"
 #include "compiler/simd/optimize/locality.h"
 #include "compiler/simd/optimize/lone_lanes.h"
+#include "compiler/simd/optimize/product_chains.h"
 #include "compiler/simd/optimize/rare_work.h"
 #include "compiler/simd/optimize/register_tiles.h"
 #include "compiler/simd/optimize/rows.h"
@@ -57,8 +58,11 @@ void lift_kernel(Compilation& job) {
                        facts_of(settings.isa).can_flush && job.options.enabled(simd::Optimization::CpuFlush) &&
                        lift::suits_flushing_cpu(*job.program, job.interface.name);
   if (job.traits.flushes) job.codegen.expect_flushing();
-  job.kernel = lift::lift_kernel(*job.program, job.interface.name, job.module,
-                                 {is_for_debugger(job), job.traits.flushes, settings.device, job.variant.cluster});
+  const bool host_moves_matrices = settings.schedule != Schedule::Single && settings.observation == Observation::None &&
+                                   job.options.enabled(simd::Optimization::Transposes);
+  job.kernel = lift::lift_kernel(
+      *job.program, job.interface.name, job.module,
+      {is_for_debugger(job), job.traits.flushes, host_moves_matrices, settings.device, job.variant.cluster});
   job.codegen.adopt(job.module);
 }
 
@@ -230,6 +234,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"undefined-bits", kAll, track_undefined_bits},
     {"size-locals", kAll, size_locals},
     {"screen", kGangs, complete_screen},
+    {"chain-products", kGangs, [](Compilation& job) { simd::chain_products(*job.kernel); }},
     {"survey", kGangs, survey},
     {"guard-alignment", kGangs, guard_alignment},
     {"narrow-offsets", kGangs, [](Compilation& job) { simd::narrow_offsets(*job.kernel, job.options); }},

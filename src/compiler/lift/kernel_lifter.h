@@ -31,6 +31,7 @@ class KernelLifter {
 
   const ptx::Module& syntax() const { return syntax_; }
   bool cpu_flushes() const { return options_.cpu_flushes; }
+  bool host_moves_matrices() const { return options_.host_moves_matrices; }
   const abi::Device& device() const { return options_.device; }
   const std::optional<abi::Dim3>& cluster() const { return options_.cluster; }
   uint32_t shared_offset(uint32_t variable) const { return shared_.offsets.at(variable); }

@@ -18,6 +18,8 @@ struct Options {
   bool describes_variables = false;
   /// See suits_flushing_cpu().
   bool cpu_flushes = false;
+  /// Whether `ldmatrix` and `movmatrix` may be left to the host's code, where no annotation shows what they do.
+  bool host_moves_matrices = false;
   abi::Device device;
   /// See abi::Variant.
   std::optional<abi::Dim3> cluster = std::nullopt;

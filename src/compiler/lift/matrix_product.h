@@ -13,6 +13,7 @@ class MatrixProduct {
  public:
   /// Fills in what the modifiers say of the form.
   explicit MatrixProduct(Step& step);
+  MatrixProduct(Step& step, abi::Product form) : form(form), step_(step) {}
 
   /// From that row of abi::Tile on.
   void put(unsigned row, const Values& words);

@@ -18,7 +18,7 @@ constexpr unsigned kUnits = MatrixDescriptor::kUnits, kUnitBytes = MatrixDescrip
 using Unit [[gnu::vector_size(kUnitBytes)]] = uint16_t;
 using Units = std::array<Unit, kUnits>;
 
-Units transposed(Units units) {
+[[gnu::always_inline]] inline Units transposed(Units units) {
 #pragma unroll
   for (unsigned round = 0; round < 3; ++round) {
     const Units from = units;
@@ -29,6 +29,11 @@ Units transposed(Units units) {
     }
   }
   return units;
+}
+
+/// The sign bits in a word of reals.
+uint32_t signs_of(abi::Element element) {
+  return bits_of(element) == 32 ? 0x80000000 : bits_of(element) == 16 ? 0x80008000 : 0x80808080;
 }
 
 class SharedOperand {
@@ -72,13 +77,12 @@ void expand_pieces(abi::Product product, const Tile& tile, Fragment* fragments) 
   constexpr unsigned kRowPieces = kUnitBytes / sizeof(Piece);
   using Pieces = std::array<Piece, kUnits * kRowPieces>;
   const bool is_tf32 = product.a == abi::Element::TF32;
-  const uint32_t sign = is_integer(product.a) ? 0 : 1U << (bits_of(product.a) - 1);
-  const uint32_t absent = is_tf32 ? sign : sign * (UINT32_MAX / static_cast<Piece>(-1));
+  const uint32_t absent = is_integer(product.a) ? 0 : signs_of(product.a);
   for (unsigned index = 0; index < product.a_fragments(); ++index) {
-    Fragment words = tile.rows[Tile::kA + index];
+    Fragment words = tile.rows[product.a_row() + index];
     if (is_tf32) std::ranges::replace_if(words, [](uint32_t word) { return word >> 13 << 14 == 0; }, 0);
     auto kept = std::bit_cast<Pieces>(words);
-    if (!is_tf32) std::ranges::replace(kept, sign, 0);
+    if (!is_tf32) std::ranges::replace(kept, static_cast<Piece>(absent), 0);
     Fragment empty;
     empty.fill(absent);
     std::array<Pieces, 2> dense = {std::bit_cast<Pieces>(empty), std::bit_cast<Pieces>(empty)};
@@ -102,14 +106,37 @@ void fetch_a(abi::Product product, Tile& tile) {
   const unsigned first = 2 * tile.rows[Tile::kQuarter][0];
   const SharedOperand a(tile, Tile::kSharedA, product.a_source, first, 2, product.a_depth());
   for (unsigned index = 0; index < product.a_fragments(); ++index)
-    a.fetch(first + index % 2, index / 2, tile.rows[Tile::kA + index]);
+    a.fetch(first + index % 2, index / 2, tile.rows[product.a_row() + index]);
 }
 
 void fetch_b(abi::Product product, const Tile& tile, Fragment* fragments) {
+  const std::span all(fragments, product.b_fragments());
   const SharedOperand b(tile, Tile::kSharedB, product.b_source, 0, product.column_groups, product.depth);
   for (unsigned group = 0; group < product.column_groups; ++group) {
     for (unsigned step = 0; step < product.depth; ++step) b.fetch(group, step, *fragments++);
   }
+  if (!product.negates) return;
+  const uint32_t signs = signs_of(product.b);
+  for (Fragment& fragment : all) {
+    for (uint32_t& word : fragment) word ^= signs;
+  }
+}
+
+void load_matrices(abi::Product product, Tile& tile) {
+  const std::span offsets(tile.rows[product.a_row()].data(), kUnits * product.column_groups);
+  const std::byte* const shared = Accesses::shared_rows(offsets, kUnitBytes);
+  for (unsigned matrix = 0; matrix < product.column_groups; ++matrix) {
+    Units units;
+#pragma unroll
+    for (unsigned at = 0; at < kUnits; ++at)
+      std::memcpy(&units[at], shared + offsets[matrix * kUnits + at], kUnitBytes);
+    if (product.a_source == abi::Source::SharedTransposed) units = transposed(units);
+    tile.rows[product.sum_row() + matrix] = std::bit_cast<Fragment>(units);
+  }
+}
+
+void transpose(const Fragment& from, Fragment& to) {
+  to = std::bit_cast<Fragment>(transposed(std::bit_cast<Units>(from)));
 }
 
 unsigned metadata_lane(abi::Product product, unsigned a_fragment, unsigned row) {

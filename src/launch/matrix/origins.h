@@ -4,7 +4,7 @@
 
 namespace lockstep::launch {
 
-/// See abi::Product::traces_origins. What is in shared memory counts as defined.
+/// See abi::TileJob::TraceOrigins. What is in shared memory counts as defined.
 void trace_origins(abi::Product product, abi::Tile& tile);
 
 }  // namespace lockstep::launch

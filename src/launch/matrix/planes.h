@@ -1,4 +1,4 @@
-// Operands as a product's inner loop reads them, for tile_product.cpp alone.
+// Operands as a product's inner loop reads them, for tile_product.cpp and its parts alone.
 //
 // A plane has one word for each lane of a fragment: an element as a float, or a pair of them as 16-bit numbers. The
 // sums stay as their fragments have them, so a vector of them holds a quad of columns for each of a few rows. To go
@@ -34,9 +34,10 @@ template <class To, class From>
 /// Calls the body with each number below the count, as a constant.
 template <unsigned kCount, class Body>
 [[gnu::always_inline]] inline void unrolled(const Body& body) {
-  [&]<unsigned... kIndices>(std::integer_sequence<unsigned, kIndices...>) {
+  const auto each = [&]<unsigned... kIndices>(std::integer_sequence<unsigned, kIndices...>) {
     [[clang::always_inline]] (body(std::integral_constant<unsigned, kIndices>()), ...);
-  }(std::make_integer_sequence<unsigned, kCount>());
+  };
+  [[clang::always_inline]] each(std::make_integer_sequence<unsigned, kCount>());
 }
 
 /// Lane N of the result is the one that the function gives for N.
@@ -120,11 +121,7 @@ template <class T, unsigned kRows, class Step>
 template <Element kElement>
 inline constexpr unsigned kPairs = kElement == Element::TF32 || kElement == Element::B1 ? 1 : 16 / bits_of(kElement);
 
-/// Two neighbours along k, as floats. A tf32 has only the first.
-struct Reals {
-  Floats low, high;
-};
-
+/// Two neighbours along k. A tf32 has only the first.
 template <Element kElement, unsigned kPair>
 [[gnu::always_inline]] inline Reals reals_in(Words words) {
   if constexpr (kElement == Element::TF32) {
@@ -132,7 +129,7 @@ template <Element kElement, unsigned kPair>
   } else if constexpr (kElement == Element::BF16) {
     return {as<Floats>(words << 16), as<Floats>(words & 0xffff0000)};
   } else if constexpr (kElement == Element::F16) {
-    return {widen_halves<false>(words), widen_halves<true>(words)};
+    return widen_halves(words);
   } else {
     // An e5m2 is the top of a half.
     const Words pair = words >> (16 * kPair), halves = (pair << 8 & 0xff00) | (pair << 16 & 0xff000000);
@@ -164,6 +161,26 @@ inline Words to_halves(Floats values) {
   const Words half = size < 113 << 23 ? subnormal : size < 143 << 23 ? normal : 0x7c00;
   return size > 0xff << 23 ? 0x7fff : half == 0 ? 0 : half | (bits >> 16 & 0x8000);
 }
+
+/// Where the sums of one group of rows and columns are.
+struct Target {
+  Fragment* fragments;
+  bool is_half;
+
+  [[gnu::always_inline]] Reals read(unsigned vector) const {
+    const Words first = load(fragments[0], vector);
+    return is_half ? widen_halves(first) : Reals{as<Floats>(first), as<Floats>(load(fragments[1], vector))};
+  }
+
+  [[gnu::always_inline]] void write(unsigned vector, Floats even, Floats odd) const {
+    if (is_half) return store(fragments[0], vector, to_halves(even) | to_halves(odd) << 16);
+    store(fragments[0], vector, as<Words>(even));
+    store(fragments[1], vector, as<Words>(odd));
+  }
+};
+
+/// The most vectors of rows whose sums fit in the registers together.
+inline constexpr unsigned kMostRows = kVectors < 4 ? kVectors : 4;
 
 }  // namespace
 }  // namespace lockstep::launch

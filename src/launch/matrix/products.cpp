@@ -29,16 +29,22 @@ void multiply_dense(abi::Product product, const Fragment* a, const Fragment* b, 
   std::fesetround(FE_TONEAREST);
 }
 
-void multiply_by(abi::Product product, Tile& tile, Fragment* b) {
-  if (!product.is_sparse) return multiply_dense(product, &tile.rows[Tile::kA], b, &tile.rows[Tile::kSums]);
-  alignas(Tile) std::array<Fragment, kMostDepth * 2> dense;
+[[gnu::noinline]] void multiply_sparse(abi::Product product, Tile& tile, const Fragment* b) {
+  alignas(Tile) std::array<Fragment, 2 * kMostDepth> dense;
+  alignas(Tile) std::array<Fragment, kMostDepth> regrouped;
   expand_sparse(product, tile, dense.data());
   // Where it widens fp8, Hopper parts the elements by their places before they are expanded.
   if (bits_of(product.a) == 8 && !is_integer(product.a) && !product.of_warpgroup) {
+    std::copy_n(std::exchange(b, regrouped.data()), kMostDepth, regrouped.begin());
     regroup_bytes(dense);
-    regroup_bytes({b, product.b_fragments()});
+    regroup_bytes(regrouped);
   }
-  multiply_dense(product, dense.data(), b, &tile.rows[Tile::kSums]);
+  multiply_dense(product, dense.data(), b, &tile.rows[product.sum_row()]);
+}
+
+void multiply_by(abi::Product product, Tile& tile, const Fragment* b) {
+  if (product.is_sparse) return multiply_sparse(product, tile, b);
+  multiply_dense(product, &tile.rows[product.a_row()], b, &tile.rows[product.sum_row()]);
 }
 
 [[gnu::noinline]] void multiply_for_warpgroup(abi::Product product, Tile& tile) {
@@ -46,7 +52,7 @@ void multiply_by(abi::Product product, Tile& tile, Fragment* b) {
   alignas(Tile) std::array<Fragment, kMostDepth * kMostColumnGroups> b;
   if (product.a_source != abi::Source::Registers) fetch_a(product, tile);
   fetch_b(product, tile, b.data());
-  if (!tile.rows[Tile::kKeepsSums][0]) std::fill_n(&tile.rows[Tile::kSums], product.sum_fragments(), Fragment{});
+  if (!tile.rows[Tile::kKeepsSums][0]) std::fill_n(&tile.rows[product.sum_row()], product.sum_fragments(), Fragment{});
   multiply_by(product, tile, b.data());
 }
 
@@ -54,10 +60,17 @@ void multiply_by(abi::Product product, Tile& tile, Fragment* b) {
 
 void multiply(Tile* tile, uint64_t bits) {
   const auto product = std::bit_cast<abi::Product>(bits);
-  if (product.traces_origins) return trace_origins(product, *tile);
-  if (!product.of_warpgroup) return multiply_by(product, *tile, &tile->rows[Tile::kB]);
-  FaultGuard::current().note_call(__builtin_return_address(0));
-  multiply_for_warpgroup(product, *tile);
+  if (product.a_source != abi::Source::Registers || product.of_warpgroup)
+    FaultGuard::current().note_call(__builtin_return_address(0));
+  switch (product.job) {
+    using enum abi::TileJob;
+    case TraceOrigins: return trace_origins(product, *tile);
+    case Load: return load_matrices(product, *tile);
+    case Transpose: return transpose(tile->rows[product.a_row()], tile->rows[product.sum_row()]);
+    case Multiply: break;
+  }
+  if (product.of_warpgroup) return multiply_for_warpgroup(product, *tile);
+  multiply_by(product, *tile, &tile->rows[product.b_row()]);
 }
 
 Tile* tile_of_core() {

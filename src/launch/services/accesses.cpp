@@ -82,6 +82,17 @@ std::byte* Accesses::shared(uint64_t address, uint32_t bytes, bool writes) {
   return reinterpret_cast<std::byte*>(address);
 }
 
+const std::byte* Accesses::shared_rows(std::span<const uint32_t> offsets, uint32_t bytes) {
+  const uint32_t limit = current->shared_limit_;
+  uint32_t faults = 0;
+  for (const uint32_t offset : offsets) faults |= (offset & (bytes - 1)) | (offset >= limit);
+  for (const uint32_t offset : offsets.first(faults ? offsets.size() : 0)) {
+    if (offset % bytes != 0) raise({Violation::Kind::Misaligned, Space::Shared, bytes, false}, offset % bytes);
+    if (offset >= limit) raise({Violation::Kind::Outside, Space::Shared, bytes, false}, offset);
+  }
+  return FaultGuard::current().block->shared;
+}
+
 void Accesses::violate(Violation violation, uint32_t detail) {
   FaultGuard::current().note_call(__builtin_return_address(0));
   raise(violation, detail);

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "abi/block.h"
 #include "abi/guards.h"
@@ -29,6 +30,9 @@ class Accesses {
 
   /// Those at a generic address that must lie in shared memory.
   static std::byte* shared(uint64_t address, uint32_t bytes, bool writes);
+
+  /// The block's shared memory, once it is known that so many bytes may be loaded at each of the offsets.
+  static const std::byte* shared_rows(std::span<const uint32_t> offsets, uint32_t bytes);
 
   // The host functions of abi/block.h.
   [[noreturn]] static void violate(abi::Violation violation, uint32_t detail);

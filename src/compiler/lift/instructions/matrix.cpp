@@ -59,14 +59,19 @@ void lift_quad_pairs(Step& step) {
   for (unsigned index = 0; index < kSums; ++index) {
     const Value row = upper + (into_halves ? member : (member & 1) + (index & 2));
     const Value column = into_halves ? step.u32(index) : (member & 2) + (index & 5);
-    Value total = step.constant(Type::F32, 0);
-    for (unsigned k = 0; k < kSide; ++k) {
-      const auto element = [&](unsigned operand, Value line) {
-        return load_internal(place(operand, line, step.u32(k)), Type::F32, 1).front();
-      };
-      total = fma(element(0, row), element(1, column), total);
-    }
-    sums[index] = sums[index] + total;
+    const auto add_products = [&](Value total, std::initializer_list<unsigned> ks) {
+      for (const unsigned k : ks) {
+        const auto element = [&](unsigned operand, Value line) {
+          return load_internal(place(operand, line, step.u32(k)), Type::F32, 1).front();
+        };
+        total = fma(element(0, row), element(1, column), total);
+      }
+      return total;
+    };
+    // In an H100's order.
+    const Value zero = step.constant(Type::F32, 0);
+    sums[index] = into_halves ? add_products(sums[index], {1, 0}) + add_products(-zero, {2, 3})
+                              : sums[index] + add_products(zero, {0, 1, 2, 3});
     sums[index] = into_halves ? round_to(Type::F16, sums[index], Rounding::Nearest)
                               : replace_if(is_nan(sums[index]), step.constant(Type::F32, 0x7fffffff), sums[index]);
   }

@@ -3,6 +3,8 @@
 
 #include "compiler/lift/addresses.h"
 #include "compiler/lift/exchange.h"
+#include "compiler/lift/kernel_lifter.h"
+#include "compiler/lift/matrix_product.h"
 
 namespace lockstep::lift {
 namespace {
@@ -38,8 +40,21 @@ void move_rows(const Step& step, const Exchange& exchange, const std::function<v
   branch(has_row, [&] { return move(exchange.at(exchange.lane * kRowBytes)), Values(); }, [] { return Values(); });
 }
 
+/// The host's code is no slower, and takes no time to compile.
+void move_in_host(Step& step, abi::TileJob job, unsigned tiles, abi::Source source, Value word) {
+  MatrixProduct move(
+      step,
+      {.sum = abi::Element::F16, .row_groups = 1, .column_groups = tiles, .depth = 1, .a_source = source, .job = job});
+  move.put(abi::Tile::kA, {word});
+  move.write(move.multiply());
+}
+
 void lift_ldmatrix(Step& step) {
   const Address source = read_address(step, 1, space_of(step));
+  if (source.space == abi::Space::Shared && step.function().kernel().host_moves_matrices()) {
+    return move_in_host(step, abi::TileJob::Load, tile_count(step),
+                        step.has("trans") ? abi::Source::SharedTransposed : abi::Source::Shared, source.location);
+  }
   const Exchange exchange(step);
   move_rows(step, exchange, [&](Address row) { store_internal(row, load(source, Type::B32, kRowBytes / 4)); });
   exchange.meet();
@@ -69,7 +84,12 @@ void lift_stmatrix(Step& step) {
   exchange.meet();
 }
 
-void lift_movmatrix(Step& step) { step.write(transposed(Exchange(step), {step.read(1, Type::B32)}).front()); }
+void lift_movmatrix(Step& step) {
+  const Value word = step.read(1, Type::B32);
+  if (step.function().kernel().host_moves_matrices())
+    return move_in_host(step, abi::TileJob::Transpose, 1, abi::Source::Registers, word);
+  step.write(transposed(Exchange(step), {word}).front());
+}
 
 constexpr auto kForms = std::to_array<Form>({
     {"ldmatrix.sync.aligned.m8n8.x1|x2|x4{.trans}{.SHARED}.b16", lift_ldmatrix, Guarding::Branch},

@@ -200,7 +200,7 @@ class Tracker {
       }
       ir::call(builder_, Primitive::PutFragment, {fragment->getArgOperand(0), origins});
     }
-    product.traces_origins = 1;
+    product.job = abi::TileJob::TraceOrigins;
     ir::call(builder_, Primitive::MultiplyTiles, {builder_.getInt64(std::bit_cast<uint64_t>(product))});
     SmallVector<Value*> results;
     for (const unsigned index : seq(product.sum_fragments()))

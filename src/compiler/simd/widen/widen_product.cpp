@@ -1,6 +1,8 @@
 // No gang stops within a product, so all use one abi::Tile on the stack. The whole warp takes part, so no mask applies.
 #include <llvm/IR/Module.h>
 
+#include <bit>
+
 #include "abi/matrix.h"
 #include "compiler/simd/widen/widener.h"
 
@@ -10,11 +12,18 @@ using namespace llvm;
 
 void widen_product(Widener& widener, CallInst& call) {
   GangBuilder& builder = widener.builder;
+  Type* fragment = ArrayType::get(builder.getInt32Ty(), abi::kWarpSize);
   if (!widener.tile) {
-    widener.tile = builder.new_variable(ArrayType::get(builder.getInt8Ty(), sizeof(abi::Tile)));
+    widener.tile = builder.new_variable(ArrayType::get(fragment, 0));
     widener.tile->setAlignment(kVectorAlign);
   }
   if (is(&call, Primitive::MultiplyTiles)) {
+    const auto product = std::bit_cast<abi::Product>(ir::constant_argument<uint64_t>(call, 0));
+    const uint64_t rows = std::max({product.a_row() + product.a_fragments(),
+                                    product.of_warpgroup ? 0 : product.b_row() + product.b_fragments(),
+                                    product.sum_row() + product.sum_fragments()});
+    if (rows > widener.tile->getAllocatedType()->getArrayNumElements())
+      widener.tile->setAllocatedType(ArrayType::get(fragment, rows));
     builder.CreateCall(call.getModule()->getOrInsertFunction(abi::kMultiplySymbol, builder.getVoidTy(),
                                                              builder.getPtrTy(), builder.getInt64Ty()),
                        {widener.tile, call.getArgOperand(0)});
