@@ -2,10 +2,12 @@
 
 #include <dlfcn.h>
 #include <execinfo.h>
+#include <fcntl.h>
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <fstream>
 #include <sstream>
 
@@ -54,7 +56,10 @@ void* open_self_contained(const fs::path& library) {
 
 void execute_bytes(std::string_view image, char* const* arguments) {
   const FileDescriptor file(memfd_create("lockstep-run", MFD_CLOEXEC));
-  if (file.is_open() && file.write_all(image)) fexecve(file.get(), arguments, environ);
+  if (!file.is_open() || !file.write_all(image)) return;
+  fexecve(file.get(), arguments, environ);
+  // Linux starts an emulator, such as qemu, only for a file that stays open.
+  if (errno == ENOENT && fcntl(file.get(), F_SETFD, 0) == 0) fexecve(file.get(), arguments, environ);
 }
 
 }  // namespace lockstep

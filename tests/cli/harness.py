@@ -1,6 +1,7 @@
 """Runs the `lockstep` that the variable LOCKSTEP names, as a user would, in a folder and a cache of each test's own."""
 
 import os
+import platform
 import subprocess
 import tempfile
 import unittest
@@ -9,6 +10,7 @@ from pathlib import Path
 LOCKSTEP = Path(os.environ["LOCKSTEP"]).resolve()
 HERE = Path(__file__).resolve().parent
 TIMEOUT = 120
+LEAST_ISA = "neon" if platform.machine() == "aarch64" else "x86-64"
 
 
 def printing(expression, preamble=""):

@@ -2,7 +2,7 @@
 
 import re
 
-from harness import HERE, LOCKSTEP, CommandTest
+from harness import HERE, LEAST_ISA, LOCKSTEP, CommandTest
 
 LIBRARIES = LOCKSTEP.parent.parent / "lib" / "lockstep" / "lib64"
 HEADERS = ["cublasLt.h", "cublasXt.h", "cufftXt.h", "curand.h", "cusolverDn.h", "cusparse_v2.h", "nccl.h"]
@@ -89,7 +89,7 @@ class Libraries(CommandTest):
     def test_transforms_agree_with_the_definition(self):
         self.lockstep("nvcc", "-O1", HERE / "libraries" / "transforms.cpp", "-lcufft")
         self.execute("./a.out")
-        self.env["LOCKSTEP_ISA"] = "x86-64"
+        self.env["LOCKSTEP_ISA"] = LEAST_ISA
         self.execute("./a.out")
 
     def test_mistakes_with_cusparse_and_cusolver(self):

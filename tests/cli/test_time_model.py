@@ -2,7 +2,7 @@
 
 import re
 
-from harness import HERE, CommandTest
+from harness import HERE, LEAST_ISA, CommandTest
 
 ROOT = HERE.parent.parent
 TIMING = ROOT / "bench" / "timing"
@@ -25,7 +25,7 @@ class Estimates(CommandTest):
 
     def test_the_steps_of_a_reduction_take_an_h100s_times_on_any_cpu(self):
         times = self.assert_near_recorded("reduce", "h100")
-        self.env |= {"LOCKSTEP_THREADS": "1", "LOCKSTEP_ISA": "x86-64"}
+        self.env |= {"LOCKSTEP_THREADS": "1", "LOCKSTEP_ISA": LEAST_ISA}
         self.assertEqual(self.times("./a.out"), times)
 
     def test_the_math_library_costs_what_nvidias_does(self):

@@ -1,4 +1,9 @@
 # Each instructions/NAME.cu is built once, then run under several settings. See README.md.
+set(isas avx512 avx2 x86-64)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  set(isas neon-lse neon)
+endif()
+list(GET isas 1 second)
 file(GLOB programs CONFIGURE_DEPENDS instructions/*.cu)
 foreach(source ${programs})
   cmake_path(GET source STEM stem)
@@ -18,13 +23,13 @@ foreach(source ${programs})
   endforeach()
 
   # Another schedule at another width, in one run, since each run compiles every variant again.
-  add_test(NAME ${name}.dynamic_avx2 COMMAND ${compare})
-  set_tests_properties(${name}.dynamic_avx2 PROPERTIES FIXTURES_REQUIRED ${name} LABELS hardware TIMEOUT 600
-                       ENVIRONMENT "LOCKSTEP_SCHEDULE=dynamic;LOCKSTEP_ISA=avx2;LOCKSTEP_TIER=optimized;LOCKSTEP_CACHE=off")
+  add_test(NAME ${name}.dynamic_${second} COMMAND ${compare})
+  set_tests_properties(${name}.dynamic_${second} PROPERTIES FIXTURES_REQUIRED ${name} LABELS hardware TIMEOUT 600
+                       ENVIRONMENT "LOCKSTEP_SCHEDULE=dynamic;LOCKSTEP_ISA=${second};LOCKSTEP_TIER=optimized;LOCKSTEP_CACHE=off")
 
   # Only `ctest -C matrix` runs these. A program's runs share an output file, so they take turns.
   foreach(schedule static dynamic single)
-    foreach(isa avx512 avx2 x86-64)
+    foreach(isa ${isas})
       add_test(NAME ${name}.${schedule}.${isa} CONFIGURATIONS matrix COMMAND ${compare})
       set_tests_properties(${name}.${schedule}.${isa} PROPERTIES FIXTURES_REQUIRED ${name} LABELS "matrix;${isa}"
                            TIMEOUT 1200 RESOURCE_LOCK ${name}
