@@ -35,6 +35,7 @@ Usage: ./do COMMAND
   find COMMAND [FLAGS]           hold Lockstep to a GPU on generated programs; see docs/testing.md
   cures [FLAGS]                  follow check's advice for each bug program, and see that it works
   mutate [FLAGS]                 break correct programs, and count what check catches
+  arm [PATTERN...]               build for Arm64, and run programs on that under qemu; see docs/testing.md
   package                        make a wheel, a tarball and a .deb, in build/
   test-package [WHEEL]           install the wheel in a new environment, and use it
   lint                           check the format, and run the linters
@@ -156,6 +157,11 @@ case $command in
   mutate)
     make_target product
     exec python3 -B "$root/tests/mutation/mutate.py" "$@"
+    ;;
+  arm)
+    make_target product
+    need qemu-user
+    exec "$root/tests/arm/cross.sh" "$@"
     ;;
   package)
     choose_packages_for_release

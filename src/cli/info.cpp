@@ -6,7 +6,9 @@
 #include "cli/commands.h"
 #include "compiler/settings/settings.h"
 #include "gpu/model.h"
+#include "platform/addresses.h"
 #include "platform/cores.h"
+#include "platform/kernel_memory.h"
 #include "toolchain/nvcc/installation.h"
 #include "toolchain/nvcc/toolkit.h"
 
@@ -37,6 +39,9 @@ void info() {
              device.shared_bytes_per_block / 1024);
   fmt::print("Vectors:   {}, {} bits ({} floats)\n", name_of(settings.isa), bits, bits / kFloatBits);
   fmt::print("Threads:   {}\n", threads);
+  if (!has_zones()) {
+    fmt::print("Addresses: {} bits, too few for `check` and to keep host code out of device memory\n", address_bits());
+  }
   fmt::print("Schedule:  {}\n", abi::name_of(settings.schedule));
   fmt::print("Toolkit:   CUDA {}.{}, in {}\n", toolchain::kCudaMajor, toolchain::kCudaMinor,
              toolchain::toolkit_root().native());
