@@ -52,6 +52,17 @@ int main(void) {
   CALL("cuCtxPushCurrent", context), CALL("cuMemAlloc", &address, 4), CALL("cuCtxDestroy", context);
 }"""
 
+OLD_PTX = """#include <cuda.h>
+#include <stdio.h>
+int main(void) {
+  CUcontext context; CUmodule module; CUfunction kernel; float* x; void* arguments[] = {&x};
+  cuInit(0), cuDevicePrimaryCtxRetain(&context, 0), cuCtxSetCurrent(context), cuMemAllocHost((void**)&x, 4), *x = 3;
+  cuModuleLoadData(&module, ".version 1.4 .target sm_10 .entry k(.param .u64 x) { .reg .u64 p; .reg .f32 f;"
+                   "ld.param.u64 p, [x]; ld.global.f32 f, [p]; mad.f32 f, f, f, f; st.global.f32 [p], f; exit; }");
+  cuModuleGetFunction(&kernel, module, "k"), cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, 0, arguments, 0);
+  cuCtxSynchronize(), printf("%g", *x);
+}"""
+
 
 class Libraries(CommandTest):
     def test_tf32_can_be_turned_off(self):
@@ -85,6 +96,11 @@ class Libraries(CommandTest):
         result = self.execute("./a.out")
         self.assertEqual(result.stdout, "0 0 0 0 801 0 ")
         self.assertIn("cuMemAlloc without _v2", result.stderr)
+
+    def test_the_driver_takes_the_first_gpus_multiply_add(self):
+        self.write("main.c", OLD_PTX)
+        self.lockstep("nvcc", "main.c", "-lcuda")
+        self.assertEqual(self.execute("./a.out").stdout, "12")
 
     def test_transforms_agree_with_the_definition(self):
         self.lockstep("nvcc", "-O1", HERE / "libraries" / "transforms.cpp", "-lcufft")

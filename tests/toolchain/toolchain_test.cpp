@@ -149,6 +149,11 @@ TEST(Dialect, RegistersAreEscapedOnlyWhereThereAreOperands) {
   EXPECT_EQ(escape_asm_registers(basic), basic);
 }
 
+TEST(Dialect, CommasComeOnlyBetweenTheOperandsOfAsm) {
+  EXPECT_EQ(separate_asm_operands(R"(asm("st" S(a) ";" ::"r"(f(a)[0]) "l"(b) : "memory"); g(x ? S(a) : S(b) "c");)"),
+            R"(asm("st" S(a) ";" ::"r"(f(a)[0]), "l"(b) : "memory"); g(x ? S(a) : S(b) "c");)");
+}
+
 TEST(PtxText, TheBuildsFactsFollowTheHeader) {
   Options options;
   EXPECT_EQ(finish_ptx(".address_size 64\n.func f\n", options, /*has_imports=*/false),

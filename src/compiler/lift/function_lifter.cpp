@@ -103,7 +103,9 @@ void FunctionLifter::place_label(uint32_t label) {
 }
 
 void FunctionLifter::lift_instruction(const ptx::Instruction& instruction) {
-  const Opcode& opcode = kernel_.decode(instruction.opcode);
+  // Before sm_20 it named no rounding.
+  const bool is_old_mad = syntax().architecture < 20 && instruction.opcode == "mad.f32";
+  const Opcode& opcode = kernel_.decode(is_old_mad ? "mad.rn.f32" : instruction.opcode);
   Step step(*this, instruction, opcode);
   const auto action = [&] { opcode.form->lift(step); };
   if (instruction.guard == ptx::kNone || opcode.form->guarding == Guarding::Own) {

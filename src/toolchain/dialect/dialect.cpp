@@ -84,6 +84,8 @@ bool is_blank(std::string_view token) {
   return kSpace.find(token[0]) != kNone || token == "\\" || token.starts_with("//") || token.starts_with("/*");
 }
 
+bool is_asm(std::string_view token) { return token == "asm" || token == "__asm" || token == "__asm__"; }
+
 /// The directive that starts at this `#`, up to the end of its last line or a `//`.
 std::string_view directive_at(std::string_view text, size_t start) {
   size_t end = start;
@@ -143,7 +145,7 @@ std::optional<fs::path> find_header(const Include& include, const fs::path& incl
 std::string rewrite(std::string text) {
   const auto has = [&](std::string_view word) { return text.find(word) != kNone; };
   if (has("<<") || has("< < <")) text = name_launch_braces(close_launch_brackets(text));
-  if (has("asm")) text = escape_asm_registers(text);
+  if (has("asm")) text = separate_asm_operands(escape_asm_registers(text));
   return has("define") ? quote_pragmas_in_macros(text) : text;
 }
 
@@ -224,7 +226,7 @@ std::string escape_asm_registers(std::string_view source) {
   for (size_t start = 0, end = 0; start < source.size(); start = end) {
     end = end_of_token(source, start);
     const std::string_view token = source.substr(start, end - start);
-    if (token == "asm" || token == "__asm" || token == "__asm__") {
+    if (is_asm(token)) {
       result += source.substr(copied, end - copied);
       copied = end;
       escaped.clear();
@@ -238,6 +240,27 @@ std::string escape_asm_registers(std::string_view source) {
     } else if (in_template) {
       escaped += token.starts_with('"') ? escape_registers(token) : std::string(token);
     }
+  }
+  return result.append(source.substr(copied));
+}
+
+std::string separate_asm_operands(std::string_view source) {
+  std::string result;
+  size_t copied = 0;
+  bool in_asm = false, in_operands = false;
+  int depth = 0;
+  std::string_view previous;
+  for (const std::string_view token : tokens_of(source)) {
+    if (in_operands && depth == 1 && previous == ")" && (token.starts_with('"') || token == "[")) {
+      result.append(source.begin() + copied, previous.end()) += ',';
+      copied = previous.end() - source.begin();
+    }
+    if (is_asm(token)) in_asm = true, depth = 0;
+    depth += (token == "(") - (token == ")");
+    in_operands |= in_asm && depth == 1 && token == ":";
+    // A directive among the operands may choose between them.
+    if (token == "#" || (depth <= 0 && (token == ")" || token == ";"))) in_asm = in_operands = false;
+    previous = token;
   }
   return result.append(source.substr(copied));
 }

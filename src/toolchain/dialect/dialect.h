@@ -26,6 +26,9 @@ std::string quote_pragmas_in_macros(std::string_view source);
 /// one.
 std::string escape_asm_registers(std::string_view source);
 
+/// Puts in the commas that are missing between the operands of an `asm`, as in `"r"(a) "l"(b)`.
+std::string separate_asm_operands(std::string_view source);
+
 /// The new text of each file that needs it, among a source and the headers beside it or in those folders.
 Rewritten rewrite_for_clang(const std::filesystem::path& source, const std::vector<std::string>& include_folders);
 
