@@ -37,6 +37,19 @@ __global__ void accesses(int trips) {
   cluster.sync();
 }
 
+/// Each lane goes to a line of its own.
+__global__ void scattered_atomics(int trips) {
+  __shared__ unsigned words[2048];
+  const cg::cluster_group cluster = cg::this_cluster();
+  unsigned* const far = cluster.map_shared_rank(words, (cluster.block_rank() + 1) % cluster.num_blocks());
+  cluster.sync();
+  const Stopwatch watch;
+#pragma unroll 4
+  for (int trip = 0; trip < trips; ++trip) atomicAdd(far + (threadIdx.x * 33 + trip) % 2048, trip);
+  watch.stop(0);
+  cluster.sync();
+}
+
 template <bool kOrders>
 __global__ void barriers(int trips) {
   const Stopwatch watch;
@@ -87,6 +100,7 @@ int main() {
   report("remote_shared_store.interval", cycles(accesses<kStore, false>, 4, 1024) / kSteps / 32);
   report("remote_shared_atomic.latency", cycles(accesses<kAtomic, true>, 2, 32) / kSteps);
   report("remote_shared_atomic.interval", cycles(accesses<kAtomic, false>, 4, 1024) / kSteps / 32);
+  report("remote_shared_scattered_atomic.interval", cycles(scattered_atomics, 4, 1024) / 32);
   for (const unsigned blocks : {1, 2, 8}) {
     report(numbered("cluster_barrier.latency", blocks), cycles(barriers<true>, blocks, 32));
     report(numbered("relaxed_cluster_barrier.latency", blocks), cycles(barriers<false>, blocks, 32));

@@ -58,6 +58,13 @@ uint32_t ClusterRules::most_blocks() const {
 }
 
 std::optional<abi::Dim3> ClusterRules::choose(const abi::Dim3& asked, const abi::Dim3& grid) const {
+  const std::optional<abi::Dim3> size = choose_any(asked, grid);
+  if (size && size->volume() > abi::kMaxClusterBlocks)
+    refuse_size("the cluster is {}, and the limit is {} blocks", text_of(*size), abi::kMaxClusterBlocks);
+  return size;
+}
+
+std::optional<abi::Dim3> ClusterRules::choose_any(const abi::Dim3& asked, const abi::Dim3& grid) const {
   const abi::Dim3 own = required(), size = asked == kNone ? own : asked;
   if (size == kNone) {
     if (!bounds_.is_explicit) return std::nullopt;
@@ -66,10 +73,11 @@ std::optional<abi::Dim3> ClusterRules::choose(const abi::Dim3& asked, const abi:
   const uint32_t most = most_blocks();
   if (std::min({size.x, size.y, size.z}) == 0)
     refuse_size("the cluster is {}, and each side must be at least 1", text_of(size));
-  if (std::max({size.x, size.y, size.z}) > most || size.volume() > most) {
+  if (most != abi::kMaxClusterBlocks && (std::max({size.x, size.y, size.z}) > most || size.volume() > most)) {
     if (most == 1) refuse_size("the {} has no clusters", device().model.name);
-    refuse_size("the cluster is {}, and the limit is {} blocks{}", text_of(size), most,
-                allows_large_ ? "" : "; cudaFuncAttributeNonPortableClusterSizeAllowed raises it to 16");
+    refuse_size(
+        "the cluster is {}, and the limit is {} blocks; cudaFuncAttributeNonPortableClusterSizeAllowed raises it to {}",
+        text_of(size), most, abi::kMaxClusterBlocks);
   }
   if (own.volume() != 0 && own != size)
     refuse_size("the cluster is {}, and the kernel requires {}", text_of(size), text_of(own));

@@ -21,6 +21,8 @@ class ClusterRules {
 
   /// The clusters of a launch whose attribute asks for those, or is all zeros. Refuses what a GPU does.
   std::optional<abi::Dim3> choose(const abi::Dim3& asked, const abi::Dim3& grid) const;
+  /// Likewise, but they may be too large for any part of the GPU.
+  std::optional<abi::Dim3> choose_any(const abi::Dim3& asked, const abi::Dim3& grid) const;
 
   /// It cannot be launched without that attribute.
   bool needs_launch_attribute() const { return bounds_.is_explicit && required() == abi::Dim3{0, 0, 0}; }

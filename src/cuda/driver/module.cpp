@@ -171,6 +171,7 @@ std::optional<abi::Dim3> Function::check_limits(const LaunchCall& call) const {
   const abi::Dim3 required = interface_.required_block.value_or(call.block);
   require_because(call.block == required, "the block is {}x{}x{}, and the kernel's .reqntid requires {}x{}x{}",
                   call.block.x, call.block.y, call.block.z, required.x, required.y, required.z);
+  // A node may be given its clusters later. If it is not, a GPU runs it with none.
   const bool may_come_later =
       call.for_node && call.cluster == LaunchCall().cluster && clusters_->needs_launch_attribute();
   const auto cluster = may_come_later ? std::nullopt : clusters_->choose(call.cluster, call.grid);

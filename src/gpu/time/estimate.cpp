@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "abi/rounding.h"
+#include "gpu/clusters.h"
 #include "gpu/occupancy.h"
 #include "gpu/time/wave.h"
 
@@ -38,13 +39,13 @@ Bound bound_of(Resource resource, const Load& load) {
 
 class Estimator {
  public:
-  Estimator(const Model& model, const LaunchWork& work, double resident)
+  Estimator(const Model& model, const LaunchWork& work, uint32_t resident)
       : model_(model),
         speeds_(speeds(model)),
         work_(work),
         dram_(dram_use(speeds_, work)),
         blocks_(work.grid.volume()),
-        capacity_(resident * model.multiprocessors),
+        capacity_(resident_in_all(model, work.cluster_blocks, resident)),
         warps_(abi::divide_up(work.block.volume(), abi::kWarpSize)) {
     for (const Phase& phase : work.phases) phases_.push_back({{}, phase.warps});
     for (const LineWork& line : work.lines) {

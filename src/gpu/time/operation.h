@@ -71,6 +71,9 @@ enum class Operation : uint8_t {
   Jump,
   Rejoin,  ///< What a branch adds if lanes may part at it.
   Barrier,
+  // What the cluster's barrier takes more than a block's.
+  ClusterArrival,
+  RelaxedClusterArrival,
   Fence,
 };
 inline constexpr size_t kOperations = static_cast<size_t>(Operation::Fence) + 1;

@@ -125,6 +125,14 @@ OperationCost measured_cost(const Measurements& measured, Operation operation) {
     case Jump: return {Unit::Any, 1, 0, latency_of("loop") - simple - compare};
     case Rejoin: return {Unit::Any, 2, 0, latency_of("branch") - latency_of("loop") - simple};
     case Barrier: return {Unit::Side, 1, interval_of("barrier"), measured("barrier.latency.1")};
+    case ClusterArrival: {
+      const double alone = measured("cluster_barrier.latency.2");
+      return {Unit::Side, 1, (latency_of("cluster_barrier_32_warps") - alone) / (abi::kWarpSize - 1),
+              alone - measured("barrier.latency.1")};
+    }
+    case RelaxedClusterArrival:
+      return {Unit::Side, 1, interval_of("barrier"),
+              measured("relaxed_cluster_barrier.latency.2") - measured("barrier.latency.1")};
     case Fence: return {Unit::Any, 1, 0, latency_of("fence")};
   }
   return {};
@@ -179,6 +187,10 @@ Speeds::Speeds(const Model& model)
   constant_address_interval = interval_of("constant_32_addresses") / abi::kWarpSize;
   float_atomic_passes = interval_of("shared_float_atomic");
   contended_float_atomic_passes = interval_of("shared_float_atomic_contended");
+  remote_latency = latency_of("remote_shared") - latency_of("shared");
+  remote_load_passes = interval_of("remote_shared") / kLineSectors;
+  remote_store_passes = interval_of("remote_shared_store") / kLineSectors;
+  remote_atomic_passes = interval_of("remote_shared_scattered_atomic") / abi::kWarpSize;
   port_request = measured("port_read") * measured_hertz;
   port_read_sector = measured("port_read_line") * measured_hertz / kLineSectors;
   port_sector = measured("port_write") * measured_hertz / kLineSectors;

@@ -65,6 +65,8 @@ struct Speeds {
   double constant_address_interval;
   /// A shared atomic on floats is a loop. These are its passes alone, and when warps fight over a word.
   double float_atomic_passes, contended_float_atomic_passes;
+  /// To another block's shared memory: what a load adds to the latency, and the passes that a sector stands for.
+  double remote_latency, remote_load_passes, remote_store_passes, remote_atomic_passes;
   /// For a line's request and for a sector, to the crossbar.
   double port_request, port_read_sector, port_sector, port_partial_sector;
 

@@ -111,6 +111,7 @@ struct LaunchWork {
   std::vector<Phase> phases{};
   std::vector<LineWork> lines{};
   std::vector<BufferWork> buffers{};
+  uint32_t cluster_blocks = 1;
 };
 
 }  // namespace lockstep::gpu

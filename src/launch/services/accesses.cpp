@@ -16,7 +16,10 @@ using abi::Violation;
 abi::FaultKind kind_of(Violation violation, uint32_t detail, const abi::BlockContext& block) {
   if (violation.kind == Violation::Kind::Misaligned) return abi::FaultKind::MisalignedAddress;
   // An H100 gives the error of a trap for whatever is wrong at the other block's end.
-  if (violation.kind == Violation::Kind::InCluster && block.cluster && detail <= INT32_MAX) return abi::FaultKind::Trap;
+  constexpr uint32_t kAddressableBlocks = 32;
+  if (violation.kind == Violation::Kind::InCluster && block.cluster &&
+      detail >> abi::kSharedOffsetBits < kAddressableBlocks)
+    return abi::FaultKind::Trap;
   const bool names_another_block = violation.space == Space::Shared && detail >> abi::kSharedOffsetBits != 0;
   return names_another_block ? abi::FaultKind::IllegalInstruction : abi::FaultKind::IllegalAddress;
 }

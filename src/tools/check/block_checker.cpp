@@ -28,6 +28,25 @@ const char* use_in(EventKind kind) {
   }
 }
 
+class BlockChecker;
+
+}  // namespace
+
+struct CheckedCluster {
+  ClusterMemory memory;
+  std::vector<BlockChecker*> blocks;
+};
+
+namespace {
+
+/// Null unless the block has others in its cluster.
+std::shared_ptr<CheckedCluster> join_cluster(LaunchChecker& launch, const abi::BlockContext& context) {
+  if (!context.cluster || context.cluster->blocks() == 1) return nullptr;
+  if (context.cluster_rank == 0)
+    launch.newest_cluster = std::make_shared<CheckedCluster>(ClusterMemory(launch.state, *context.cluster));
+  return launch.newest_cluster;
+}
+
 class BlockChecker : public abi::BlockObserver {
  public:
   BlockChecker(LaunchChecker& launch, const abi::BlockContext& context, const abi::KernelTraits& traits)
@@ -36,18 +55,27 @@ class BlockChecker : public abi::BlockObserver {
         context_(context),
         lock_(state_.mutex, std::defer_lock),
         waits_(context.block_size[0] * context.block_size[1] * context.block_size[2]),
-        order_(state_.order, state_.releases, waits_.size()),
-        memory_(state_, launch.kernel, order_, context, traits, launch.arguments, event) {}
+        cluster_(join_cluster(launch, context)),
+        order_(state_.order, state_.releases, waits_.size(), cluster_ ? &cluster_->memory.clocks : nullptr),
+        memory_(state_, launch.kernel, order_, context, traits, launch.arguments, event,
+                cluster_ ? &cluster_->memory : nullptr) {
+    if (cluster_) cluster_->blocks.push_back(this);
+  }
 
   void start() override { is_new_ = true; }
 
   void resume() override {
     lock_.lock();
-    if (!std::exchange(is_new_, false)) return order_.resume();
-    const auto& [x, y, z] = context_.block_index;
-    order_.start(launch_.actor, (uint64_t{z} * context_.grid_size[1] + y) * context_.grid_size[0] + x);
-    memory_.start();
-    ++state_.progress;
+    if (is_new_ && cluster_) {
+      // This block may use the others' memory before they have run.
+      cluster_->memory.start();
+      for (BlockChecker* block : cluster_->blocks) block->begin();
+    }
+    is_new_ ? begin() : order_.resume();
+  }
+
+  void exited() override {
+    if (cluster_) cluster_->memory.note_exit(context_.cluster_rank);
   }
 
   void pause() override { lock_.unlock(); }
@@ -76,7 +104,8 @@ class BlockChecker : public abi::BlockObserver {
         return;
       case EventKind::Fence:
         for (const unsigned lane : Lanes{event.lanes})
-          order_.fence(thread_of(lane), event.type.strength == Strength::Block ? Strength::Block : Strength::Device);
+          order_.fence(thread_of(lane),
+                       event.type.strength == Strength::Block ? narrow_scope(site.instruction()) : Scope::Device);
         return memory_.after_block_sync();
       case EventKind::Barrier: return note_waits(site);
       case EventKind::WarpOperation: return begin_warp_operation(site, sound);
@@ -111,11 +140,12 @@ class BlockChecker : public abi::BlockObserver {
   }
 
   void arrived(uint32_t barrier, uint32_t warp, uint32_t lanes) override {
-    order_.arrive(barrier, warp, lanes);
+    barrier == abi::kClusterBarrier ? arrive_in_cluster(warp, lanes) : order_.arrive(barrier, warp, lanes);
     memory_.after_block_sync();
   }
 
   void released(uint32_t barrier, std::span<const uint32_t> lanes, bool whole_block) override {
+    if (barrier == abi::kClusterBarrier) return wait_in_cluster(lanes);
     if (whole_block && barrier == 0 && has_mixed_barriers_) check_same_barrier(lanes);
     has_mixed_barriers_ &= !whole_block;
     if (whole_block) last_barrier_ = nullptr;
@@ -140,6 +170,46 @@ class BlockChecker : public abi::BlockObserver {
   };
 
   uint32_t thread_of(unsigned lane) const { return event.warp * kWarpSize + lane; }
+
+  void begin() {
+    is_new_ = false;
+    const auto& [x, y, z] = context_.block_index;
+    order_.start(launch_.actor, (uint64_t{z} * context_.grid_size[1] + y) * context_.grid_size[0] + x);
+    memory_.start();
+    cluster_arrivals_ = {};
+    ++state_.progress;
+  }
+
+  void arrive_in_cluster(uint32_t warp, uint32_t lanes) {
+    const uint32_t thread = warp * kWarpSize + *Lanes{lanes};
+    const Site* const site = waits_[thread].site;
+    if (const Site* const earlier = std::exchange(cluster_arrivals_[warp], site)) {
+      state_.findings.add({Kind::Barrier, key(site), key(earlier), 1}, [&] {
+        return Finding{Kind::Barrier,
+                       "a warp arrives at the cluster's barrier twice, with no wait in between",
+                       "each arrival must be followed by a wait before the next",
+                       {note(site, thread, "arrives"), note(earlier, thread, "arrived")}};
+      });
+    }
+    order_.arrive_in_cluster(warp, lanes, site->instruction().has(".relaxed"));
+  }
+
+  void wait_in_cluster(std::span<const uint32_t> lanes) {
+    for (uint32_t warp = 0; warp < lanes.size(); ++warp) {
+      if (lanes[warp] == 0) continue;
+      const uint32_t thread = warp * kWarpSize + *Lanes{lanes[warp]};
+      if (!std::exchange(cluster_arrivals_[warp], nullptr)) {
+        state_.findings.add({Kind::Barrier, key(waits_[thread].site), 0, 1}, [&] {
+          return Finding{Kind::Barrier,
+                         "a warp waits at the cluster's barrier without having arrived there",
+                         "such a wait does not wait; every thread must arrive first",
+                         {note(waits_[thread].site, thread, "waits")}};
+        });
+      }
+      order_.wait_in_cluster(warp, lanes[warp]);
+    }
+    memory_.after_block_sync();
+  }
 
   Note note(const Site* site, uint32_t thread, std::string label) const {
     return thread_note(state_.order.task(launch_.actor.task), site, order_.block(), thread, std::move(label));
@@ -279,6 +349,9 @@ class BlockChecker : public abi::BlockObserver {
   const abi::BlockContext& context_;
   std::unique_lock<std::mutex> lock_;
   std::vector<Wait> waits_;
+  /// Where each warp has arrived at the cluster's barrier, until it has waited.
+  std::array<const Site*, kWarpSize> cluster_arrivals_{};
+  const std::shared_ptr<CheckedCluster> cluster_;
   BlockClocks order_;
   BlockAccesses memory_;
   bool is_new_ = true;

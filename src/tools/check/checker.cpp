@@ -190,7 +190,8 @@ class Checker : public observe::DeviceObserver {
                                      .kernel = &entry->second,
                                      .grid = launch.grid,
                                      .block = launch.block,
-                                     .reachable_devices = launch.reachable_devices});
+                                     .reachable_devices = launch.reachable_devices,
+                                     .cluster = launch.cluster});
     forget_releases_before(actor);
     return std::make_unique<LaunchChecker>(state_, entry->second, std::move(actor), launch.arguments);
   }

@@ -10,6 +10,8 @@
 
 namespace lockstep::check {
 
+struct CheckedCluster;
+
 /// Checks one launch. Its blocks run on one thread, so that a report is the same each time.
 class LaunchChecker : public abi::LaunchObserver {
  public:
@@ -37,6 +39,8 @@ class LaunchChecker : public abi::LaunchObserver {
   KernelFacts& kernel;
   const Actor actor;
   const std::span<const std::byte> arguments;
+  /// A cluster's blocks come to `watch` together, in the order of their ranks.
+  std::shared_ptr<CheckedCluster> newest_cluster;
 
  private:
   Finding describe_deadlock() const;

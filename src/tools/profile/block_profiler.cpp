@@ -9,6 +9,7 @@
 #include "abi/memory.h"
 #include "abi/tallies.h"
 #include "gpu/requests.h"
+#include "tools/profile/trace/shared_window.h"
 
 namespace lockstep::profile {
 namespace {
@@ -168,7 +169,7 @@ class BlockProfiler : public abi::BlockObserver {
     if (space == abi::Space::Constant) return Charge{};
     uint32_t shared = space == abi::Space::Shared ? event.lanes : 0, local = 0;
     if (space == abi::Space::Generic) {
-      shared = lanes_within(context_.shared, abi::kSharedWindow);
+      shared = lanes_within(context_.cluster_window, shared_window_of(context_).size);
       local = lanes_within(context_.local, local_bytes_);
     }
     const uint32_t global = event.lanes & ~shared & ~local;

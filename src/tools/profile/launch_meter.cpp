@@ -33,7 +33,8 @@ gpu::LaunchWork shape_of(const KernelRecord& kernel, const observe::KernelLaunch
   gpu::LaunchWork work = {.grid = launch.grid,
                           .block = launch.block,
                           .registers_per_thread = kernel.registers,
-                          .shared_bytes = uint64_t{kernel.static_shared_bytes} + launch.dynamic_shared_bytes};
+                          .shared_bytes = uint64_t{kernel.static_shared_bytes} + launch.dynamic_shared_bytes,
+                          .cluster_blocks = static_cast<uint32_t>(launch.cluster.volume())};
   // The registers are only an estimate, and the launch has been taken to fit.
   while (work.registers_per_thread > 1 && gpu::resident_blocks(gpu::chosen_model(), work) == 0)
     --work.registers_per_thread;
@@ -67,7 +68,7 @@ void LaunchMeter::describe(const observe::KernelLaunch& launch) {
   const auto append = [&](auto... values) {
     (key_.append(reinterpret_cast<const char*>(&values), sizeof values), ...);
   };
-  append(launch.grid, launch.block, launch.dynamic_shared_bytes);
+  append(launch.grid, launch.block, launch.cluster, launch.dynamic_shared_bytes);
   for (const auto [offset, size] : *kernel_.steering) {
     for (uint32_t done = 0; done < size; done += sizeof(uint64_t)) {
       uint64_t word = 0;

@@ -155,7 +155,10 @@ class Profiler : public observe::DeviceObserver {
   std::unique_ptr<abi::LaunchObserver> profile(const observe::Submission& submission, KernelRecord& kernel,
                                                const observe::KernelLaunch& launch,
                                                const std::shared_ptr<KernelClocks>& clocks) {
-    const gpu::LaunchShape shape = {launch.grid, launch.block, launch.dynamic_shared_bytes};
+    const gpu::LaunchShape shape = {.grid = launch.grid,
+                                    .block = launch.block,
+                                    .dynamic_shared_bytes = launch.dynamic_shared_bytes,
+                                    .cluster = launch.cluster};
     const size_t number = records_.launches.size();
     records_.launches.push_back({{shape}, &kernel, stack_of(submission), {}});
     auto meter = std::make_unique<LaunchMeter>(records_, kernel, launch, [&, clocks, number](gpu::LaunchWork work) {

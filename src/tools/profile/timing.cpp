@@ -53,11 +53,10 @@ struct Group {
 /// In the order of their first launches.
 std::vector<Group> group_by_shape(std::span<const LaunchRecord* const> launches) {
   std::vector<Group> groups;
-  std::map<std::array<uint32_t, 7>, size_t> numbers;
+  std::map<std::tuple<abi::Dim3, abi::Dim3, abi::Dim3, uint32_t>, size_t> numbers;
   for (const LaunchRecord* launch : launches) {
-    const abi::Dim3 &grid = launch->grid, &block = launch->block;
     const auto [entry, is_new] = numbers.try_emplace(
-        {grid.x, grid.y, grid.z, block.x, block.y, block.z, launch->dynamic_shared_bytes}, groups.size());
+        {launch->grid, launch->block, launch->cluster, launch->dynamic_shared_bytes}, groups.size());
     Group& group = is_new ? groups.emplace_back() : groups[entry->second];
     group.launches.push_back(launch);
     group.seconds += launch->estimate.seconds;

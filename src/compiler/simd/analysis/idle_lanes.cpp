@@ -78,10 +78,20 @@ class IdleLanes {
     return false;
   }
 
+  /// Where lanes do part on `a && b` or `a || b`, and all have the same `b`, they part on `a`.
+  Instruction* deciding_part(Value* condition) const {
+    Value *left = nullptr, *right = nullptr;
+    if (match(condition, m_LogicalOp(m_Value(left), m_Value(right)))) {
+      if (divergence_.shape(left).is_uniform()) std::swap(left, right);
+      if (divergence_.shape(right).is_uniform() && !divergence_.shape(left).is_uniform()) return deciding_part(left);
+    }
+    return cast<Instruction>(condition);
+  }
+
   /// Follows a lane for which the branch's condition had that value. All that it does before it waits is done.
   bool walk(BranchInst& parting, bool holds) const {
     enum State : unsigned { kKnowsCondition = 1, kHasWaited = 2 };
-    const auto* condition = cast<Instruction>(parting.getCondition());
+    const Instruction* condition = deciding_part(parting.getCondition());
     SetVector<std::pair<BasicBlock*, unsigned>> places;
     places.insert({parting.getSuccessor(!holds), kKnowsCondition});
     for (size_t index = 0; index < places.size(); ++index) {

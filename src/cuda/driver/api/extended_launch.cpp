@@ -29,8 +29,10 @@ ExtendedLaunch::ExtendedLaunch(const CUlaunchConfig& config)
     if (id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE) call.cooperative = value.cooperative != 0;
     if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION) call.cluster = {x, y, z};
     if (id == CU_LAUNCH_ATTRIBUTE_PREFERRED_CLUSTER_DIMENSION) preferred = {x, y, z};
-    if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE)
+    if (id == CU_LAUNCH_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE) {
       require(x <= CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING);
+      policy = value.clusterSchedulingPolicyPreference;
+    }
     if (!records_event(id)) continue;
     require_supported(!device().events.find(value.programmaticEvent.event)->timed,
                       "the event needs cudaEventDisableTiming");

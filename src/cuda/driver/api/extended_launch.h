@@ -19,6 +19,7 @@ class ExtendedLaunch {
 
   /// With no arguments.
   LaunchCall call;
+  CUclusterSchedulingPolicy policy = CU_CLUSTER_SCHEDULING_POLICY_DEFAULT;
 
  private:
   CUstream stream_;

@@ -71,7 +71,7 @@ std::pair<std::optional<abi::Dim3>, uint32_t> room_for(const Function& function,
   const LaunchCall call = ExtendedLaunch(pointee(config)).call;
   require(call.grid.volume() != 0 && call.block.volume() != 0);
   const bool fits = call.block.volume() <= device().model.max_threads_per_block;
-  return {function.clusters().choose(call.cluster, call.grid),
+  return {function.clusters().choose_any(call.cluster, call.grid),
           fits ? function.blocks_per_multiprocessor(call.block.volume(), call.dynamic_shared_bytes) : 0};
 }
 
@@ -221,7 +221,10 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction han
 CUresult cuOccupancyMaxActiveClusters(int* count, CUfunction handle, const CUlaunchConfig* config) {
   return with_function(handle, [&](Function& function) {
     const auto [cluster, room] = room_for(function, config);
-    pointee(count) = cluster ? gpu::resident_clusters(device().model, cluster->volume(), room) : 0;
+    const int own = function.attribute(CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE);
+    const int asked = ExtendedLaunch(*config).policy;
+    const bool balances = (asked != 0 ? asked : own) == CU_CLUSTER_SCHEDULING_POLICY_LOAD_BALANCING;
+    pointee(count) = cluster ? gpu::resident_clusters(device().model, cluster->volume(), room, balances) : 0;
   });
 }
 

@@ -78,12 +78,7 @@ void ExecutableGraph::Plan::start_sequence() {
 
 NodeIndices ExecutableGraph::Plan::append_work(Work work, observe::GraphNode node) {
   const bool needs_host = !is_body && std::holds_alternative<Copy>(work) && std::get<Copy>(work).needs_host;
-  if (auto* const kernel = std::get_if<KernelRun>(&work)) {
-    kernel->is_in_graph = true;
-    // A node may be made before it is given the clusters that its kernel needs.
-    require(kernel->launch.request().cluster || !kernel->launch.kernel().interface().cluster.is_explicit,
-            CUDA_ERROR_INVALID_CLUSTER_SIZE);
-  }
+  if (auto* const kernel = std::get_if<KernelRun>(&work)) kernel->is_in_graph = true;
   std::get<std::shared_ptr<Sequence>>(steps.back())->steps.push_back(std::move(work));
   nodes->push_back(std::move(node));
   if (needs_host) {

@@ -50,6 +50,7 @@ class Diagnosis {
         is_one_function_(earlier.site->flow == later.site->flow) {}
 
   std::string cure() const {
+    if (distance_ == Distance::Cluster) return across_cluster();
     for (const auto cause : {&Diagnosis::kept_value, &Diagnosis::narrow_atomic, &Diagnosis::lock_without_fences,
                              &Diagnosis::lost_update, &Diagnosis::plain_flag, &Diagnosis::test_before_atomic,
                              &Diagnosis::flag_without_fences, &Diagnosis::same_target}) {
@@ -89,6 +90,9 @@ class Diagnosis {
   Cure narrow_atomic() const {
     if (earlier_.record.is(Strength::Weak) || later_.record.is(Strength::Weak)) return std::nullopt;
     if (!earlier_.record.is(Strength::Block) && !later_.record.is(Strength::Block)) return std::nullopt;
+    if (distance_ == Distance::Grid && !earlier_.site->instruction().has(".cta") &&
+        !later_.site->instruction().has(".cta"))
+      return "an atomic with cluster scope is not atomic for other clusters; give it device scope";
     return "an atomic with block scope is not atomic for other blocks; use the one without _block, or device scope";
   }
 
@@ -156,7 +160,7 @@ class Diagnosis {
     const auto [signal, wait] = *pair;
     const auto lacks_fence = [&](const Flow& flow, Position from, Position to, Position ordered, const char* order) {
       const auto suffices = [&](const ptx::Instruction& each) {
-        return distance_ != Distance::Grid || !each.has(".cta");
+        return distance_ != Distance::Grid || !(each.has(".cta") || each.has(".cluster"));
       };
       const ptx::Instruction& access = flow.at(ordered);
       if ((access.has(order) || access.has(".acq_rel")) && suffices(access)) return false;
@@ -196,6 +200,30 @@ class Diagnosis {
     if (distance_ != Distance::Grid && leads(earlier_, later_, Path::Any)) return "";
     return "several threads write different values to one element, which no barrier mends; give each its own, or let "
            "only one write";
+  }
+
+  std::string across_cluster() const {
+    for (const auto cause : {&Diagnosis::narrow_atomic, &Diagnosis::lost_update, &Diagnosis::plain_flag}) {
+      if (const Cure cure = (this->*cause)()) return *cure;
+    }
+    if (earlier_.site == later_.site && !leads(earlier_, later_, Path::Any))
+      return "several blocks write different values to one element; give each its own, or let only one write";
+    const bool is_reversed = !leads(earlier_, later_, Path::WithinTrip) && leads(later_, earlier_, Path::WithinTrip);
+    const Party &first = is_reversed ? later_ : earlier_, &second = is_reversed ? earlier_ : later_;
+    const auto arrives = [&](Position each) { return flow_.at(each).opcode.starts_with("barrier.cluster.arrive"); };
+    const auto releases = [&](Position each) { return arrives(each) && !flow_.at(each).has(".relaxed"); };
+    if (leads(first, second, Path::WithinTrip) && !leads(first, second, Path::WithinTrip, arrives)) {
+      if (leads(first, second, Path::WithinTrip, releases))
+        return "a relaxed arrival at the cluster's barrier orders no memory; use the plain one, or put a cluster's "
+               "fence before it";
+      if (leads(second, first, Path::Any, arrives)) {
+        return fmt::format(
+            "put a cluster.sync() at the end of the loop's body, so that {} waits for the last trip's {}", name(first),
+            name(second).substr(sizeof "the"));
+      }
+    }
+    return fmt::format("__syncthreads() does not order a cluster's blocks; put a cluster.sync() between {} and {}",
+                       name(first), name(second));
   }
 
   std::string across_blocks() const {

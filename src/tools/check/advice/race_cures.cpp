@@ -4,12 +4,14 @@
 
 #include "tools/check/advice/kernel_cures.h"
 #include "tools/check/advice/stream_cures.h"
+#include "tools/check/order/scopes.h"
 
 namespace lockstep::check {
 
 Distance distance_between(const Party& a, const Party& b) {
   if (a.task_id != b.task_id) return Distance::Tasks;
-  if (a.block != b.block) return Distance::Grid;
+  if (a.block != b.block)
+    return cluster_of(*a.task, a.block) == cluster_of(*a.task, b.block) ? Distance::Cluster : Distance::Grid;
   return a.record.thread / abi::kWarpSize == b.record.thread / abi::kWarpSize ? Distance::Warp : Distance::Block;
 }
 

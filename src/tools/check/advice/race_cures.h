@@ -24,7 +24,7 @@ struct Party {
 };
 
 /// How far apart the two sides are.
-enum class Distance { Warp, Block, Grid, Tasks };
+enum class Distance { Warp, Block, Cluster, Grid, Tasks };
 Distance distance_between(const Party& a, const Party& b);
 
 /// The cure must hold for all the races between two lines, and the first to show may be the narrowest. So this keeps

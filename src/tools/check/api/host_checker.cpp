@@ -106,9 +106,9 @@ void HostChecker::check_races(Object& object, uint64_t offset, uint64_t size, un
   check_global_races(state_, order_, {object, offset, size, record});
   if (is_atomic) {
     // The host's atomics are taken to be sequentially consistent, as they are by default.
-    order_.receive(0, object.start + offset, Strength::Device);
-    order_.fence(0, Strength::Device, /*acquires=*/true, /*releases=*/writes);
-    if (writes) order_.send(0, object.start + offset, Strength::Device, /*replaces=*/false);
+    order_.receive(0, object.start + offset, Scope::Device);
+    order_.fence(0, Scope::Device, /*acquires=*/true, /*releases=*/writes);
+    if (writes) order_.send(0, object.start + offset, Scope::Device, /*replaces=*/false);
   }
   if (writes) ++state_.progress;
 }

@@ -122,6 +122,26 @@ void BadAccess::report_invalid_pointer() const {
   });
 }
 
+void BadAccess::report_absent_block(uint32_t rank, uint32_t blocks) const {
+  state.findings.add({Kind::InvalidPointer, key(&site), 4, 0}, [&] {
+    Finding finding = start_finding(
+        Kind::InvalidPointer, fmt::format("the shared memory of a block of rank {}, which does not exist", rank),
+        blocks != 0 ? fmt::format("the cluster has {}; a rank is not a blockIdx", counted(blocks, "block"))
+                    : "the launch has no clusters; give the kernel __cluster_dims__, or launch it with "
+                      "cudaLaunchAttributeClusterDimension");
+    finding.notes.push_back(task_note(state, task()));
+    return finding;
+  });
+}
+
+void BadAccess::report_other_block() const {
+  state.findings.add({Kind::InvalidPointer, key(&site), 5, 0}, [&] {
+    return start_finding(Kind::InvalidPointer,
+                         "another block's shared memory, by an instruction that is only for its own",
+                         "use .shared::cluster, or a generic pointer from map_shared_rank");
+  });
+}
+
 void BadAccess::report_foreign_device(const Object& object) const {
   state.findings.add({Kind::InvalidPointer, key(&site), 1, 0}, [&] {
     Finding finding = start_finding(

@@ -22,6 +22,9 @@ struct BadAccess {
   void report_expired(const AllocationSite& allocation_site, uint64_t size, const Site& end) const;
   void report_bad_texture() const;
   void report_invalid_pointer() const;
+  /// There are no blocks if the launch has no clusters.
+  void report_absent_block(uint32_t rank, uint32_t blocks) const;
+  void report_other_block() const;
   void report_foreign_device(const Object& object) const;
   void report_read_only(const Object& object) const;
   void report_misaligned(unsigned alignment) const;

@@ -15,8 +15,9 @@ using abi::EventKind;
 using abi::Lanes;
 
 BlockAccesses::BlockAccesses(State& state, KernelFacts& kernel, BlockClocks& order, const abi::BlockContext& context,
-                             const abi::KernelTraits& traits, std::span<const std::byte> arguments, Event& event)
-    : BlockPart(state, order, event), objects_(*this, kernel, context, traits, arguments) {}
+                             const abi::KernelTraits& traits, std::span<const std::byte> arguments, Event& event,
+                             ClusterMemory* cluster)
+    : BlockPart(state, order, event), objects_(*this, kernel, context, traits, arguments, cluster) {}
 
 void BlockAccesses::start() {
   for (SharedArray& array : objects_.shared_arrays()) array.start_block();
@@ -105,7 +106,7 @@ void BlockAccesses::access_lane(Site& site, unsigned lane) {
   }
   if (type.strength != Strength::Weak) {
     object->carries_signals |= site.waits || is_atomic;
-    synchronize(*object, address, access.record);
+    synchronize(site, *object, address, access.record);
   }
 
   Taint stored = type.kind != EventKind::Load ? taints_.in_event(lane) : Taint{};
@@ -134,10 +135,10 @@ void BlockAccesses::access_lane(Site& site, unsigned lane) {
   taints_.store(*object, offset, stored, site, lane);
 }
 
-void BlockAccesses::synchronize(const Object& object, uintptr_t address, Record record) {
+void BlockAccesses::synchronize(const Site& site, const Object& object, uintptr_t address, Record record) {
   const abi::EventType type = event_.type;
   const bool is_wide = record.is(Strength::Device) || (record.is(Strength::Volatile) && !object.is_shared());
-  const Strength scope = is_wide ? Strength::Device : Strength::Block;
+  const Scope scope = is_wide ? Scope::Device : order_.cluster() ? narrow_scope(site.instruction()) : Scope::Block;
   if (type.kind != EventKind::Store) order_.receive(record.thread, address, scope);
   if (type.acquires || type.releases) order_.fence(record.thread, scope, type.acquires, type.releases);
   if (type.kind != EventKind::Load)

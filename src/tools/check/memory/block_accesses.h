@@ -10,7 +10,8 @@ namespace lockstep::check {
 class BlockAccesses : BlockPart {
  public:
   BlockAccesses(State& state, KernelFacts& kernel, BlockClocks& order, const abi::BlockContext& context,
-                const abi::KernelTraits& traits, std::span<const std::byte> arguments, abi::Event& event);
+                const abi::KernelTraits& traits, std::span<const std::byte> arguments, abi::Event& event,
+                ClusterMemory* cluster);
   BlockAccesses(const BlockAccesses&) = delete;
 
   void start();
@@ -38,7 +39,7 @@ class BlockAccesses : BlockPart {
   /// The general case.
   void access_lane(Site& site, unsigned lane);
   void skip_lane(unsigned lane);
-  void synchronize(const Object& object, uintptr_t address, Record record);
+  void synchronize(const Site& site, const Object& object, uintptr_t address, Record record);
 
   BlockObjects objects_;
   SharedRaces races_{*this};

@@ -11,6 +11,9 @@ namespace {
 using abi::Event;
 using abi::Lanes;
 
+constexpr unsigned kRankShift = abi::rank_shift(abi::kSharedSpacing);
+constexpr uint64_t kRankSpacing = uint64_t{1} << kRankShift;
+
 const AllocationSite& unnamed_locals() {
   static const AllocationSite& allocation_site = *new AllocationSite{Storage::Local};
   return allocation_site;
@@ -31,10 +34,14 @@ bool is_live_texture(State& state, uintptr_t handle) {
 }
 
 BlockObjects::BlockObjects(const BlockPart& block, KernelFacts& kernel, const abi::BlockContext& context,
-                           const abi::KernelTraits& traits, std::span<const std::byte> arguments)
+                           const abi::KernelTraits& traits, std::span<const std::byte> arguments,
+                           ClusterMemory* cluster)
     : BlockPart(block),
       kernel_(kernel),
+      context_(context),
+      cluster_(cluster),
       shared_start_(reinterpret_cast<uintptr_t>(context.shared)),
+      shared_window_(cluster ? kRankSpacing : abi::kSpacedSharedWindow),
       frame_bytes_(traits.local_bytes_per_thread),
       locals_{&unnamed_locals(), reinterpret_cast<uintptr_t>(context.local), traits.local_bytes_per_block},
       arguments_{&unnamed_locals(), reinterpret_cast<uintptr_t>(arguments.data()), arguments.size()} {
@@ -49,6 +56,20 @@ BlockObjects::BlockObjects(const BlockPart& block, KernelFacts& kernel, const ab
   // Only a declaration makes local memory undefined, since the compiler's own use of it is not all seen.
   locals_.states = ZeroedArray<WordState>(locals_.words());
   define(locals_, 0, locals_.size);
+  if (cluster) cluster->add_block(*this, order_);
+}
+
+bool BlockObjects::has_bad_rank(const BadAccess& bad) {
+  const uint64_t distance = bad.address - reinterpret_cast<uintptr_t>(context_.cluster_window);
+  const uint64_t rank = distance >> kRankShift;
+  const uintptr_t own = shared_start_ + distance % kRankSpacing;
+  if (rank > UINT8_MAX || !shared_array_at(own)->object.contains(own, 1)) return false;
+  const uint32_t blocks = context_.cluster ? context_.cluster->blocks() : 0;
+  const bool is_too_far =
+      static_cast<abi::Space>(bad.type.space) == abi::Space::Shared && !bad.site.instruction().has("::cluster");
+  if (!is_too_far && rank < blocks) return false;
+  is_too_far ? bad.report_other_block() : bad.report_absent_block(rank, blocks);
+  return true;
 }
 
 Object* BlockObjects::resolve(Site& site, unsigned lane) {
@@ -71,8 +92,14 @@ Object* BlockObjects::resolve(Site& site, unsigned lane) {
   }
   Object* object = site.generation == state_.objects.generation() ? site.object : nullptr;
   if (object && object->contains(address, bytes)) return object;
+  if (address - shared_start_ >=
+          std::max<uint64_t>(kRankSpacing, shared_.back().object.start + abi::kSharedSpacing - shared_start_) &&
+      has_bad_rank(bad))
+    return nullptr;
   if (SharedArray* const array = shared_array_at(address)) {
     object = &array->object;
+    if (cluster_ && object->contains(address, bytes))
+      cluster_->note_access(context_.cluster_rank, bad.thread, site, event_.type, address);
   } else if (arguments_.contains(address, bytes)) {
     return &arguments_;
   } else if (object = state_.objects.nearest(address); !object) {

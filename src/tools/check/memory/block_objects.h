@@ -4,9 +4,11 @@
 #include <vector>
 
 #include "tools/check/memory/block_part.h"
-#include "tools/check/memory/shared_array.h"
+#include "tools/check/memory/cluster_memory.h"
 
 namespace lockstep::check {
+
+struct BadAccess;
 
 /// Or surface.
 bool is_live_texture(State& state, uintptr_t handle);
@@ -15,13 +17,13 @@ bool is_live_texture(State& state, uintptr_t handle);
 class BlockObjects : BlockPart {
  public:
   BlockObjects(const BlockPart& block, KernelFacts& kernel, const abi::BlockContext& context,
-               const abi::KernelTraits& traits, std::span<const std::byte> arguments);
+               const abi::KernelTraits& traits, std::span<const std::byte> arguments, ClusterMemory* cluster);
 
   std::span<SharedArray> shared_arrays() { return shared_; }
 
-  /// The one that the address is in, or must have come from. Null outside shared memory.
+  /// The one that the address is in, or must have come from. Null outside the cluster's shared memory.
   SharedArray* shared_array_at(uintptr_t address) {
-    if (address - shared_start_ >= abi::kSpacedSharedWindow) return nullptr;
+    if (address - shared_start_ >= shared_window_) return cluster_ ? cluster_->array_at(address) : nullptr;
     // An overrun is far more often forwards.
     const size_t slot = (address - shared_start_ + abi::kSharedSpacing / 8) / abi::kSharedSpacing;
     return &shared_[std::clamp<size_t>(slot, 1, shared_.size()) - 1];
@@ -41,8 +43,14 @@ class BlockObjects : BlockPart {
  private:
   uintptr_t frame_of(uint32_t thread) const { return locals_.start + uint64_t{thread} * frame_bytes_; }
 
+  /// Reports it, if the address would be good but for its rank.
+  bool has_bad_rank(const BadAccess& bad);
+
   KernelFacts& kernel_;
-  const uintptr_t shared_start_;
+  const abi::BlockContext& context_;
+  /// Null unless that has other blocks.
+  ClusterMemory* const cluster_;
+  const uintptr_t shared_start_, shared_window_;
   const uint32_t frame_bytes_;
   std::vector<SharedArray> shared_;
   /// All threads' local memory, and the kernel's arguments.

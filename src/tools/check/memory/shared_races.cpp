@@ -7,7 +7,12 @@ void SharedRaces::check(SharedArray& array, const Access& access) {
   for_each_word(access.offset, access.bytes, [&](uint64_t word, unsigned bytes, uint64_t) {
     Record record = access.record;
     record.bytes = bytes;
-    add(array, word, record, [&] { return access; });
+    if (!order_.cluster()) return add(array, word, record, [&] { return access; });
+    // Other blocks may have been here, and this one's barriers say nothing of them.
+    add_to_history(
+        array.object.histories[word], record, order_.cluster()->first_epoch,
+        [&](Record earlier) { return order_.is_own(earlier.epoch) && order_.follows_in_block(earlier, record.thread); },
+        [&](Record earlier) { return judge_conflict(state_, order_, access, earlier); });
   });
 }
 

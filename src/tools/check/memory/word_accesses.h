@@ -16,6 +16,8 @@ class WordAccesses : BlockPart {
   uint32_t try_access(const Site& site, uint32_t lanes) {
     SharedArray* const array = objects_.shared_array_at(event_.address[std::countr_zero(lanes)]);
     if (!array) return site.generation == state_.objects.generation() ? move_global(*site.object, site, lanes) : lanes;
+    // A log could not hold other blocks' accesses.
+    if (order_.cluster()) return lanes;
     const Record record = {kAllBytes, !loads(), 0, thread_of(0), site.place, state_.order.now()};
     const bool is_logged =
         lanes == event_.lanes && (loads() ? array->try_load(event_, record) : array->try_store(event_, record));

@@ -10,13 +10,21 @@ namespace lockstep::check {
 using abi::kWarpSize;
 using abi::Lanes;
 
-BlockClocks::BlockClocks(Order& order, Releases& releases, uint32_t threads)
-    : order_(order), releases_(releases), thread_count_(threads), warps_((threads + kWarpSize - 1) / kWarpSize) {}
+BlockClocks::BlockClocks(Order& order, Releases& releases, uint32_t threads, ClusterClocks* cluster)
+    : order_(order),
+      releases_(releases),
+      thread_count_(threads),
+      cluster_(cluster),
+      warps_((threads + kWarpSize - 1) / kWarpSize) {}
 
 void BlockClocks::start(const Actor& actor, uint64_t block) {
   block_ = block;
   threads_.clear();
   arrivals_ = {};
+  alone_ = {};
+  cluster_number_ = cluster_ ? cluster_of(order_.task(actor.task), block) : block;
+  cluster_phases_ = 0;
+  for (Warp& warp : warps_) warp.cluster_arrivals = 0;
   continue_as(actor);
   first_epoch_ = last_barrier_ = order_.now();
 }
@@ -35,6 +43,24 @@ bool BlockClocks::is_own(Epoch epoch) const {
   if (epoch >= running_since_) return true;
   const TimeSlice& time_slice = order_.time_slice_at(epoch);
   return time_slice.task == actor_.task && (time_slice.block == block_ || time_slice.block == TimeSlice::kUnknownBlock);
+}
+
+bool BlockClocks::is_of_cluster(Epoch epoch) const {
+  const TimeSlice& time_slice = order_.time_slice_at(epoch);
+  return is_own(epoch) || (cluster_ && time_slice.task == actor_.task &&
+                           cluster_of(order_.task(actor_.task), time_slice.block) == cluster_number_);
+}
+
+bool BlockClocks::has_heard_from(uint64_t block, uint32_t thread) {
+  return !threads_.empty() && releases_.covers(threads_[thread].seen, 0, {0, block, actor_.task}, 0);
+}
+
+Knowledge BlockClocks::all_seen() {
+  Knowledge all = 0, last = 0;
+  for (const Thread& each : threads_) {
+    if (each.seen != last) all = releases_.join(all, last = each.seen);
+  }
+  return all;
 }
 
 bool BlockClocks::follows(Epoch epoch, uint32_t thread, Record access) {
@@ -59,7 +85,8 @@ bool BlockClocks::has_observed(Record atomic, uintptr_t address, uint32_t thread
 }
 
 void BlockClocks::pool_releases(uint32_t first_warp, std::span<const uint32_t> lanes) {
-  for (Outgoing Thread::* const field : {&Thread::to_all, &Thread::to_block}) {
+  for (Outgoing Thread::* const field : {&Thread::to_all, &Thread::to_cluster, &Thread::to_block}) {
+    if (field == &Thread::to_cluster && !cluster_) continue;
     Knowledge pooled = 0;
     Epoch latest = 0;
     for (uint32_t warp = first_warp; warp < first_warp + lanes.size(); ++warp) {
@@ -102,7 +129,8 @@ void BlockClocks::pool_knowledge(uint32_t first_warp, std::span<const uint32_t> 
       ++warp;
     }
   };
-  for (Knowledge Thread::* const field : {&Thread::known, &Thread::seen, &Thread::near}) {
+  for (Knowledge Thread::* const field : {&Thread::known, &Thread::seen, &Thread::near, &Thread::from_cluster}) {
+    if (field == &Thread::from_cluster && !cluster_) continue;
     Knowledge pooled = extra, last = 0;
     for_each_thread([&](const Thread& each) {
       if (each.*field != last) pooled = releases_.join(pooled, last = each.*field);
@@ -129,11 +157,33 @@ void BlockClocks::sync_warp(uint32_t index, uint32_t lanes) {
   for (const unsigned lane : Lanes{lanes}) (*warp.pairs)[lane] = heard;
 }
 
-void BlockClocks::arrive(uint32_t barrier, uint32_t warp, uint32_t lanes) {
+Knowledge BlockClocks::release_warp(uint32_t warp, uint32_t lanes) {
   sync_warp(warp, lanes);
   Release release = release_of(warp * kWarpSize + *Lanes{lanes});
   release.warp_wide = release.own;
-  arrivals_[barrier] = releases_.join(arrivals_[barrier], releases_.add(release, actor_));
+  return releases_.add(release, actor_);
+}
+
+void BlockClocks::arrive(uint32_t barrier, uint32_t warp, uint32_t lanes) {
+  arrivals_[barrier] = releases_.join(arrivals_[barrier], release_warp(warp, lanes));
+}
+
+void BlockClocks::arrive_in_cluster(uint32_t warp, uint32_t lanes, bool is_relaxed) {
+  Knowledge& arrival = cluster_arrival(++warps_[warp].cluster_arrivals);
+  if (!is_relaxed) {
+    arrival = releases_.join(arrival, release_warp(warp, lanes));
+    return;
+  }
+  for (const unsigned lane : Lanes{lanes}) {
+    Thread& each = thread(warp * kWarpSize + lane);
+    arrival = releases_.join(arrival, node_of(cluster_ ? each.to_cluster : each.to_block));
+  }
+}
+
+void BlockClocks::wait_in_cluster(uint32_t warp, uint32_t lanes) {
+  const uint64_t phase = warps_[warp].cluster_arrivals;
+  cluster_phases_ = std::max(cluster_phases_, phase);
+  pool_knowledge(warp, {&lanes, 1}, cluster_arrival(phase));
 }
 
 void BlockClocks::pass_barrier(uint32_t barrier, std::span<const uint32_t> lanes, bool whole_block) {
@@ -165,13 +215,17 @@ Release BlockClocks::release_of(uint32_t thread) const {
   return release;
 }
 
-void BlockClocks::fence(uint32_t index, Strength scope, bool acquires, bool releases) {
+void BlockClocks::fence(uint32_t index, Scope scope, bool acquires, bool releases) {
   Thread& own = thread(index);
-  if (acquires) own.known = scope == Strength::Block ? releases_.join(own.known, own.near) : own.seen;
+  const bool spans_cluster = cluster_ && scope != Scope::Block;
+  if (acquires)
+    own.known =
+        scope == Scope::Device ? own.seen : releases_.join(own.known, spans_cluster ? own.from_cluster : own.near);
   if (!releases) return;
   own.to_block = {release_of(index)};
   own.has_news = true;
-  if (scope != Strength::Block) own.to_all = own.to_block;
+  if (spans_cluster) own.to_cluster = own.to_block;
+  if (scope == Scope::Device) own.to_all = own.to_block;
 }
 
 Knowledge BlockClocks::node_of(Outgoing& outgoing) {
@@ -179,7 +233,7 @@ Knowledge BlockClocks::node_of(Outgoing& outgoing) {
   return outgoing.node;
 }
 
-void BlockClocks::receive(uint32_t index, uintptr_t address, Strength scope) {
+void BlockClocks::receive(uint32_t index, uintptr_t address, Scope scope) {
   const Releases::Mailbox* const mailbox = releases_.find_mailbox(address);
   if (!mailbox) return;
   Thread& own = thread(index);
@@ -187,10 +241,17 @@ void BlockClocks::receive(uint32_t index, uintptr_t address, Strength scope) {
     own.near = releases_.join(own.near, mailbox->for_block);
     own.seen = releases_.join(own.seen, mailbox->for_block);
   }
-  if (scope != Strength::Block) own.seen = releases_.join(own.seen, mailbox->for_all);
+  if (cluster_ && mailbox->task == actor_.task && mailbox->cluster == cluster_number_) {
+    if (mailbox->block == block_) own.from_cluster = releases_.join(own.from_cluster, mailbox->for_block);
+    if (scope != Scope::Block) {
+      own.from_cluster = releases_.join(own.from_cluster, mailbox->for_cluster);
+      own.seen = releases_.join(own.seen, mailbox->for_cluster);
+    }
+  }
+  if (scope == Scope::Device) own.seen = releases_.join(own.seen, mailbox->for_all);
 }
 
-void BlockClocks::send(uint32_t index, uintptr_t address, Strength scope, bool replaces) {
+void BlockClocks::send(uint32_t index, uintptr_t address, Scope scope, bool replaces) {
   const bool has_news = !threads_.empty() && threads_[index].to_block.release.own != 0;
   Releases::Mailbox* const mailbox = has_news ? &releases_.mailbox(address) : releases_.find_mailbox(address);
   if (mailbox && replaces) *mailbox = {};
@@ -198,9 +259,17 @@ void BlockClocks::send(uint32_t index, uintptr_t address, Strength scope, bool r
   Thread& own = threads_[index];
   if (own.to_block.node == 0 && own.to_all.release.own == own.to_block.release.own)
     own.to_block.node = node_of(own.to_all);
-  if (mailbox->task != actor_.task || mailbox->block != block_) *mailbox = {mailbox->for_all, 0, actor_.task, block_};
+  if (mailbox->task != actor_.task || mailbox->block != block_) {
+    const bool is_same_cluster = mailbox->task == actor_.task && mailbox->cluster == cluster_number_;
+    *mailbox = {mailbox->for_all, 0, actor_.task, block_, is_same_cluster ? mailbox->for_cluster : 0, cluster_number_};
+  }
   mailbox->for_block = releases_.join(mailbox->for_block, node_of(own.to_block));
-  if (scope != Strength::Block) mailbox->for_all = releases_.join(mailbox->for_all, node_of(own.to_all));
+  if (cluster_ && scope != Scope::Block) {
+    if (own.to_cluster.node == 0 && own.to_cluster.release.own == own.to_block.release.own)
+      own.to_cluster.node = own.to_block.node;
+    mailbox->for_cluster = releases_.join(mailbox->for_cluster, node_of(own.to_cluster));
+  }
+  if (scope == Scope::Device) mailbox->for_all = releases_.join(mailbox->for_all, node_of(own.to_all));
 }
 
 }  // namespace lockstep::check

@@ -82,7 +82,12 @@ bool are_both_atomic(const State& state, const BlockClocks& order, const Object&
   if (a.is(Strength::Volatile) && b.is(Strength::Volatile))
     return a.writes && b.writes && object.carries_signals && !object.is_shared();
   if (is_weak_after_all(state, a, b) || is_weak_after_all(state, b, a)) return false;
-  return (!a.is(Strength::Block) && !b.is(Strength::Block)) || order.is_own(a.epoch);
+  if ((!a.is(Strength::Block) && !b.is(Strength::Block)) || order.is_own(a.epoch)) return true;
+  const auto spans_cluster = [&](Record record) {
+    const Site* const site = party_of(state, record).site;
+    return !record.is(Strength::Block) || !site || narrow_scope(site->instruction()) == Scope::Cluster;
+  };
+  return order.is_of_cluster(a.epoch) && spans_cluster(a) && spans_cluster(b);
 }
 
 void keep_transfer(State& state, const Actor& actor, Object& object, const Transfer& transfer) {

@@ -38,6 +38,9 @@ class Releases {
     Knowledge for_block = 0;
     TaskId task = 0;
     uint64_t block = 0;
+    /// For that block's cluster.
+    Knowledge for_cluster = 0;
+    uint64_t cluster = 0;
   };
 
   explicit Releases(const Order& order) : order_(order) {}

@@ -17,9 +17,9 @@ using gpu::Operation;
 /// These hold a branch, or wait.
 bool halts(Operation operation) {
   using enum Operation;
-  for (const Operation each :
-       {DivideWide, FloatDivide, FloatReciprocal, FloatRoot, DoubleDivide, DoubleReciprocal, DoubleRoot,
-        DoubleInverseRoot, SharedFloatAtomic, Jump, Barrier, Fence, TensorGroupEnd}) {
+  for (const Operation each : {DivideWide, FloatDivide, FloatReciprocal, FloatRoot, DoubleDivide, DoubleReciprocal,
+                               DoubleRoot, DoubleInverseRoot, SharedFloatAtomic, Jump, Barrier, ClusterArrival,
+                               RelaxedClusterArrival, Fence, TensorGroupEnd}) {
     if (operation == each) return true;
   }
   return false;

@@ -92,6 +92,8 @@ Selection select(const ptx::Function& function, const Instruction& instruction) 
     return operands.back().text.starts_with("%n") ? kFree : Selection{Coordinate};
   if (name == "mov" || name == "cvta" || (name == "bra" && instruction.guard == ptx::kNone)) return kFree;
   if (is_among(name, {"bra", "brx", "call"})) return {Jump};
+  if (instruction.opcode.starts_with("barrier.cluster.arrive"))
+    return {instruction.has(".relaxed") ? RelaxedClusterArrival : ClusterArrival};
   if (is_among(name, {"bar", "barrier"}))
     return {instruction.has(".warp") || instruction.has(".arrive") ? Add : Barrier};
   if (name == "membar" || name == "fence") return {instruction.has(".cta") ? Jump : Fence};

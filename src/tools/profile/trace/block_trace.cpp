@@ -54,7 +54,7 @@ BlockTrace::BlockTrace(const MachineCode& code, const gpu::Speeds& speeds, uint3
                        const FindBuffer& find)
     : depth(depth), warps(warps), code_(code), speeds_(speeds), find_(find) {}
 
-void BlockTrace::restart(abi::Range shared, abi::Range local) {
+void BlockTrace::restart(abi::Range shared, abi::Range cluster, abi::Range local) {
   for (Warp& warp : warps) {
     warp.entries.clear();
     warp.pieces.clear();
@@ -65,6 +65,7 @@ void BlockTrace::restart(abi::Range shared, abi::Range local) {
   lanes.assign(code_.stretches.size(), 0);
   shared_float_atomics_.clear();
   shared_ = shared;
+  cluster_ = cluster;
   local_ = local;
 }
 
@@ -84,7 +85,7 @@ void BlockTrace::observe(const abi::Event& event) {
   const uint32_t index = code_.access_at(event.site);
   const uint64_t first = event.address[*Lanes{event.lanes}];
   if (index == ptx::kNone || local_.contains(first)) return;
-  if (static_cast<abi::Space>(event.type.space) == abi::Space::Constant || shared_.contains(first)) {
+  if (static_cast<abi::Space>(event.type.space) == abi::Space::Constant || cluster_.contains(first)) {
     if (!warp.skips) add_shared(event, index);
     return;
   }
@@ -114,15 +115,21 @@ void BlockTrace::add_shared(const abi::Event& event, uint32_t index) {
   const Step& step = code_.steps[index];
   const uint64_t first = event.address[*Lanes{event.lanes}];
   const gpu::Request request = {event.address, event.lanes, std::max<unsigned>(step.merged_bytes, event.type.bytes)};
+  const auto is_remote = [&](unsigned lane) { return !shared_.contains(event.address[lane]); };
+  if (const uint32_t remote =
+          cluster_.size != shared_.size && cluster_.contains(first) ? abi::lanes_where(event.lanes, is_remote) : 0) {
+    const auto sectors = static_cast<uint8_t>(gpu::sectors({event.address, remote, event.type.bytes}).actual);
+    return warps[event.warp].entries.push_back({index, Kind::RemoteShared, sectors, sectors});
+  }
   gpu::Cost cost = {0, 0};
   if (step.merged_bytes != 0 && first % step.merged_bytes >= event.type.bytes) {
     // The access of the first word has paid for this one.
-  } else if (!shared_.contains(first)) {
+  } else if (!cluster_.contains(first)) {
     cost = {gpu::distinct_addresses(request), 1};
   } else if (is_atomic(event) && !step.combines_lanes) {
     std::array<uint8_t, gpu::kBanks> depths{};
     for (const unsigned lane : Lanes{event.lanes}) {
-      const uint64_t word = (event.address[lane] - shared_.start) % abi::kSharedWindow / gpu::kBankBytes;
+      const uint64_t word = (event.address[lane] - cluster_.start) % abi::kSharedWindow / gpu::kBankBytes;
       ++depths[word % gpu::kBanks];
       if (!step.adds_reals) continue;
       if (word >= shared_float_atomics_.size()) shared_float_atomics_.resize(word + 1);
@@ -135,7 +142,7 @@ void BlockTrace::add_shared(const abi::Event& event, uint32_t index) {
   } else {
     cost = gpu::wavefronts(request, event.type.kind == EventKind::Load);
   }
-  warps[event.warp].entries.push_back({index, shared_.contains(first) ? Kind::Shared : Kind::Constant,
+  warps[event.warp].entries.push_back({index, cluster_.contains(first) ? Kind::Shared : Kind::Constant,
                                        static_cast<uint8_t>(cost.actual), static_cast<uint8_t>(cost.ideal)});
 }
 

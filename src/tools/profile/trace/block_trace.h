@@ -30,12 +30,12 @@ class BlockTrace {
   };
   /// The start of a stretch, or a request.
   struct Entry {
-    enum class Kind : uint8_t { Stretch, Shared, Constant, Load, Store, Atomic };
+    enum class Kind : uint8_t { Stretch, Shared, Constant, Load, Store, Atomic, RemoteShared };
 
     /// Of the stretch or of the step.
     uint32_t index;
     Kind kind;
-    /// Of constant memory, the addresses.
+    /// Of constant memory, the addresses. Of another block's shared memory, the sectors.
     uint8_t passes = 0, ideal_passes = 0;
     /// The warp's next ones.
     uint8_t pieces = 0;
@@ -62,8 +62,8 @@ class BlockTrace {
   BlockTrace(const MachineCode& code, const gpu::Speeds& speeds, uint32_t warps, uint32_t depth,
              const FindBuffer& find);
 
-  /// The block's shared and local memory are as generic addresses have them.
-  void restart(abi::Range shared, abi::Range local);
+  /// The block's shared memory, its cluster's, and its local memory are as generic addresses have them.
+  void restart(abi::Range shared, abi::Range cluster, abi::Range local);
   void observe(const abi::Event& event);
 
   const uint32_t depth;
@@ -82,7 +82,7 @@ class BlockTrace {
   const MachineCode& code_;
   const gpu::Speeds& speeds_;
   const FindBuffer& find_;
-  abi::Range shared_, local_;
+  abi::Range shared_, cluster_, local_;
   /// By word.
   std::vector<uint32_t> shared_float_atomics_;
 };

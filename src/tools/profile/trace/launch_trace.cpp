@@ -9,6 +9,8 @@
 #include "gpu/time/estimate.h"
 #include "tools/profile/trace/whole_grid.h"
 
+#include "tools/profile/trace/shared_window.h"
+
 namespace lockstep::profile {
 namespace {
 
@@ -46,7 +48,7 @@ void LaunchTrace::Watcher::start(uint64_t block) {
   end_block();
   if (!std::ranges::binary_search(launch_.blocks(), block)) return;
   block_ = block;
-  trace_.restart({reinterpret_cast<uintptr_t>(context_.shared), abi::kSharedWindow},
+  trace_.restart({reinterpret_cast<uintptr_t>(context_.shared), abi::kSharedWindow}, shared_window_of(context_),
                  {reinterpret_cast<uintptr_t>(context_.local), local_bytes_});
 }
 

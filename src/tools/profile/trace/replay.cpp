@@ -216,6 +216,16 @@ class Replayer {
       counts[kConstantAddresses] += entry.passes;
       return result;
     }
+    if (entry.kind == Entry::Kind::RemoteShared) {
+      const Step& step = code_.steps[entry.index];
+      const bool is_atomic = step.operation != Operation::Shared && step.operation != Operation::Global;
+      const double factor = is_atomic                 ? speeds_.remote_atomic_passes
+                            : step.role == Role::Load ? speeds_.remote_load_passes
+                                                      : speeds_.remote_store_passes;
+      counts[kSharedPasses] += entry.passes * factor;
+      counts[kIdealSharedPasses] += entry.ideal_passes * factor;
+      return {result.cycle + speeds_.remote_latency, entry.index};
+    }
     const bool is_shared = entry.kind == Entry::Kind::Shared;
     counts[is_shared ? kSharedPasses : kGlobalPasses] += entry.passes;
     counts[is_shared ? kIdealSharedPasses : kIdealGlobalPasses] += entry.ideal_passes;
