@@ -27,5 +27,11 @@ static inline __attribute__((device, always_inline)) double pow(double, double);
 #include "surfaces.h"
 // clang-format on
 
+// CUTLASS takes clang for a compiler that lacks the attribute, and its tensor maps would then be copied to local
+// memory.
+#ifndef CUTLASS_GRID_CONSTANT
+#define CUTLASS_GRID_CONSTANT __grid_constant__
+#endif
+
 // The driver provides it.
 extern "C" __device__ void cudaGraphSetConditional(cudaGraphConditionalHandle, unsigned int) __attribute__((nothrow));

@@ -134,7 +134,7 @@ Account violation(const RawFault& fault, const ptx::KernelInterface& kernel, con
 }
 
 Account account_of(const RawFault& fault, const ptx::KernelInterface& kernel, const Request& request) {
-  if (fault.cause) return {fault.cause};
+  if (fault.cause) return {fault.cause, fault.advice};
   if (fault.violation) return violation(fault, kernel, request);
   switch (fault.kind) {
     case abi::FaultKind::IllegalAddress: return illegal_access(fault, kernel, request);

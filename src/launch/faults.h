@@ -21,8 +21,8 @@ struct RawFault {
   /// The memory that could not be reached, or the detail of the violation.
   std::optional<uint64_t> address;
   std::optional<abi::Violation> violation;
-  /// What the kernel did, where its kind does not say.
-  const char* cause = nullptr;
+  /// What the kernel did, where its kind does not say, and what would mend it.
+  const char *cause = nullptr, *advice = "";
   /// A complete message, in place of the usual one.
   std::string text;
 };

@@ -17,9 +17,10 @@ endforeach()
 
 # Correct programs with tensor cores, asynchronous copies, polling and libraries. They never free their memory.
 foreach(program modern/async_copy modern/barrier modern/mma_ldmatrix modern/wmma_layouts modern/dynamic_parallelism
-                hopper/cluster_exchange answers/poll_through_shared libraries/cublas libraries/blas_lt)
+                hopper/cluster_exchange hopper/specialized_gemm hopper/tensor_copies
+                answers/poll_through_shared libraries/cublas libraries/blas_lt)
   cmake_path(GET program STEM name)
-  add_test(NAME check.clean_${name} COMMAND lockstep check --ignore leak -arch=sm_90 -rdc=true -lcublas
+  add_test(NAME check.clean_${name} COMMAND lockstep check --ignore leak -arch=sm_90a -rdc=true -lcublas -lcuda
                                             ${PROJECT_SOURCE_DIR}/tests/conformance/${program}.cu)
   set_tests_properties(check.clean_${name} PROPERTIES LABELS check TIMEOUT 300 ENVIRONMENT LOCKSTEP_CACHE=off)
 endforeach()

@@ -76,8 +76,8 @@ TEST(LiftErrors, Calls) {
 TEST(LiftErrors, ValidInstructionsThatAreNotSupported) {
   expect_refusals(Blame::Gap, {
                                   {"sured.b.add.1d.u32.trap [l0, {r0}], r1;", "not implemented"},
-                                  {"cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [l0], [r0];",
-                                   ".tensor is not implemented"},
+                                  {"cp.async.bulk.prefetch.tensor.2d.L2.global.tile::gather4 [l0, {r0, r0}];",
+                                   ".tile::gather4 is not implemented"},
                                   {"add.f32x2 l0, l0, l0;", ".f32x2 is not implemented"},
                                   {"mov.u32 r0, %gridid;", "%gridid is not implemented"},
                                   {"call cudaDeviceSynchronize;", "from a kernel is not implemented"},

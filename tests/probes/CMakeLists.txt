@@ -9,3 +9,7 @@ foreach(probe ${probes})
   set_tests_properties(probes.${name} PROPERTIES LABELS probes TIMEOUT 300
                                                  ENVIRONMENT "LOCKSTEP_CACHE=off;LOCKSTEP_TIER=optimized")
 endforeach()
+
+# These start a process after each of many faults, and all run the same kernel.
+set_tests_properties(probes.bulk_copy_faults probes.tensor_tiles
+                     PROPERTIES ENVIRONMENT "LOCKSTEP_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache;LOCKSTEP_TIER=optimized")

@@ -12,7 +12,7 @@ namespace lockstep::lift {
 namespace {
 
 bool is_unharmed(llvm::StringRef opcode) {
-  static const llvm::Regex has_reals(R"(^(tex|tld4)|\.([bt]?f[0-9]|e[45]m))");
+  static const llvm::Regex has_reals(R"(^(tex|tld4|cp\.reduce)|\.([bt]?f[0-9]|e[45]m))");
   // These only move bits, or flush and have no subnormal step on the way.
   static const llvm::Regex harmless(
       R"(^(ld|ldu|st|mov|selp|copysign)\.|^(add|sub|mul|fma|min|max|abs|neg)(\.rn)?\.ftz(\.sat)?\.f32$)"

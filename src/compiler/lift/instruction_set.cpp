@@ -25,7 +25,8 @@ constexpr auto kFamilies = std::to_array<Family>({
     {"Moves and addresses", move_forms},
     {"Memory", memory_forms},
     {"Asynchronous copies", asynchronous_forms},
-    {"Bulk copies and tensor maps", bulk_copy_forms},
+    {"Bulk copies", bulk_copy_forms},
+    {"Tensor maps", tensor_map_forms},
     {"Barriers in shared memory", mbarrier_forms},
     {"Matrix products", matrix_forms},
     {"Matrix products of a warpgroup", warpgroup_forms},
@@ -58,6 +59,7 @@ constexpr auto kModifierSets = std::to_array<ModifierSet>({
     {"DATA", "b8|BYTE|BITS|INT|b128|f32|f64"},
     {"VECTOR", "v2|v4|v8"},
     {"GEOMETRY", "1d|2d|3d|a1d|a2d"},
+    {"RANK", "1d|2d|3d|4d|5d"},
     {"ROUND", "rn|rz|rm|rp"},
     {"WHOLE", "rni|rzi|rmi|rpi"},
     {"ORDER", "eq|ne|lt|le|gt|ge"},
@@ -75,11 +77,10 @@ constexpr auto kModifierSets = std::to_array<ModifierSet>({
 });
 
 /// Valid PTX that has no form. These tell our gap from the user's mistake.
-constexpr std::string_view kMissingInstructions = "istypep|sured|wmma|multimem|tensormap|tcgen05|clusterlaunchcontrol";
+constexpr std::string_view kMissingInstructions = "istypep|sured|wmma|multimem|tcgen05|clusterlaunchcontrol";
 constexpr std::string_view kMissingFeatures =
-    "2dms|a2dms|p|tensor|reduce|prefetch|multicast::cluster|tensormap|tensormap::generic|async:"
-    ":generic|"
-    "oob|rs|f32x2|e2m1x2|e2m3x2|e3m2x2|ue8m0x2";
+    "2dms|a2dms|p|im2col::w|im2col::w::128|tile::gather4|tile::scatter4|cta_group::1|cta_group::2|cp_mask|"
+    "swizzle_atomicity|oob|rs|f32x2|e2m1x2|e2m3x2|e3m2x2|ue8m0x2";
 
 constexpr size_t kMostGroups = 16;
 

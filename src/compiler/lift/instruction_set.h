@@ -40,6 +40,7 @@ Forms move_forms();
 Forms memory_forms();
 Forms asynchronous_forms();
 Forms bulk_copy_forms();
+Forms tensor_map_forms();
 Forms mbarrier_forms();
 Forms matrix_forms();
 Forms matrix_move_forms();

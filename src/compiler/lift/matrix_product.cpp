@@ -67,8 +67,9 @@ void MatrixProduct::put_metadata(size_t index) {
   form.selector = selector;
 }
 
-Values MatrixProduct::multiply() {
+Values MatrixProduct::multiply(const std::function<void()>& once_met) {
   step_.call(Primitive::SyncWarp, {step_.u32(~0U)});
+  once_met();
   for (const auto& [row, word] : words_) step_.call(Primitive::PutFragment, {step_.u32(row), word});
   step_.call(Primitive::MultiplyTiles, {step_.constant(Type::U64, std::bit_cast<uint64_t>(form))});
   Values words;

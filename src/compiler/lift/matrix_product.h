@@ -1,6 +1,7 @@
 // What the instructions for matrix products share: their shapes and types, and the primitives of abi/matrix.h.
 #pragma once
 
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -23,8 +24,8 @@ class MatrixProduct {
   /// The selector is the next operand.
   void put_metadata(size_t index);
 
-  /// Waits for the warp's other lanes, and returns the words of D.
-  Values multiply();
+  /// Waits for the warp's other lanes, calls the function, and returns the words of D.
+  Values multiply(const std::function<void()>& once_met = [] {});
   void write(const Values& words);
 
   abi::Product form{};

@@ -96,6 +96,13 @@ const std::byte* Accesses::shared_rows(std::span<const uint32_t> offsets, uint32
   return FaultGuard::current().block->shared;
 }
 
+bool Accesses::is_shared_or_local(uint64_t address) {
+  const abi::BlockContext& block = *FaultGuard::current().block;
+  const auto [x, y, z] = block.block_size;
+  return address - reinterpret_cast<uintptr_t>(block.shared) < current->shared_limit_ ||
+         address - reinterpret_cast<uintptr_t>(block.local) < uint64_t{current->local_bytes_} * x * y * z;
+}
+
 void Accesses::violate(Violation violation, uint32_t detail) {
   FaultGuard::current().note_call(__builtin_return_address(0));
   raise(violation, detail);

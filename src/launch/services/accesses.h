@@ -34,6 +34,8 @@ class Accesses {
   /// The block's shared memory, once it is known that so many bytes may be loaded at each of the offsets.
   static const std::byte* shared_rows(std::span<const uint32_t> offsets, uint32_t bytes);
 
+  static bool is_shared_or_local(uint64_t address);
+
   // The host functions of abi/block.h.
   [[noreturn]] static void violate(abi::Violation violation, uint32_t detail);
   static abi::Range reach(uint64_t address);

@@ -7,12 +7,14 @@
 #include <chrono>
 #include <cstring>
 
+#include "abi/mbarrier.h"
 #include "abi/screen.h"
 #include "launch/faults.h"
 #include "launch/lanes/fibers.h"
 #include "launch/lanes/static_barriers.h"
 #include "launch/matrix/products.h"
 #include "launch/services/accesses.h"
+#include "launch/services/bulk_copies.h"
 #include "launch/services/deferred_atomics.h"
 #include "launch/services/device_heap.h"
 #include "launch/services/device_printf.h"
@@ -70,12 +72,6 @@ void atomic_128(const Arguments& arguments, FaultGuard& guard) {
   std::memcpy(pointer<void>(arguments[3]), &old, sizeof old);
 }
 
-void copy(uint64_t to, uint64_t from, uint64_t bytes) {
-  if (bytes == 0) return;
-  for (const uint64_t start : {to, from}) pointer<void>(start + bytes - 1);
-  std::memmove(pointer<void>(to), pointer<void>(from), bytes);
-}
-
 ChildLaunch child_launch(const Arguments& arguments) {
   const auto [kernel, kind, buffer_low, buffer_high, grid_x, grid_y, grid_z, x, y, z, shared_bytes, thread] =
       std::bit_cast<std::array<uint32_t, 2 * abi::kServiceArguments>>(arguments);
@@ -106,14 +102,16 @@ uint64_t serve(abi::Service service, uint64_t a, uint64_t b, uint64_t c, uint64_
       if (guard.runtime) return guard.runtime->launch(child_launch({a, b, c, d, e, f}));
       guard.raise(abi::FaultKind::IllegalInstruction);
     case abi::Service::ExchangeError: return guard.runtime ? guard.runtime->exchange_error(a, b) : 0;
-    case abi::Service::Copy: copy(a, b, c); return 0;
-    case abi::Service::TensorCopy: guard.raise(abi::FaultKind::IllegalInstruction);
+    case abi::Service::Copy: bulk_copy(a, b, c, std::bit_cast<abi::BulkCopy>(static_cast<uint16_t>(d))); return 0;
+    case abi::Service::TensorCopy: return tensor_copy(a, b, abi::TensorCopy::from(c, d, e));
     case abi::Service::OutgrowStack:
       if (!guard.oversized_call)
         guard.oversized_call = {static_cast<uint32_t>(a), guard.fault.last_call, jit::Code::step_line()};
       return 0;
     case abi::Service::Trap: break;
   }
+  guard.fault.cause = abi::mbarrier::kMisuses[b].what;
+  guard.fault.advice = abi::mbarrier::kMisuses[b].advice;
   guard.raise(static_cast<abi::FaultKind>(a));
 }
 

@@ -26,6 +26,7 @@ Command leniency_flags(Language language) {
   }
   return {"-Wno-c++11-narrowing",
           "-Wno-register",
+          "-Wno-cuda-compat",
           "-Wno-reserved-user-defined-literal",
           "-Wno-vla-cxx-extension",
           "-Wno-pass-failed",

@@ -122,10 +122,10 @@ class BlockChecker : public abi::BlockObserver {
       case EventKind::AwaitCopies:
       case EventKind::AttachCopies:
       case EventKind::CopiesLanded: return memory_.order_copies();
+      case EventKind::Async: return memory_.observe_async(site, sound);
       case EventKind::Branch:
       case EventKind::Use:
       case EventKind::ReadClock:
-      case EventKind::Async:
       case EventKind::Stretch: return;
     }
   }

@@ -1,7 +1,10 @@
 #include "tools/check/kernel_facts.h"
 
+#include "abi/library_files.h"
 #include "abi/memory.h"
+#include "compiler/ptx/call_graph.h"
 #include "compiler/ptx/layout.h"
+#include "compiler/ptx/source_positions.h"
 #include "tools/check/code/idioms.h"
 
 namespace lockstep::check {
@@ -20,6 +23,21 @@ KernelFacts::KernelFacts(std::shared_ptr<const ptx::Program> program, const ptx:
         variable.size,
         offset};
   }
+  for (const ptx::CallNode& node : ptx::call_graph(module, *function)) {
+    for (const ptx::Instruction& instruction : node.function->instructions) {
+      has_products_ |= instruction.opcode.starts_with("wgmma");
+      has_bulk_copies_ |= instruction.opcode.starts_with("cp.") && instruction.has(".bulk");
+    }
+  }
+}
+
+std::optional<observe::Location> KernelFacts::caller_of(const Site& site) const {
+  const ptx::Instruction& instruction = site.instruction();
+  auto positions =
+      ptx::source_positions(program_->syntax(), *locator_.find(instruction.line).first, instruction.location);
+  std::erase_if(positions, [](const ptx::SourcePosition& each) { return abi::is_library_file(each.file); });
+  if (positions.size() < 2) return std::nullopt;
+  return observe::Location{std::string(positions[1].file), positions[1].line, positions[1].column};
 }
 
 Site& KernelFacts::add_site(uint32_t line, abi::EventKind kind) {

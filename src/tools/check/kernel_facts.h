@@ -64,6 +64,8 @@ class KernelFacts {
     return line < sites_by_line_.size() && sites_by_line_[line] ? *sites_by_line_[line] : add_site(line, kind);
   }
   observe::Location locate(uint32_t line) const { return locator_.locate(line); }
+  /// The line that calls the function that its line is in, if that has been inlined.
+  std::optional<observe::Location> caller_of(const Site& site) const;
   PlaceId place_for_any_of(std::vector<const Site*> sites);
   /// Null for kUnknownPlace.
   const Site* site_at(PlaceId place) const { return place < places_.size() ? places_[place] : nullptr; }
@@ -74,6 +76,10 @@ class KernelFacts {
     return instruction.line < sites_by_line_.size() && sites_by_line_[instruction.line] &&
            sites_by_line_[instruction.line]->waits;
   }
+
+  /// It has `wgmma`, and it has that or bulk copies.
+  bool has_products() const { return has_products_; }
+  bool has_operations() const { return has_products_ || has_bulk_copies_; }
 
   /// In the order of their offsets. The last is the dynamic one, whose size the launch gives.
   const std::vector<SharedArray>& shared_arrays() const { return shared_arrays_; }
@@ -94,6 +100,7 @@ class KernelFacts {
   const std::shared_ptr<const ptx::Program> program_;
   const std::string name_;
   const observe::SiteLocator locator_;
+  bool has_products_ = false, has_bulk_copies_ = false;
   std::deque<Site> sites_;
   std::vector<Site*> sites_by_line_;
   std::vector<const Site*> places_;

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "tools/check/async/barriers.h"
 #include "tools/check/block_checker.h"
 #include "tools/check/screen/launch_screen.h"
 #include "tools/check/wording.h"
@@ -63,7 +64,15 @@ Finding LaunchChecker::describe_deadlock() const {
                      "a lock is not released on some path, a thread waits before a barrier for a write that comes "
                      "after it, or a block waits for one that cannot run at the same time"};
   std::vector<Note> writers;
+  std::vector<uint64_t> barriers;
   for (const auto& [site, spinner] : spinners_) {
+    if (site->instruction().name() == "mbarrier") {
+      barriers.push_back(polled_values_.at(spinner.address));
+      finding.notes.push_back(thread_note(task, site, spinner.block, spinner.thread,
+                                          "waits on an mbarrier that lacks " + lack_of_barrier(barriers.back())));
+      if (const auto caller = kernel.caller_of(*site)) writers.push_back({*caller, "called here"});
+      continue;
+    }
     const Object* const object = state.objects.holding(spinner.address);
     const uint64_t offset = object ? spinner.address - object->start : 0;
     const std::string target =
@@ -81,6 +90,7 @@ Finding LaunchChecker::describe_deadlock() const {
       break;
     }
   }
+  if (!barriers.empty()) finding.cause = cause_of_stuck_barriers(barriers);
   std::ranges::sort(finding.notes, {}, &Note::location);
   std::ranges::move(writers, std::back_inserter(finding.notes));
   finding.notes.push_back(task_note(state, task));

@@ -5,10 +5,12 @@
 #include <unordered_map>
 #include <utility>
 
+#include "abi/asynchronous.h"
 #include "abi/lanes.h"
 #include "abi/memory.h"
 #include "abi/tallies.h"
 #include "gpu/requests.h"
+#include "tools/profile/bulk_requests.h"
 #include "tools/profile/trace/shared_window.h"
 
 namespace lockstep::profile {
@@ -69,7 +71,10 @@ class BlockProfiler : public abi::BlockObserver {
   }
 
   void observe() override {
+    const bool is_async = event.type.kind == EventKind::Async;
+    if (is_async && static_cast<abi::Async>(event.type.bytes) != abi::Async::AttachCopy) return observe_bulk_copy();
     if (is_traced_) watcher_->observe(event);
+    if (is_async || event.type.kind == EventKind::CopiesLanded) return;
     if (!is_counted_ && touches_.empty()) return;
     Site& site = is_counted_ ? site_of(event.site) : uncounted_;
     const std::optional<Charge> charge = charge_for(site);
@@ -103,6 +108,18 @@ class BlockProfiler : public abi::BlockObserver {
     abi::Tally* tally;
     Charge charge;
   };
+
+  void observe_bulk_copy() {
+    if (!is_traced_ && !is_counted_) return;
+    for_each_request(event, [&] {
+      if (is_traced_) watcher_->observe(event);
+      if (is_counted_) charge_for_access(site_of(event.site), /*is_bulk=*/true)->add(1);
+    });
+    // One thread copies for all.
+    const uint32_t threads = launch_.record.block.volume();
+    for (uint32_t first = 0; first < threads; first += kWarpSize)
+      busy_lanes()[first / kWarpSize] = UINT32_MAX >> (kWarpSize - std::min(kWarpSize, threads - first));
+  }
 
   /// Otherwise it needs every event of this block.
   bool tallies_repeats() const { return is_counted_ && !is_traced_ && touches_.empty(); }
@@ -164,7 +181,7 @@ class BlockProfiler : public abi::BlockObserver {
         event.lanes, [&](unsigned lane) { return event.address[lane] - reinterpret_cast<uintptr_t>(start) < size; });
   }
 
-  std::optional<Charge> charge_for_access(Site& site) {
+  std::optional<Charge> charge_for_access(Site& site, bool is_bulk = false) {
     const auto space = static_cast<abi::Space>(event.type.space);
     if (space == abi::Space::Constant) return Charge{};
     uint32_t shared = space == abi::Space::Shared ? event.lanes : 0, local = 0;
@@ -179,7 +196,7 @@ class BlockProfiler : public abi::BlockObserver {
                                    : loads   ? AccessKind::GlobalLoad
                                              : AccessKind::GlobalStore;
     busy_lanes()[event.warp] |= global;
-    if (!touches_.empty()) trace(global, global_kind);
+    if (!touches_.empty() && !is_bulk) trace(global, global_kind);
     const auto request = [&](uint32_t lanes) { return gpu::Request{event.address, lanes, event.type.bytes}; };
     const auto in_global = [&] { return price(site, global_kind, global, gpu::sectors(request(global))); };
     const auto in_shared = [&] {

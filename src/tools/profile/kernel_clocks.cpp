@@ -53,7 +53,9 @@ class BlockClock final : public abi::BlockObserver {
     }
     if (event.type.kind == EventKind::Stretch) {
       run(warp, piece_at(clocks_.code.from_stretch));
-    } else if (event.type.kind != EventKind::Branch && event.type.kind != EventKind::Store) {
+    } else if (event.type.kind == EventKind::Async) {
+      std::copy_n(event.rows.begin(), abi::Event::kMaxWords, next_->event.rows.begin());
+    } else if (event.type.kind < EventKind::Branch && event.type.kind != EventKind::Store) {
       note_load(warp);
     }
     std::tie(next_->event.site, next_->event.type, next_->event.warp, next_->event.lanes, next_->event.address) =

@@ -58,6 +58,8 @@ class Slice {
     const std::span<const Operand> operands = operands_of(instruction);
     if (instruction.guard != ptx::kNone && (touches_memory(instruction) || !has_result(instruction) || name == "bra"))
       add(kernel_.operands[instruction.guard]);
+    // A tensor map is data.
+    is_known &= !instruction.has(".tensor");
     if (name == "call") {
       is_known &= std::ranges::any_of(operands, [&](const Operand& callee) {
         return callee.kind == OperandKind::Function && !module_.functions[module_.resolve_alias(callee.index)].defined;

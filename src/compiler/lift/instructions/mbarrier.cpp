@@ -20,10 +20,10 @@ Address read_barrier(Step& step, size_t index) { return read_address(step, index
 Value read_count(Step& step, size_t index) { return step.read(index, Type::U32).to(Type::U64); }
 
 void lift_init(Step& step) {
-  const Value count = read_count(step, 1) & ones(kCountBits);
+  const Value given = read_count(step, 1), count = given & ones(kCountBits);
   const Address barrier = read_barrier(step, 0);
   step.note(note_for(Async::InitBarrier), {to_generic(barrier), count});
-  store(barrier, Values{count << kExpectedShift | count << kPendingShift});
+  store(barrier, Values{count << kExpectedShift | count << kPendingShift | (given == 0).to(Type::U64)});
 }
 
 void lift_invalidate(Step& step) { read_barrier(step, 0); }
@@ -55,6 +55,19 @@ void lift_test(Step& step) {
 
 void lift_pending_count(Step& step) { step.write(field(step.read(1, Type::U64), kPendingShift).to(Type::U32)); }
 
+void trap_if_misused(Value state) {
+  const Value bytes = state.as_signed() >> kBytesShift, zero = constant(state.builder(), Type::U32, 0);
+  const auto number = [](Misuse misuse) { return static_cast<uint32_t>(misuse); };
+  Value misuse = replace_if((bytes < 0) & (field(state, kPendingShift) == 0), number(Misuse::TooManyBytes), zero);
+  misuse = replace_if(abs(bytes) > kMaxCount, number(Misuse::BytesOutOfRange), misuse);
+  misuse = replace_if((state & kOverdrawn) != 0, number(Misuse::TooManyArrivals), misuse);
+  const auto raise = [&] {
+    call(state.builder(), abi::Service::Trap, std::array{zero + static_cast<uint32_t>(abi::FaultKind::Trap), misuse});
+    return Values();
+  };
+  branch(misuse != 0, raise, [] { return Values(); });
+}
+
 constexpr auto kForms = std::to_array<Form>({
     {"mbarrier.init{.SHARED}.b64", lift_init, Guarding::Branch},
     {"mbarrier.inval{.SHARED}.b64", lift_invalidate},
@@ -70,10 +83,12 @@ constexpr auto kForms = std::to_array<Form>({
 Value change_barrier(Address barrier, Value change) {
   note(change.builder(), note_for(Async::ChangeBarrier), std::array{to_generic(barrier), change});
   const abi::Semantics how = {.strength = Strength::Block, .releases = 1};
-  return atomic_update(barrier, change, how, "mbarrier", [](Value old, Value added) {
+  const Value before = atomic_update(barrier, change, how, "mbarrier", [](Value old, Value added) {
     const Value state = old + added;
     return select((state >> kPendingShift) == 0, (state ^ 1) | field(state, kExpectedShift) << kPendingShift, state);
   });
+  trap_if_misused(before + change);
+  return before;
 }
 
 Forms mbarrier_forms() { return kForms; }

@@ -1,6 +1,7 @@
 // Barriers, fences and waiting.
 #include <array>
 
+#include "abi/asynchronous.h"
 #include "base/error.h"
 #include "compiler/lift/instructions/memory.h"
 #include "compiler/lift/step.h"
@@ -41,7 +42,10 @@ void lift_reduce(Step& step) {
 void lift_sync_warp(Step& step) { step.call(Primitive::SyncWarp, {step.read(0, Type::U32)}); }
 
 /// On a GPU even the weaker fences order an earlier store before a later load.
-void lift_fence(Step& step) { fence(step.function().builder(), scoped_semantics_of(step)); }
+void lift_fence(Step& step) {
+  if (step.which({"async", "async::generic"}) && !step.has("global")) step.note(note_for(abi::Async::FenceProxy));
+  fence(step.function().builder(), scoped_semantics_of(step));
+}
 
 void lift_nanosleep(Step& step) {
   step.read(0);
@@ -66,6 +70,8 @@ constexpr auto kForms = std::to_array<Form>({
     {"bar.warp.sync", lift_sync_warp, Guarding::Branch},
     {"membar.cta|gl|sys", lift_fence, Guarding::Branch},
     {"fence{.sc|acq_rel|acquire|release}.SCOPE", lift_fence, Guarding::Branch},
+    {"fence.proxy.async::generic.release.sync_restrict::shared::cta.cluster", lift_fence, Guarding::Branch},
+    {"fence.proxy.async::generic.acquire.sync_restrict::shared::cluster.cluster", lift_fence, Guarding::Branch},
     {"fence|membar.proxy.alias|async{.global|SHARED}", lift_fence, Guarding::Branch},
     {"fence.mbarrier_init.release.cluster", lift_fence, Guarding::Branch},
     {"fence.release.sync_restrict::shared::cta.cluster", lift_fence, Guarding::Branch},

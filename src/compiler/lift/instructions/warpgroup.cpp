@@ -1,6 +1,8 @@
 // A warpgroup's matrix products. Each of its four warps makes its own 16 rows, and at once.
 #include <array>
+#include <bit>
 
+#include "abi/asynchronous.h"
 #include "abi/matrix_descriptor.h"
 #include "abi/named_barriers.h"
 #include "base/error.h"
@@ -10,17 +12,32 @@
 namespace lockstep::lift {
 namespace {
 
+using abi::Async;
 using abi::Primitive;
 using abi::Source;
 using abi::Tile;
 
 constexpr unsigned kWarps = 4;
 
-void put_descriptor(Step& step, MatrixProduct& product, unsigned row, size_t index) {
+struct SharedOperand {
+  /// A generic address.
+  Value start;
+  Value descriptor;
+};
+
+SharedOperand put_descriptor(Step& step, MatrixProduct& product, unsigned row, size_t index) {
   const Value descriptor = step.read(index, Type::B64).as_unsigned();
   const Value described = (descriptor.to(Type::U32) & 0x3fff) * abi::MatrixDescriptor::kUnitBytes;
+  const Value start = to_generic({abi::Space::Shared, widen_shared_offset(step, described)});
   product.put(row, split(descriptor, Type::U32));
-  product.put(row + 2, split(to_generic({abi::Space::Shared, widen_shared_offset(step, described)}), Type::U32));
+  product.put(row + 2, split(start, Type::U32));
+  return {start, descriptor};
+}
+
+void note_product(Step& step, const abi::Product& form, const std::optional<SharedOperand>& a, const SharedOperand& b) {
+  step.note(note_for(Async::Multiply), {step.constant(Type::U64, std::bit_cast<uint64_t>(form))});
+  if (a) step.note(note_for(Async::ReadA), {a->start, a->descriptor});
+  step.note(note_for(Async::ReadB), {b.start, b.descriptor});
 }
 
 bool read_negation(Step& step, size_t index) {
@@ -45,15 +62,16 @@ void lift_product(Step& step) {
   abi::Product& form = product.form;
   check_columns(form);
   product.put_sums(0);
+  std::optional<SharedOperand> a;
   if (step.operand(1).kind == ptx::OperandKind::Vector) {
     product.put_operand(Tile::kA, 1, form.a_fragments());
   } else {
     form.a_source = Source::Shared;
-    put_descriptor(step, product, Tile::kSharedA, 1);
+    a = put_descriptor(step, product, Tile::kSharedA, 1);
     product.put(Tile::kQuarter, {step.call(Primitive::WarpId) % kWarps});
   }
   form.b_source = Source::Shared;
-  put_descriptor(step, product, Tile::kSharedB, 2);
+  const SharedOperand b = put_descriptor(step, product, Tile::kSharedB, 2);
 
   size_t next = 3;
   if (form.is_sparse) product.put_metadata(next), next += 2;
@@ -63,7 +81,7 @@ void lift_product(Step& step) {
     if (form.a_source == Source::Shared) form.a_source = read_transposition(step, next++);
     form.b_source = read_transposition(step, next);
   }
-  product.write(product.multiply());
+  product.write(product.multiply([&] { note_product(step, form, a, b); }));
 }
 
 /// Each product needs one of these before it. A GPU faults where the block has only part of the warpgroup.
@@ -73,13 +91,19 @@ void lift_fence(Step& step) {
   branch((warps % kWarps != 0) & (step.call(Primitive::WarpId) >= (warps & ~(kWarps - 1))),
          [&] { return trap(step.function().builder(), abi::FaultKind::IllegalInstruction), Values(); },
          [] { return Values(); });
+  step.note(note_for(Async::FenceProducts));
 }
 
-void lift_commit(Step& /*step*/) {}
+/// The notes are for whole warps.
+void lift_commit(Step& step) {
+  step.call(Primitive::SyncWarp, {step.u32(~0U)});
+  step.note(note_for(Async::CommitProducts));
+}
 
 /// The other warps must have read their operands too, since programs let one thread hand the buffers back.
 void lift_wait(Step& step) {
-  step.read_constant(0);
+  step.call(Primitive::SyncWarp, {step.u32(~0U)});
+  step.note(note_for(Async::AwaitProducts), {step.u32(step.read_constant(0))});
   const Value barrier = step.call(Primitive::WarpId) / kWarps + abi::kFirstWarpgroupBarrier;
   step.call(Primitive::Barrier, {barrier, step.u32(kWarps * abi::kWarpSize), step.truth(false)});
 }

@@ -9,6 +9,8 @@
 
 #include "base/error.h"
 
+#include "compiler/simd/analysis/bulk_copies.h"
+
 namespace lockstep::simd {
 
 using namespace llvm;
@@ -72,7 +74,7 @@ bool reads_clock(const Instruction& instruction) {
 
 bool is_shared_service(const Instruction& instruction) {
   const auto service = service_of(instruction);
-  return service == abi::Service::Atomic128 || service == abi::Service::Copy || service == abi::Service::Malloc ||
+  return service == abi::Service::Atomic128 || is_bulk_copy(instruction) || service == abi::Service::Malloc ||
          service == abi::Service::Free;
 }
 

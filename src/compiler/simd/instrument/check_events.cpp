@@ -2,6 +2,7 @@
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "compiler/simd/analysis/bulk_copies.h"
 #include "compiler/simd/instrument/event_builder.h"
 
 namespace lockstep::simd {
@@ -56,6 +57,8 @@ class CheckEvents {
     } else if (is_warp_sync(operation_)) {
       Value* event = builder_.tell({EventKind::WarpOperation}, operand(0));
       if (is(&operation_, Primitive::Shuffle)) return replace_shuffle(event);
+    } else if (is_bulk_copy(operation_)) {
+      return replace_by(tell_of_copy(builder_, operation_));
     } else if (service_of(operation_) == abi::Service::Free) {
       operation_.setOperand(1, builder_.tell({EventKind::Free}, operand(1)));
     } else if (service_of(operation_) == abi::Service::Malloc) {
@@ -151,6 +154,7 @@ class CheckEvents {
 
   /// Returns its result.
   Value* add_for_note(Note note, Value* first, Value* second) {
+    if (const auto what = async_of(note)) return builder_.tell(async_event(*what), first, second);
     switch (note) {
       case Note::Stretch:
       case Note::FirstAsync:

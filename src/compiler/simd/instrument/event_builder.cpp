@@ -110,6 +110,12 @@ std::optional<Request> request_of(EventBuilder& builder, Instruction& operation)
                  static_cast<unsigned>(operation.getDataLayout().getTypeStoreSize(access->type))};
 }
 
+Value* tell_of_copy(EventBuilder& builder, Instruction& copy) {
+  const abi::Async what = service_of(copy) == abi::Service::Copy ? abi::Async::Copy : abi::Async::TensorCopy;
+  return builder.tell(async_event(what), copy.getOperand(1),
+                      {copy.getOperand(2), copy.getOperand(3), copy.getOperand(4), copy.getOperand(5)});
+}
+
 std::optional<abi::Note> note_of(const Value& value) {
   if (!is(&value, Primitive::Note)) return std::nullopt;
   return ir::constant_argument<abi::Note>(cast<CallInst>(value), 0);

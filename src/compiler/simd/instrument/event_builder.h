@@ -6,6 +6,7 @@
 
 #include <optional>
 
+#include "abi/asynchronous.h"
 #include "compiler/ir/annotations.h"
 #include "compiler/simd/analysis/instructions.h"
 
@@ -44,6 +45,13 @@ struct Request {
 
 /// Builds the address. The kernel's arguments are of no interest to any observer, so reading them is no request.
 std::optional<Request> request_of(EventBuilder& builder, llvm::Instruction& operation);
+
+inline abi::EventType async_event(abi::Async what) {
+  return {.kind = abi::EventKind::Async, .bytes = static_cast<uint32_t>(what)};
+}
+
+/// For the call of a bulk copy's service.
+llvm::Value* tell_of_copy(EventBuilder& builder, llvm::Instruction& copy);
 
 std::optional<abi::Note> note_of(const llvm::Value& value);
 

@@ -2,9 +2,9 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "compiler/simd/analysis/bulk_copies.h"
 #include "compiler/simd/instrument/check_events.h"
 #include "compiler/simd/instrument/event_builder.h"
 #include "compiler/simd/instrument/screen_events.h"
@@ -32,6 +32,14 @@ void add_profile_events(Instruction& operation, ir::Annotation annotation, Obser
     if (observation == Observation::Profile) tell({EventKind::Branch}, operation.getOperand(0));
   } else if (note_of(operation) == abi::Note::Stretch) {
     tell({EventKind::Stretch}, builder.getInt64(0));
+  } else if (is_bulk_copy(operation)) {
+    // By then its map is known to be good.
+    builder.SetInsertPoint(operation.getParent(), std::next(operation.getIterator()));
+    tell_of_copy(builder, operation);
+  } else if (note_of(operation) == note_for(abi::Async::AttachCopy)) {
+    builder.tell(async_event(abi::Async::AttachCopy), operation.getOperand(1));
+  } else if (note_of(operation) == abi::Note::CopiesLanded) {
+    builder.tell({EventKind::CopiesLanded}, operation.getOperand(1));
   } else if (reads_clock(operation)) {
     enum { kKilohertz = 1, kAnswer };
     Value* rate = service_of(operation) == abi::Service::Clock ? operation.getOperand(kKilohertz) : builder.getInt64(0);
@@ -65,39 +73,11 @@ class Instrumenter {
   bool is_for_profile() const { return observation_ == Observation::Profile || observation_ == Observation::Trace; }
 
   void add_events(Instruction& operation, ir::Annotation annotation) {
-    if (service_of(operation) == abi::Service::Copy) {
-      expand_copy(operation, annotation);
-    } else if (is_for_profile()) {
+    if (is_for_profile()) {
       add_profile_events(operation, annotation, observation_);
     } else if (add_check_events(operation, annotation) == Fate::Replaced) {
       erase(operation);
     }
-  }
-
-  /// Observers see a copy as the loads and stores of its units.
-  void expand_copy(Instruction& copy, ir::Annotation annotation) {
-    enum { kTo = 1, kFrom, kBytes };
-    constexpr unsigned kUnitWords = 4, kUnitBytes = kUnitWords * sizeof(uint32_t);
-    IRBuilder<> builder(&copy);
-    Value* units = builder.CreateUDiv(copy.getOperand(kBytes), builder.getInt64(kUnitBytes));
-    Instruction* if_any = SplitBlockAndInsertIfThen(builder.CreateIsNotNull(units), &copy, /*Unreachable=*/false);
-    const auto [body, index] = SplitBlockAndInsertSimpleForLoop(units, if_any->getIterator());
-    builder.SetInsertPoint(body);
-    builder.SetCurrentDebugLocation(copy.getDebugLoc());
-    Value* offset = builder.CreateMul(index, builder.getInt64(kUnitBytes));
-    const auto unit_in = [&](unsigned operand) {
-      return builder.CreateIntToPtr(builder.CreateAdd(copy.getOperand(operand), offset), builder.getPtrTy());
-    };
-    // The vector is taken apart and built again, as in lift's own form.
-    Value* words = Constant::getNullValue(FixedVectorType::get(builder.getInt32Ty(), kUnitWords));
-    LoadInst* load = builder.CreateAlignedLoad(words->getType(), unit_in(kFrom), Align(sizeof(uint32_t)));
-    for (unsigned word = 0; word < kUnitWords; ++word) {
-      words = builder.CreateInsertElement(words, builder.CreateExtractElement(load, word), word);
-    }
-    StoreInst* store = builder.CreateAlignedStore(words, unit_in(kTo), load->getAlign());
-    erase(copy);
-    add_events(*load, {annotation.line, {}});
-    add_events(*store, annotation);
   }
 
   void erase(Instruction& operation) {

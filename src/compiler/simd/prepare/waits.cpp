@@ -5,6 +5,7 @@
 #include <llvm/IR/Dominators.h>
 
 #include "compiler/simd/analysis/barriers.h"
+#include "compiler/simd/analysis/bulk_copies.h"
 #include "compiler/simd/analysis/instructions.h"
 #include "compiler/simd/analysis/lock_free.h"
 
@@ -143,7 +144,7 @@ class LoopReader {
       const bool repeats = event->strength != abi::Strength::Weak || fenced_ || stands_still_;
       return event->kind == abi::EventKind::Load && !instruction.use_empty() && repeats;
     }
-    if (is_shared_service(instruction)) return service_of(instruction) != abi::Service::Copy;
+    if (is_shared_service(instruction)) return !is_bulk_copy(instruction);
     const auto access = access_of(instruction);
     if (!access || isa<StoreInst>(instruction) || instruction.use_empty()) return false;
     return others_can_write(access->space()) && (is_atomic(instruction) || instruction.isVolatile() || fenced_);

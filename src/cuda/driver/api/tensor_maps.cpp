@@ -1,19 +1,157 @@
-// Tensor maps.
+// Tensor maps. The refusals and the bytes are those of NVIDIA's driver.
+#include <cstring>
+
+#include "abi/bulk_copy.h"
 #include "cuda/driver/api/entry.h"
 
+using namespace lockstep;
 using namespace lockstep::driver;
 
-CUresult cuTensorMapEncodeTiled(CUtensorMap*, CUtensorMapDataType, cuuint32_t, void*, const cuuint64_t*,
-                                const cuuint64_t*, const cuuint32_t*, const cuuint32_t*, CUtensorMapInterleave,
-                                CUtensorMapSwizzle, CUtensorMapL2promotion, CUtensorMapFloatOOBfill) {
-  return unsupported(__func__);
+namespace {
+
+using abi::kBulkUnit;
+using abi::TensorElement;
+using abi::TensorMap;
+
+constexpr uint64_t kAddressLimit = uint64_t{1} << 57, kMaxSize = uint64_t{1} << 32, kStrideLimit = uint64_t{1} << 40;
+constexpr uint32_t kMaxStep = 8, kMaxBox = 256, kMaxPixels = 1024, kMaxBoxBytes = 228 * 1024, kLeastImageRank = 3;
+
+/// What both encoders take.
+struct Layout {
+  CUtensorMapDataType type;
+  uint32_t rank;
+  const void* address;
+  const cuuint64_t *sizes, *strides;
+  const cuuint32_t* steps;
+  CUtensorMapInterleave interleave;
+  CUtensorMapSwizzle swizzle;
+  CUtensorMapL2promotion promotion;
+  CUtensorMapFloatOOBfill fill;
+};
+
+/// The program may pass any integer for an enumerator.
+template <class Enum>
+uint32_t up_to(const Enum& given, Enum last) {
+  uint32_t number;
+  std::memcpy(&number, &given, sizeof number);
+  require(number <= static_cast<uint32_t>(last));
+  return number;
 }
 
-CUresult cuTensorMapEncodeIm2col(CUtensorMap*, CUtensorMapDataType, cuuint32_t, void*, const cuuint64_t*,
-                                 const cuuint64_t*, const int*, const int*, cuuint32_t, cuuint32_t, const cuuint32_t*,
-                                 CUtensorMapInterleave, CUtensorMapSwizzle, CUtensorMapL2promotion,
-                                 CUtensorMapFloatOOBfill) {
-  return unsupported(__func__);
+/// The field holds it less one.
+void set_count(TensorMap& map, TensorMap::Field field, uint64_t count, uint64_t most) {
+  require(count - 1 < most);
+  map.set(field, count - 1);
 }
 
-CUresult cuTensorMapReplaceAddress(CUtensorMap*, void*) { return unsupported(__func__); }
+void set_address(TensorMap& map, const void* pointer, uint32_t alignment) {
+  const auto address = reinterpret_cast<uintptr_t>(pointer);
+  require(address % alignment == 0 && address < kAddressLimit);
+  map.set_address(address);
+}
+
+uint32_t element_bytes(const TensorMap& map) { return bytes_of(static_cast<TensorElement>(map[TensorMap::kElement])); }
+
+void set_type(TensorMap& map, const Layout& layout) {
+  using enum TensorElement;
+  constexpr std::array kElements = {U8, U16, U32, S32, U64, S64, F16, F32, F64, BF16, F32Flushed, F32, F32Flushed};
+  const uint32_t type = up_to(layout.type, CU_TENSOR_MAP_DATA_TYPE_TFLOAT32_FTZ);
+  map.set(TensorMap::kElement, static_cast<uint32_t>(kElements[type]));
+  map.set(TensorMap::kRoundsToTf32, type >= CU_TENSOR_MAP_DATA_TYPE_TFLOAT32);
+  map.set(TensorMap::kFillsNan, up_to(layout.fill, CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA));
+  require(!map[TensorMap::kFillsNan] || !is_integer(kElements[type]));
+}
+
+/// All but the box beyond its first axis.
+TensorMap encode(const Layout& layout, uint32_t row) {
+  require(layout.sizes && layout.strides && layout.steps);
+  TensorMap map;
+  set_type(map, layout);
+  const uint32_t interleave = up_to(layout.interleave, CU_TENSOR_MAP_INTERLEAVE_32B);
+  const uint32_t swizzle = up_to(layout.swizzle, CU_TENSOR_MAP_SWIZZLE_128B);
+  map.set(TensorMap::kInterleave, interleave);
+  map.set(TensorMap::kSwizzle, swizzle);
+  map.set(TensorMap::kTileAlignment, swizzle ? 8 * kBulkUnit << swizzle : kBulkUnit);
+  map.set(TensorMap::kPromotion, up_to(layout.promotion, CU_TENSOR_MAP_L2_PROMOTION_L2_256B));
+  set_count(map, TensorMap::kLastAxis, layout.rank, TensorMap::kMaxRank);
+  require(!interleave || layout.rank >= kLeastImageRank);
+
+  const uint32_t alignment = std::max(interleave, 1U) * kBulkUnit;
+  set_address(map, layout.address, alignment);
+  for (unsigned axis = 0; axis < layout.rank; ++axis) {
+    set_count(map, TensorMap::size(axis), layout.sizes[axis], kMaxSize);
+    set_count(map, TensorMap::step(axis), layout.steps[axis], kMaxStep);
+  }
+  for (unsigned index = 0; index + 1 < layout.rank; ++index) {
+    const uint64_t stride = layout.strides[index];
+    require(stride % alignment == 0 && stride < kStrideLimit);
+    map.set(TensorMap::stride_low(index), stride / kBulkUnit);
+    map.set(TensorMap::stride_high(index), stride / kBulkUnit >> 32);
+  }
+  set_count(map, TensorMap::box(0), row, kMaxBox);
+  const uint32_t row_bytes = row * element_bytes(map);
+  require(row_bytes % kBulkUnit == 0 && (interleave || !swizzle || row_bytes <= kBulkUnit << swizzle));
+  return map;
+}
+
+void finish(CUtensorMap* result, TensorMap map, uint64_t elements) {
+  require(result != nullptr && elements * element_bytes(map) <= kMaxBoxBytes);
+  map.set(TensorMap::kBoxBytes, elements * element_bytes(map));
+  // It need not be aligned here.
+  std::memcpy(static_cast<void*>(result), &map, sizeof map);
+}
+
+}  // namespace
+
+CUresult cuTensorMapEncodeTiled(CUtensorMap* map, CUtensorMapDataType type, cuuint32_t rank, void* address,
+                                const cuuint64_t* sizes, const cuuint64_t* strides, const cuuint32_t* box,
+                                const cuuint32_t* elementStrides, CUtensorMapInterleave interleave,
+                                CUtensorMapSwizzle swizzle, CUtensorMapL2promotion promotion,
+                                CUtensorMapFloatOOBfill fill) {
+  return in_context([&](Context&) {
+    TensorMap encoded = encode(
+        {type, rank, address, sizes, strides, elementStrides, interleave, swizzle, promotion, fill}, pointee(box));
+    uint64_t elements = 1;
+    for (unsigned axis = 0; axis < rank; ++axis) {
+      set_count(encoded, TensorMap::box(axis), box[axis], kMaxBox);
+      elements *= box[axis] / elementStrides[axis];
+    }
+    finish(map, encoded, elements);
+  });
+}
+
+CUresult cuTensorMapEncodeIm2col(CUtensorMap* map, CUtensorMapDataType type, cuuint32_t rank, void* address,
+                                 const cuuint64_t* sizes, const cuuint64_t* strides, const int* lowerCorner,
+                                 const int* upperCorner, cuuint32_t channels, cuuint32_t pixels,
+                                 const cuuint32_t* elementStrides, CUtensorMapInterleave interleave,
+                                 CUtensorMapSwizzle swizzle, CUtensorMapL2promotion promotion,
+                                 CUtensorMapFloatOOBfill fill) {
+  return in_context([&](Context&) {
+    require(rank >= kLeastImageRank && lowerCorner && upperCorner);
+    TensorMap encoded =
+        encode({type, rank, address, sizes, strides, elementStrides, interleave, swizzle, promotion, fill}, channels);
+    encoded.set(TensorMap::kIsIm2col, true);
+    set_count(encoded, TensorMap::kPixels, pixels, kMaxPixels);
+    const int limit = 1 << (TensorMap::corner_bits(rank) - 1);
+    for (unsigned index = 0; index + 2 < rank; ++index) {
+      for (const bool is_upper : {false, true}) {
+        const int corner = (is_upper ? upperCorner : lowerCorner)[index];
+        require(corner >= -limit && corner < limit);
+        encoded.set(TensorMap::corner(rank, index, is_upper), corner);
+      }
+      const uint64_t size = sizes[index + (interleave == CU_TENSOR_MAP_INTERLEAVE_NONE)];
+      require(static_cast<int32_t>(size + upperCorner[index]) > lowerCorner[index]);
+    }
+    finish(map, encoded, uint64_t{channels} * pixels);
+  });
+}
+
+CUresult cuTensorMapReplaceAddress(CUtensorMap* map, void* address) {
+  return in_context([&](Context&) {
+    require(map && address);
+    TensorMap changed;
+    std::memcpy(changed.words.data(), static_cast<void*>(map), sizeof changed);
+    set_address(changed, address, kBulkUnit);
+    std::memcpy(static_cast<void*>(map), &changed, sizeof changed);
+  });
+}

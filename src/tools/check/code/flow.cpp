@@ -44,6 +44,8 @@ Flow::Flow(const ptx::Function& function)
     std::vector<uint32_t> inputs;
     collect_registers(function, operands(position).first(results), results_[position]);
     collect_registers(function, operands(position).subspan(results), inputs);
+    if (at(position).name() == "wgmma")
+      inputs.insert(inputs.end(), results_[position].begin(), results_[position].end());
     if (at(position).guard != ptx::kNone) inputs.push_back(function.operands[at(position).guard].index);
     for (const uint32_t each : results_[position]) writers_[each].push_back(position);
     for (const uint32_t each : inputs) readers_[each].push_back(position);
@@ -86,6 +88,8 @@ void Flow::number_in_postorder() {
     }
   }
 }
+
+std::span<const Position> Flow::readers_of(uint32_t index) const { return listed(readers_, index); }
 
 std::vector<Position> Flow::uses(Position position, const Test& passes_on) const {
   std::set<Position> found;

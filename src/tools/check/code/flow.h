@@ -33,6 +33,11 @@ class Flow {
     return function_.operands_in(at(position).operands);
   }
 
+  std::span<const Position> successors(Position position) const { return successors_[position]; }
+  /// The registers that it writes.
+  std::span<const uint32_t> results(Position position) const { return results_[position]; }
+  std::span<const Position> readers_of(uint32_t index) const;
+
   /// What uses the instruction's result, directly or through others that pass the test.
   std::vector<Position> uses(Position position, const Test& passes_on) const;
   /// What may have computed the operand, looking through copies.
@@ -61,7 +66,6 @@ class Flow {
 
   const ptx::Function& function_;
   ByRegister readers_, writers_;
-  /// The registers that each instruction writes.
   std::vector<std::vector<uint32_t>> results_;
   Edges successors_, predecessors_;
   /// An edge that does not lead to a lower one starts a loop's next trip.

@@ -17,11 +17,14 @@ using abi::Lanes;
 BlockAccesses::BlockAccesses(State& state, KernelFacts& kernel, BlockClocks& order, const abi::BlockContext& context,
                              const abi::KernelTraits& traits, std::span<const std::byte> arguments, Event& event,
                              ClusterMemory* cluster)
-    : BlockPart(state, order, event), objects_(*this, kernel, context, traits, arguments, cluster) {}
+    : BlockPart(state, order, event),
+      objects_(*this, kernel, context, traits, arguments, cluster),
+      async_(*this, kernel, objects_, copies_) {}
 
 void BlockAccesses::start() {
   for (SharedArray& array : objects_.shared_arrays()) array.start_block();
   copies_.clear();
+  async_.clear();
   objects_.start_block();
   after_block_sync();
 }
@@ -35,6 +38,7 @@ void BlockAccesses::access(Site& site, uint32_t lanes) {
   rows_are_clear_ &= !type.tainted;
   for (const unsigned lane : Lanes{event_.lanes & ~lanes}) skip_lane(lane);
   copies_.check(site, lanes);
+  async_.check(site, lanes);
   const uint32_t sound = lanes;
   site.waits |= type.waiting && type.kind != EventKind::Store;
   if (lanes != 0 && type.bytes == kWordBytes && type.strength == Strength::Weak) {
@@ -44,6 +48,11 @@ void BlockAccesses::access(Site& site, uint32_t lanes) {
   }
   for (const unsigned lane : Lanes{lanes}) access_lane(site, lane);
   if (type.read_only) check_read_only_loads(state_, order_, site, event_, sound);
+}
+
+void BlockAccesses::order_copies() {
+  copies_.order();
+  if (event_.type.kind == EventKind::CopiesLanded) async_.note_landings();
 }
 
 void BlockAccesses::fetch(Site& site, uint32_t lanes) {

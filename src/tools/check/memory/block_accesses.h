@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tools/check/async/block_async.h"
 #include "tools/check/memory/access_taints.h"
 #include "tools/check/memory/block_copies.h"
 #include "tools/check/memory/word_accesses.h"
@@ -30,7 +31,8 @@ class BlockAccesses : BlockPart {
 
   void report_subscripts(const Site& site, uint32_t lanes);
   void check_alignment(const Site& site, uint32_t lanes);
-  void order_copies() { copies_.order(); }
+  void order_copies();
+  void observe_async(Site& site, uint32_t lanes) { async_.observe(site, lanes); }
   void number_local_array(Site& site) { objects_.number_local_array(site); }
   void declare_local_array(Site& site) { objects_.declare_local_array(site); }
   void expire_local_array(const Site& site) { objects_.expire_local_array(site); }
@@ -45,6 +47,7 @@ class BlockAccesses : BlockPart {
   SharedRaces races_{*this};
   AccessTaints taints_{*this};
   BlockCopies copies_{*this, objects_, races_};
+  BlockAsync async_;
   WordAccesses words_{*this, objects_, races_};
   /// The event's rows say that the first word of each lane is defined.
   bool rows_are_clear_ = false;

@@ -10,26 +10,28 @@ namespace lockstep::check {
 using abi::EventKind;
 using abi::Lanes;
 
+void BlockCopies::check_one(const Site& site, uint32_t thread, uintptr_t address, unsigned bytes, const char* deed) {
+  const PendingCopies::Copy* const copy = pending_.overlapping(address, bytes);
+  if (!copy) return;
+  state_.findings.add(
+      {Kind::Race, reinterpret_cast<uintptr_t>(copy->site), reinterpret_cast<uintptr_t>(&site), 1}, [&] {
+        const Object& array = objects_.shared_array_at(address)->object;
+        return Finding{Kind::Race,
+                       fmt::format("a {} of {} comes before the wait for its asynchronous copy", deed,
+                                   position_in(*array.allocation_site, array.size, address - array.start, bytes)),
+                       "the thread that started the copy must wait for it, and other threads need a barrier after that",
+                       {thread_note(task(), &site, order_.block(), thread, deed),
+                        thread_note(task(), copy->site, order_.block(), copy->thread, "copy")},
+                       /*identifying_notes=*/2,
+                       records::Element{name_of(*array.allocation_site), array.size,
+                                        static_cast<int64_t>(address - array.start), bytes}};
+      });
+}
+
 void BlockCopies::check_each(const Site& site, uint32_t lanes) {
   for (const unsigned lane : Lanes{lanes}) {
     const uintptr_t address = event_.address[lane];
-    if (const PendingCopies::Copy* const copy = pending_.overlapping(address, event_.type.bytes)) {
-      state_.findings.add(
-          {Kind::Race, reinterpret_cast<uintptr_t>(copy->site), reinterpret_cast<uintptr_t>(&site), 1}, [&] {
-            const Object& array = objects_.shared_array_at(address)->object;
-            const char* const deed = loads() ? "read" : "write";
-            return Finding{
-                Kind::Race,
-                fmt::format("a {} of {} comes before the wait for its asynchronous copy", deed,
-                            position_in(*array.allocation_site, array.size, address - array.start, event_.type.bytes)),
-                "the thread that started the copy must wait for it, and other threads need a barrier after that",
-                {thread_note(task(), &site, order_.block(), thread_of(lane), deed),
-                 thread_note(task(), copy->site, order_.block(), copy->thread, "copy")},
-                /*identifying_notes=*/2,
-                records::Element{name_of(*array.allocation_site), array.size,
-                                 static_cast<int64_t>(address - array.start), event_.type.bytes}};
-          });
-    }
+    check_one(site, thread_of(lane), address, event_.type.bytes, loads() ? "read" : "write");
     const SharedArray* const array = objects_.shared_array_at(address);
     if (event_.type.asynchronous && array && array->object.contains(address, event_.type.bytes))
       pending_.add({address, event_.type.bytes, thread_of(lane), &site});

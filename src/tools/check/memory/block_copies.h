@@ -19,11 +19,17 @@ class BlockCopies : BlockPart {
     if (event_.type.asynchronous || !pending_.empty()) check_each(site, lanes);
   }
 
+  /// For a read that is no such event.
+  void check_read(const Site& site, uint32_t thread, uintptr_t address, unsigned bytes) {
+    if (!pending_.empty()) check_one(site, thread, address, bytes, "read");
+  }
+
   /// The event commits, attaches or waits for copies.
   void order();
 
  private:
   void check_each(const Site& site, uint32_t lanes);
+  void check_one(const Site& site, uint32_t thread, uintptr_t address, unsigned bytes, const char* deed);
   void finish(const PendingCopies::Copy& copy);
 
   BlockObjects& objects_;

@@ -123,6 +123,15 @@ Object* BlockObjects::resolve(Site& site, unsigned lane) {
   return nullptr;
 }
 
+Object* BlockObjects::resolve(Site& site, unsigned lane, uintptr_t address, abi::EventKind kind) {
+  const abi::EventType type = std::exchange(event_.type, {.kind = kind, .bytes = 1});
+  std::swap(event_.address[lane], address);
+  Object* const object = resolve(site, lane);
+  event_.address[lane] = address;
+  event_.type = type;
+  return object;
+}
+
 void BlockObjects::check_texture(const Site& site, unsigned lane, uintptr_t handle) {
   if (good_texture_ == std::pair(handle, state_.objects.generation())) return;
   if (is_live_texture(state_, handle)) {

@@ -31,6 +31,19 @@ class BlockObjects : BlockPart {
 
   /// The object that the lane's address is in, or null after reporting why it is in none.
   Object* resolve(Site& site, unsigned lane);
+  /// Likewise for one byte that the lane reads or writes by another kind of event.
+  Object* resolve(Site& site, unsigned lane, uintptr_t address, abi::EventKind kind);
+
+  bool is_own(const SharedArray& array) const { return array.object.start - shared_start_ < shared_window_; }
+  /// On a GPU they start at a multiple of any alignment.
+  std::optional<uint64_t> argument_offset(uintptr_t address) const {
+    return arguments_.contains(address, 1) ? std::optional(address - arguments_.start) : std::nullopt;
+  }
+  /// If the address is in the thread's local memory.
+  std::optional<uint64_t> local_offset(uintptr_t address, uint32_t thread) const {
+    const uint64_t offset = (address & abi::kAddressMask) - frame_of(thread);
+    return offset < frame_bytes_ ? std::optional(offset) : std::nullopt;
+  }
 
   /// Reports a handle that is not that of a live texture or surface object.
   void check_texture(const Site& site, unsigned lane, uintptr_t handle);

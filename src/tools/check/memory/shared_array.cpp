@@ -25,6 +25,7 @@ SharedArray::SharedArray(const AllocationSite& allocation_site, uintptr_t start,
 
 void SharedArray::start_block() {
   std::fill_n(object.states.get(), object.words(), WordState{});
+  ledger_.reset();
   pass_barrier();
 }
 

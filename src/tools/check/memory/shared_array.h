@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
+#include "tools/check/async/ledger.h"
 #include "tools/check/memory/objects.h"
 
 namespace lockstep::check {
@@ -25,6 +27,8 @@ class SharedArray {
     if (phase_ != Phase::Mixed) replay(last_barrier);
   }
 
+  Ledger& ledger() { return ledger_ ? *ledger_ : ledger_.emplace(object.size); }
+
   Object object;
   /// For each word, a stamp if it is defined and a further read by that block or warp would add nothing to its history.
   std::vector<uint32_t> settled;
@@ -43,6 +47,7 @@ class SharedArray {
   Entry* begin_entry(const abi::Event& event, Record record, Phase phase);
   void replay(Epoch last_barrier);
 
+  std::optional<Ledger> ledger_;
   Phase phase_ = Phase::Untouched;
   std::vector<Entry> log_;
   size_t logged_ = 0;

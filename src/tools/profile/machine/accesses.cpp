@@ -30,6 +30,7 @@ void classify_copy(const Draft& draft, uint32_t position, Step& step) {
   } else if (instruction.has(".global")) {
     step.role = Step::Role::AsynchronousCopy;
     step.bypasses_l1 = !instruction.has(".ca");
+    step.is_bulk = instruction.has(".bulk");
   }
 }
 

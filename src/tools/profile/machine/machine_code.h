@@ -45,7 +45,7 @@ struct Step {
   // Of an access.
   /// It is one with its neighbours, of so many bytes in all. Or 0.
   uint8_t merged_bytes = 0;
-  bool is_read_only = false, bypasses_l1 = false, is_gather = false;
+  bool is_read_only = false, bypasses_l1 = false, is_gather = false, is_bulk = false;
   /// Of an atomic: lanes with the same address take one turn.
   bool combines_lanes = false;
   bool adds_reals = false;

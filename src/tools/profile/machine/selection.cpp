@@ -96,7 +96,8 @@ Selection select(const ptx::Function& function, const Instruction& instruction) 
     return {instruction.has(".relaxed") ? RelaxedClusterArrival : ClusterArrival};
   if (is_among(name, {"bar", "barrier"}))
     return {instruction.has(".warp") || instruction.has(".arrive") ? Add : Barrier};
-  if (name == "membar" || name == "fence") return {instruction.has(".cta") ? Jump : Fence};
+  if (name == "membar" || name == "fence")
+    return {instruction.has(".cta") || instruction.has(".proxy.async") || instruction.has(".mbarrier") ? Jump : Fence};
   if (name == "shfl" || name == "movmatrix") return {Shuffle};
   if (name == "vote" || name == "activemask") return {Vote};
   if (name == "redux" || name == "match") return {name == "redux" ? Reduce : Match};

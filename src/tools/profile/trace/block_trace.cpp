@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <ranges>
 
 #include "abi/events.h"
 #include "abi/lanes.h"
@@ -58,6 +59,7 @@ void BlockTrace::restart(abi::Range shared, abi::Range cluster, abi::Range local
   for (Warp& warp : warps) {
     warp.entries.clear();
     warp.pieces.clear();
+    warp.barriers.clear();
     warp.visits.assign(code_.stretches.size(), 0);
     warp.skips = false;
   }
@@ -70,6 +72,7 @@ void BlockTrace::restart(abi::Range shared, abi::Range cluster, abi::Range local
 }
 
 void BlockTrace::observe(const abi::Event& event) {
+  if (event.type.kind == EventKind::Async || event.type.kind == EventKind::CopiesLanded) return note_barrier(event);
   // How long a warp spins here says nothing of a GPU.
   if (event.type.waiting || event.lanes == 0) return;
   Warp& warp = warps[event.warp];
@@ -95,6 +98,23 @@ void BlockTrace::observe(const abi::Event& event) {
   buffer.lowest = std::min({buffer.lowest, first, last});
   buffer.highest = std::max({buffer.highest, first, last});
   if (!warp.skips) add_global(event, index, number);
+}
+
+void BlockTrace::note_barrier(const abi::Event& event) {
+  Warp& warp = warps[event.warp];
+  if (event.lanes == 0 || !shared_.contains(event.address[*Lanes{event.lanes}])) return;
+  const uint16_t barrier = (event.address[*Lanes{event.lanes}] - shared_.start) / sizeof(uint64_t);
+  if (event.type.kind == EventKind::CopiesLanded) {
+    if (std::erase(warp.barriers, barrier) != 0)
+      warp.entries.push_back({.index = ptx::kNone, .kind = Kind::Landing, .barrier = barrier});
+    return;
+  }
+  const uint32_t index = code_.access_at(event.site);
+  for (Entry& entry : std::views::reverse(warp.entries)) {
+    if (warp.skips || entry.kind != Kind::Load || entry.index != index || entry.barrier != 0) break;
+    entry.barrier = barrier;
+    if (!std::ranges::count(warp.barriers, barrier)) warp.barriers.push_back(barrier);
+  }
 }
 
 uint16_t BlockTrace::buffer_of(uint64_t address) {
@@ -175,6 +195,8 @@ void BlockTrace::add_global(const abi::Event& event, uint32_t index, uint16_t bu
   const unsigned lines = warp.pieces.size() - first, lines_per_pass = std::lround(speeds_.l1_lines_per_pass);
   for (const Piece& piece : std::span(warp.pieces).subspan(first)) words += std::popcount(piece.words);
   passes = std::max(passes, (lines + lines_per_pass - 1) / lines_per_pass);
+  // A bulk copy goes past L1 to shared memory.
+  if (code_.steps[index].is_bulk) passes = (std::popcount(event.lanes) * bytes + kLineBytes - 1) / kLineBytes;
   const unsigned asked = std::min(words * gpu::kBankBytes, std::popcount(event.lanes) * bytes);
   warp.entries.push_back({index,
                           is_atomic(event)                     ? Kind::Atomic

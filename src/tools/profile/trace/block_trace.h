@@ -28,9 +28,9 @@ class BlockTrace {
     /// Of an atomic: for each of the line's sectors, the most lanes that share an address.
     std::array<uint8_t, 4> turns;
   };
-  /// The start of a stretch, or a request.
+  /// The start of a stretch, a request, or the end of a wait for the warp's own bulk copies.
   struct Entry {
-    enum class Kind : uint8_t { Stretch, Shared, Constant, Load, Store, Atomic, RemoteShared };
+    enum class Kind : uint8_t { Stretch, Shared, Constant, Load, Store, Atomic, RemoteShared, Landing };
 
     /// Of the stretch or of the step.
     uint32_t index;
@@ -42,6 +42,8 @@ class BlockTrace {
     uint8_t ideal_sectors = 0;
     /// In `buffers`.
     uint16_t buffer = 0;
+    /// Of a bulk copy and its landing: the number of the word that holds their barrier.
+    uint16_t barrier = 0;
   };
   struct Warp {
     std::vector<Entry> entries;
@@ -49,6 +51,8 @@ class BlockTrace {
     /// For each stretch.
     std::vector<uint32_t> visits;
     bool skips = false;
+    /// Those that its copies have yet to land on.
+    std::vector<uint16_t> barriers;
   };
   struct Buffer {
     abi::Range range;
@@ -76,6 +80,7 @@ class BlockTrace {
 
  private:
   uint16_t buffer_of(uint64_t address);
+  void note_barrier(const abi::Event& event);
   void add_shared(const abi::Event& event, uint32_t index);
   void add_global(const abi::Event& event, uint32_t index, uint16_t buffer);
 

@@ -55,6 +55,8 @@ struct Warp {
   Stores global_stores{}, other_stores{};
   Ready copies{};
   std::deque<Ready> copy_groups{};
+  /// Its bulk copies, by their barrier.
+  std::map<uint16_t, Ready> landings{};
 };
 
 class Replayer {
@@ -111,7 +113,11 @@ class Replayer {
       } else if (warp.entry == entries.size()) {
         warp.has_ended = true;
         return;
-      } else if (const Entry& entry = entries[warp.entry]; entry.kind != Entry::Kind::Stretch) {
+      } else if (const Entry& entry = entries[warp.entry]; entry.kind == Entry::Kind::Landing) {
+        ++warp.entry;
+        wait(warp, warp.landings[entry.barrier]);
+        warp.region_start = warp.clock;
+      } else if (entry.kind != Entry::Kind::Stretch) {
         // It follows a call, whose callee's stretches have come between, or its step is no plain access.
         const size_t before = warp.entry;
         execute(warp, entry.index);
@@ -201,8 +207,9 @@ class Replayer {
     }
     Ready result = {start.cycle + speeds_.of(step.operation).latency, index};
     if (step.operation == Operation::Local && around_.local_misses > 0.5) result = {start.cycle + trip_, index, true};
+    const uint16_t barrier = is_next(warp, index) ? warp.trace.entries[warp.entry].barrier : 0;
     for (; is_next(warp, index); ++warp.entry) result.include(serve(warp, warp.trace.entries[warp.entry], start.cycle));
-    if (step.role == Role::AsynchronousCopy) warp.copies.include(result);
+    if (step.role == Role::AsynchronousCopy) (barrier != 0 ? warp.landings[barrier] : warp.copies).include(result);
     if (step.role == Role::Load) oldest = result, ++warp.load_count;
     return result;
   }

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <functional>
+
+#include "abi/events.h"
+
+namespace lockstep::profile {
+
+/// For an event of a bulk copy that has been carried out: turns it into one request after another for its global
+/// memory, as a warp would make them with 16 bytes for each lane.
+void for_each_request(abi::Event& event, const std::function<void()>& visit);
+
+}  // namespace lockstep::profile
