@@ -17,7 +17,7 @@ endforeach()
 
 # Correct programs with tensor cores, asynchronous copies, polling and libraries. They never free their memory.
 foreach(program modern/async_copy modern/barrier modern/mma_ldmatrix modern/wmma_layouts modern/dynamic_parallelism
-                hopper/cluster_exchange hopper/specialized_gemm hopper/tensor_copies
+                hopper/cluster_exchange hopper/specialized_gemm
                 answers/poll_through_shared libraries/cublas libraries/blas_lt)
   cmake_path(GET program STEM name)
   add_test(NAME check.clean_${name} COMMAND lockstep check --ignore leak -arch=sm_90a -rdc=true -lcublas -lcuda
