@@ -46,9 +46,8 @@ class Wheel(unittest.TestCase):
         self.assertIn("matrix_add.cu", self.shell("lockstep profile examples/matrix_add.cu"))
         self.assertEqual(self.shell("lockstep run thrust.cu"), "4950\n")
         self.assertEqual(self.shell("lockstep run nvrtc.cpp -lnvrtc -lcuda"), "42\n")
-        build = 'rm -rf out; eval "$(lockstep env)"; cmake -S project -B out && cmake --build out'
-        self.shell(build)
-        self.assertEqual(self.shell("out/main"), "32 1.5\n")
+        self.shell('rm -rf out; eval "$(lockstep env)"; cmake -S project -B out && cmake --build out')
+        self.assertEqual(self.shell('eval "$(lockstep env)"; out/main'), "32 1.5\n")
 
     def test_1_install_and_run(self):
         start = time.monotonic()

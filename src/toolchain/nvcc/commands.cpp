@@ -42,6 +42,8 @@ Command cuda_flags(const Options& options) {
   Command flags = {"-xcuda", is_too_old ? "-std=gnu++11" : "-std=" + options.standard, "-nocudainc", "-nocudalib"};
   // With no path named, clang would look for an installed toolkit.
   append(flags, {"--cuda-path=" + toolkit_root().native(), "--no-offload-new-driver", "-fuse-cuid=none"});
+  // conda-forge's clang takes ours for one.
+  flags.emplace_back("-Wno-unknown-cuda-version");
   // Every instruction of the device presented is there to use, whatever architecture the program asks for.
   append(flags, {"--cuda-gpu-arch=sm_90", "--cuda-feature=+ptx87", "-Xclang", "-target-sdk-version=12.8"});
   append(flags, {"-D__CUDACC__", "-D__NVCC__", fmt::format("-D__CUDACC_VER_MAJOR__={}", kCudaMajor),
