@@ -163,12 +163,21 @@ def measure_products(folder: Path) -> None:
         build(HERE / "products" / "openblas.cpp", folder, "-lopenblas"),
         build(HERE / "products" / "cublas.cu", folder, "-lcublas"),
         build(HERE / "workloads" / "sgemm_tiled" / "sgemm_tiled.cu", folder),
-        build(HERE / "products" / "wmma.cu", folder),
     ]
     rounds = [[run(program).best_ms for program in programs] for _ in range(ROUNDS)]
-    openblas, cublas, tiled, wmma = (min(times) for times in zip(*rounds, strict=True))
+    openblas, cublas, tiled = (min(times) for times in zip(*rounds, strict=True))
     print(f"cublasSgemm / OpenBLAS: {cublas:.2f} / {openblas:.2f} ms = {cublas / openblas:.2f}")
-    print(f"wmma / tiled: {wmma:.2f} / {tiled:.2f} ms = {wmma / tiled:.2f}")
+    measure_tensor_cores(folder, tiled)
+
+
+def measure_tensor_cores(folder: Path, tiled_ms: float) -> None:
+    print(f"| Kernel | Exact, times the tiled product's {tiled_ms:.1f} ms | Fast | Compiling, s |")
+    for name in ("wmma", "mma", "wgmma"):
+        program = build(HERE / "products" / f"{name}.cu", folder, "-arch=sm_90a")
+        variables = {"LOCKSTEP_TIER": "optimized", "LOCKSTEP_CACHE": "off", "LOCKSTEP_EXPLAIN": "1"}
+        exact, fast = (run(program, LOCKSTEP_TENSOR=sums, **variables) for sums in ("exact", "fast"))
+        seconds = min(each.number(r"compiling took ([\d.]+) ms") for each in (exact, fast)) / 1000
+        print(f"| `{name}` | {exact.best_ms / tiled_ms:.1f} | {fast.best_ms / tiled_ms:.1f} | {seconds:.2f} |")
 
 
 def measure_transforms(folder: Path) -> None:

@@ -65,11 +65,6 @@ struct operand {
       const size_t more_k = 4 * packed * (index / paired % steps);
       if (is_along_k) {
         __builtin_memcpy(&x[index * packed], (const word*)(own + more_lines * stride + more_k), sizeof(word));
-      } else if (packed == 2) {
-        // As a GPU does, it loads the tile of 8 by 8 as it lies in memory, and transposes that.
-        unsigned pair = *(const unsigned*)(data + (line + more_k) * stride + k + more_lines);
-        asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(pair));
-        __builtin_memcpy((void*)&x[index * packed], &pair, sizeof(word));
       } else {
 #pragma unroll
         for (int part = 0; part < packed; ++part) x[index * packed + part] = own[(more_k + part) * stride + more_lines];
@@ -99,7 +94,16 @@ struct word_of {
   }
 __LOCKSTEP_FLOAT_TILE(__half, "m16n8k16.f32.f16.f16.f32")
 __LOCKSTEP_FLOAT_TILE(__nv_bfloat16, "m16n8k16.f32.bf16.bf16.f32")
-__LOCKSTEP_FLOAT_TILE(float, "m16n8k8.f32.tf32.tf32.f32")
+
+// The hardware takes the two halves of k in turn, which shows in the last bits.
+__LOCKSTEP_DEVICE void multiply_tile(float* d, word_of<float> a, word_of<float> b, bool) {
+#pragma unroll
+  for (int half = 0; half < 2; ++half) {
+    asm volatile("mma.sync.aligned.m16n8k4.row.col.f32.tf32.tf32.f32 {%0,%1,%2,%3}, {%4,%5}, {%6}, {%0,%1,%2,%3};"
+                 : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
+                 : "r"(a[2 * half]), "r"(a[2 * half + 1]), "r"(b[half]));
+  }
+}
 
 __LOCKSTEP_DEVICE void multiply_tile(__half* sums, word_of<__half> a, word_of<__half> b, bool) {
   unsigned d[2];

@@ -11,8 +11,10 @@ __global__ void __launch_bounds__(1024) multiply_tiles(int trips, uint32_t opera
   const Stopwatch watch;
 #pragma unroll 1
   for (int trip = 0; trip < trips; ++trip) {
+    // A lone chain's operands vary, or the assembler would widen them only once.
 #pragma unroll
-    for (int step = 0; step < 16; ++step) Product::apply(sums[step % chains], operand + step, metadata);
+    for (int step = 0; step < 16; ++step)
+      Product::apply(sums[step % chains], chains == 1 ? operand + step : operand, metadata);
   }
   unsigned all = 0;
   for (int c = 0; c < chains; ++c) all += sums[c][0] + sums[c][1] + sums[c][2] + sums[c][3];
@@ -33,11 +35,13 @@ PRODUCT(Bits, "mma.sync.aligned.m16n8k256.row.col.s32.b1.b1.s32.and.popc", "{%4,
 PRODUCT(Sparse, "mma.sp::ordered_metadata.sync.aligned.m16n8k32.row.col.f32.f16.f16.f32", "{%4, %4, %4, %4}",
         ", %5, 0");
 
+/// With no multiply-adds it gives only the latency.
 template <class Product>
-void measure_product(const std::string& name, int multiply_adds) {
+void measure_product(const std::string& name, int multiply_adds = 0) {
   constexpr uint32_t kMetadata = 0x44444444;
   report(name + ".latency",
          cycles_per_trip([](int trips) { multiply_tiles<Product, 1><<<1, 32>>>(trips, 0, kMetadata); }) / 16);
+  if (multiply_adds == 0) return;
   report(name + ".interval",
          cycles_per_trip([](int trips) { multiply_tiles<Product, 4><<<1, 1024>>>(trips, 0, kMetadata); }) / 16 /
              (32 / kSchedulers) * 1024 / multiply_adds);
@@ -99,8 +103,9 @@ double group_latency() {
 }
 
 int main() {
-  measure_product<SmallFloats>("tensor_fp8", 16 * 8 * 32);
-  measure_product<Nibbles>("tensor_nibble", 16 * 8 * 64);
+  // Hopper makes these two of other products.
+  measure_product<SmallFloats>("tensor_fp8");
+  measure_product<Nibbles>("tensor_nibble");
   measure_product<Bits>("tensor_bit", 16 * 8 * 256);
   measure_product<Sparse>("tensor_sparse_half", 16 * 8 * 32);
   // A warp's share of these has 2 * k times 1024 multiply-adds.

@@ -37,3 +37,34 @@ foreach(source ${programs})
     endforeach()
   endforeach()
 endforeach()
+
+# The matrix instructions. The routine that they share has a version for each vector width.
+list(GET isas -1 least)
+foreach(stem mma wgmma wmma)
+  set(name hardware.${stem})
+  set(start ${CMAKE_CURRENT_SOURCE_DIR}/products/${stem})
+  set(executable ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  set(script -P ${PROJECT_SOURCE_DIR}/tests/conformance/compare_output.cmake)
+  add_test(NAME ${name}.build COMMAND lockstep nvcc -arch=sm_90a -std=c++17 -O1 ${start}.cu -o ${executable})
+  set_tests_properties(${name}.build PROPERTIES FIXTURES_SETUP ${name} LABELS hardware TIMEOUT 300)
+
+  foreach(schedule static dynamic single)
+    # That one takes long to compile, and the conformance programs have it too.
+    set(only)
+    if(schedule STREQUAL dynamic)
+      set(only CONFIGURATIONS matrix)
+    endif()
+    add_test(NAME ${name}.${schedule} ${only}
+             COMMAND ${CMAKE_COMMAND} -DPROGRAM=${executable} -DEXPECTED=${start}.expected ${script})
+    set_tests_properties(${name}.${schedule} PROPERTIES FIXTURES_REQUIRED ${name} LABELS hardware TIMEOUT 300
+                         ENVIRONMENT "LOCKSTEP_SCHEDULE=${schedule};LOCKSTEP_TIER=optimized;LOCKSTEP_CACHE=off")
+  endforeach()
+  set_property(TEST ${name}.single APPEND PROPERTY ENVIRONMENT LOCKSTEP_ISA=${least})
+
+  if(EXISTS ${start}.million.expected)
+    add_test(NAME ${name}.million COMMAND ${CMAKE_COMMAND} -DPROGRAM=${executable} -DARGUMENTS=million
+                                          -DEXPECTED=${start}.million.expected ${script})
+    set_tests_properties(${name}.million PROPERTIES FIXTURES_REQUIRED ${name} LABELS hardware TIMEOUT 600
+                         ENVIRONMENT LOCKSTEP_CACHE=off)
+  endif()
+endforeach()

@@ -36,6 +36,20 @@ TEST(LiftErrors, Modifiers) {
                                });
 }
 
+TEST(LiftErrors, MatrixProducts) {
+  expect_refusals(
+      Blame::User,
+      {
+          {"wgmma.mma_async.sync.aligned.m64n12k16.f16.f16.f16 {r0, r0}, l0, l0, 1, 1, 1, 0, 0;", "a multiple of 8"},
+          {"wgmma.mma_async.sync.aligned.m64n8k32.f16.f16.f16 {r0, r0}, l0, l0, 1, 1, 1, 0, 0;", "do not go together"},
+          {"wgmma.mma_async.sync.aligned.m64n40k32.s32.s8.s8 {r0}, l0, l0, 1;", "a multiple of 16"},
+          {"wgmma.mma_async.sync.aligned.m64n8k16.f16.f16.f16 {r0, r0}, l0, l0, 1, 2, 1, 0, 0;", "must be 1 or -1"},
+          {"wgmma.mma_async.sync.aligned.m64n8k32.f16.e4m3.e4m3 {r0, r0}, l0, l0, 1, 1, 1, 1, 1;", "too many operands"},
+          {"mma.sp.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 {r0, r0}, {r0, r0}, {r0, r0}, {r0, r0}, r0, 4;",
+           "is at most 3"},
+      });
+}
+
 TEST(LiftErrors, Operands) {
   expect_refusals(Blame::User, {
                                    {"add.s32 r0, r0;", "too few operands"},

@@ -30,6 +30,7 @@ constexpr auto kFamilies = std::to_array<Family>({
     {"Barriers in shared memory", mbarrier_forms},
     {"Matrix products", matrix_forms},
     {"Matrix products of a warpgroup", warpgroup_forms},
+    {"Matrix fragments", wmma_forms},
     {"Matrix moves", matrix_move_forms},
     {"Textures", texture_forms},
     {"Surfaces", surface_forms},
@@ -72,12 +73,13 @@ constexpr auto kModifierSets = std::to_array<ModifierSet>({
     {"SEMANTICS", "relaxed|acquire|release|acq_rel"},
     {"EVICT1", "L1::evict_normal|L1::evict_unchanged|L1::evict_first|L1::evict_last|L1::no_allocate"},
     {"EVICT2", "L2::evict_normal|L2::evict_unchanged|L2::evict_first|L2::evict_last"},
+    {"TILE", "m16n16k16|m8n32k16|m32n8k16"},
     {"SPARSE", "sp|sp::ordered_metadata"},
     {"PREFETCH", "L2::64B|L2::128B|L2::256B"},
 });
 
 /// Valid PTX that has no form. These tell our gap from the user's mistake.
-constexpr std::string_view kMissingInstructions = "istypep|sured|wmma|multimem|tcgen05|clusterlaunchcontrol";
+constexpr std::string_view kMissingInstructions = "istypep|sured|multimem|tcgen05|clusterlaunchcontrol";
 constexpr std::string_view kMissingFeatures =
     "2dms|a2dms|p|im2col::w|im2col::w::128|tile::gather4|tile::scatter4|cta_group::1|cta_group::2|cp_mask|"
     "swizzle_atomicity|oob|rs|f32x2|e2m1x2|e2m3x2|e3m2x2|ue8m0x2";

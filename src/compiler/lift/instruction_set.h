@@ -44,6 +44,7 @@ Forms tensor_map_forms();
 Forms mbarrier_forms();
 Forms matrix_forms();
 Forms matrix_move_forms();
+Forms wmma_forms();
 Forms warpgroup_forms();
 Forms texture_forms();
 Forms surface_forms();

@@ -27,20 +27,38 @@ unsigned extent(std::string_view shape, char letter) {
 
 }  // namespace
 
-MatrixProduct::MatrixProduct(Step& step) : step_(step) {
-  std::vector<Element> types;
-  std::string_view shape;
+MatrixModifiers::MatrixModifiers(const Step& step) {
   for (const std::string_view modifier : step.modifiers()) {
     if (const auto* name = std::ranges::find(kElementNames, modifier); name != kElementNames.end())
       types.push_back(static_cast<Element>(name - kElementNames.begin()));
-    if (modifier.starts_with('m') && extent(modifier, 'm') != 0) shape = modifier;
+    if (modifier.starts_with('m') && extent(modifier, 'm') != 0)
+      m = extent(modifier, 'm'), n = extent(modifier, 'n'), k = extent(modifier, 'k');
   }
-  const unsigned columns = extent(shape, 'n');
-  if (columns == 0 || columns % 8 != 0 || columns > 256) fail(Blame::User, "N must be a multiple of 8, up to 256");
+}
+
+Values read_fragments(Step& step, size_t index, Element element, unsigned count) {
+  if (element != Element::F64) return step.read_all(index, Type::B32, count);
+  Values words;
+  for (const Value& value : step.read_all(index, Type::F64, count / 2))
+    std::ranges::copy(split(value.as_unsigned(), Type::B32), std::back_inserter(words));
+  return words;
+}
+
+void write_fragments(Step& step, Element element, const Values& words) {
+  if (element != Element::F64) return step.write_all(words, Type::B32);
+  Values doubles;
+  for (size_t index = 0; index < words.size(); index += 2)
+    doubles.push_back(join(std::span(words).subspan(index, 2), Type::B64).as(Type::F64));
+  step.write_all(doubles, Type::F64);
+}
+
+MatrixProduct::MatrixProduct(Step& step, const MatrixModifiers& modifiers) : step_(step) {
+  const auto& [m, n, k, types] = modifiers;
+  if (n == 0 || n % 8 != 0 || n > 256) fail(Blame::User, "N must be a multiple of 8, up to 256");
   form.sum = types.at(0), form.a = types.at(1), form.b = types.at(2);
-  form.row_groups = std::min(extent(shape, 'm') / 8, 2U);
-  form.column_groups = columns / 8;
-  form.depth = extent(shape, 'k') * bits_of(form.a) / 128 / form.words();
+  form.row_groups = std::min(m / 8, 2U);
+  form.column_groups = n / 8;
+  form.depth = k * bits_of(form.a) / 128 / form.words();
   form.sums = step.function().kernel().device().tensor_sums;
   form.of_warpgroup = step.is("wgmma");
   form.saturates = step.has("satfinite");
@@ -51,12 +69,6 @@ MatrixProduct::MatrixProduct(Step& step) : step_(step) {
 
 void MatrixProduct::put(unsigned row, const Values& words) {
   for (const Value& word : words) words_.emplace_back(row++, word);
-}
-
-void MatrixProduct::put_operand(unsigned row, size_t index, unsigned fragments) {
-  if (form.words() == 1) return put(row, step_.read_all(index, Type::B32, fragments));
-  for (const Value& value : step_.read_all(index, Type::F64, fragments / 2))
-    put(std::exchange(row, row + 2), split(value.as_unsigned(), Type::B32));
 }
 
 void MatrixProduct::put_metadata(size_t index) {
@@ -76,14 +88,6 @@ Values MatrixProduct::multiply(const std::function<void()>& once_met) {
   for (unsigned index = 0; index < form.sum_fragments(); ++index)
     words.push_back(step_.call(Primitive::GetFragment, {step_.u32(abi::Tile::kSums + index)}).as(Type::B32));
   return words;
-}
-
-void MatrixProduct::write(const Values& words) {
-  if (form.words() == 1) return step_.write_all(words, Type::B32);
-  Values doubles;
-  for (size_t index = 0; index < words.size(); index += 2)
-    doubles.push_back(join(std::span(words).subspan(index, 2), Type::B64).as(Type::F64));
-  step_.write_all(doubles, Type::F64);
 }
 
 }  // namespace lockstep::lift

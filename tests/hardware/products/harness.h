@@ -69,7 +69,8 @@ struct Style {
     }
     if (is_zero) return sign;
     const int width = format.fraction(), most = int(ones(format.exponent));
-    if (int(pick >> 8 & 255) < specials) return sign | u64(most) << width | (pick >> 16 & 3 ? 0 : pick >> 18 & 1 ? ones(width) : random & ones(width));
+    if (int(pick >> 8 & 255) < specials)
+      return sign | u64(most) << width | (pick >> 16 & 3 ? 0 : pick >> 18 & 1 ? ones(width) : random & ones(width));
     u64 fraction = random & ones(width);
     if (fractions == Short) fraction &= ones(width) << (width - 1) | (pick >> 16 & 1);
     if (fractions == Full) fraction |= ones(width) & ~1ull;

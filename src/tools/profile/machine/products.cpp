@@ -13,6 +13,8 @@ using enum gpu::Operation;
 
 constexpr unsigned kGroupWarps = 4, kCounted = 1024;
 
+double measured(std::string_view name) { return gpu::Measurements(gpu::h100())(name); }
+
 struct Shape {
   unsigned m = 0, n = 0, k = 0;
 };
@@ -31,7 +33,6 @@ Shape shape_of(const ptx::Instruction& product) {
 /// come from shared memory.
 Selection select_group_product(const ptx::Function& function, const ptx::Instruction& product) {
   constexpr unsigned kRowBytes = 32, kHalves = kRowBytes / 2, kBytesPerCycle = 128;
-  static const gpu::Measurements measured(gpu::h100());
   const auto [m, n, k] = shape_of(product);
   const bool is_a_shared = function.operands_in(product.operands)[1].kind != ptx::OperandKind::Vector;
   const unsigned bytes = ((is_a_shared ? m : 0) + (product.has(".sp") ? 2 * n : n)) * kRowBytes;
@@ -55,6 +56,9 @@ unsigned multiply_adds(const ptx::Instruction& product) {
 
 Selection select_product(const ptx::Function& function, const ptx::Instruction& product) {
   if (product.name() == "wgmma") return select_group_product(function, product);
+  // A sparse product falls short of twice the speed.
+  const double slowness =
+      product.has(".sp") ? 2 * measured("tensor_sparse_half.interval") / measured("tensor_half.interval") : 1;
   const auto has = [&](std::string_view type, std::string_view other) {
     return product.has(type) || product.has(other);
   };
@@ -65,7 +69,7 @@ Selection select_product(const ptx::Function& function, const ptx::Instruction& 
           : has(".s4", ".u4")     ? TensorNibble
           : product.has(".b1")    ? TensorBit
                                   : TensorHalf,
-          1.F * multiply_adds(product) / kCounted};
+          static_cast<float>(slowness * multiply_adds(product) / kCounted)};
 }
 
 }  // namespace lockstep::profile
