@@ -30,6 +30,7 @@
 #include "compiler/simd/optimize/sums.h"
 #include "compiler/simd/prepare/calls.h"
 #include "compiler/simd/prepare/canonical.h"
+#include "compiler/simd/prepare/early_arrivals.h"
 #include "compiler/simd/prepare/gang_choice.h"
 #include "compiler/simd/prepare/local_memory.h"
 #include "compiler/simd/prepare/offsets.h"
@@ -145,6 +146,7 @@ void yield_in_waits(Compilation& job) {
 }
 
 void run_exits_first(Compilation& job) {
+  if (simd::let_idle_lanes_arrive_first(*job.kernel, job.divergence())) job.restore_canonical_form();
   if (simd::run_exits_first(*job.kernel, job.divergence())) job.restore_canonical_form();
 }
 

@@ -212,7 +212,10 @@ bool run_exits_first(Function& kernel, const Divergence& divergence) {
   constexpr int kMaxLongTails = 16;
   constexpr size_t kShortTail = 64;
   Edges edges;
-  find_late_exits(kernel, divergence, suspends, suspends, edges);
+  find_late_exits(kernel, divergence, is_barrier, suspends, edges);
+  // Lanes that wait for their whole warp do not leave before those that poll.
+  const auto waits = [](Instruction& each) { return is_poll(each) || waits_for_warp(each); };
+  find_late_exits(kernel, divergence, is_poll, waits, edges);
   find_late_exits(kernel, divergence, is_warp_barrier, synchronizes, edges);
   const auto is_long = [](const Edges::value_type& edge) {
     size_t size = 0;
