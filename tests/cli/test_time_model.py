@@ -1,5 +1,6 @@
 """The model's estimates, against times that real GPUs gave."""
 
+import json
 import re
 
 from harness import HERE, LEAST_ISA, CommandTest
@@ -12,7 +13,7 @@ class Estimates(CommandTest):
     def times(self, *command):
         return {label: float(time) for label, time in map(str.split, self.execute(*command).stdout.splitlines())}
 
-    def assert_near_recorded(self, program, gpu):
+    def assert_near_recorded(self, program, gpu, delta=0.2):
         self.lockstep("nvcc", "-arch=sm_90", "-O3", TIMING / f"{program}.cu")
         self.env |= {"LOCKSTEP_CLOCK": "gpu", "LOCKSTEP_GPU": gpu}
         rows = map(str.split, (TIMING / f"{gpu}.tsv").read_text().splitlines())
@@ -20,7 +21,7 @@ class Estimates(CommandTest):
         times = self.times("./a.out")
         self.assertEqual(times.keys(), real.keys())
         for label, time in times.items():
-            self.assertAlmostEqual(time / real[label], 1, delta=0.2, msg=label)
+            self.assertAlmostEqual(time / real[label], 1, delta=delta, msg=label)
         return times
 
     def test_the_steps_of_a_reduction_take_an_h100s_times_on_any_cpu(self):
@@ -30,6 +31,13 @@ class Estimates(CommandTest):
 
     def test_the_math_library_costs_what_nvidias_does(self):
         self.assert_near_recorded("functions", "h200")
+
+    def test_tensor_copies_are_counted_and_timed(self):
+        self.assert_near_recorded("bulk", "h200", delta=0.4)
+        self.lockstep("profile", "--json", "out.json", "./a.out")
+        for launch in json.loads(self.read("out.json"))["launches"]:
+            self.assertEqual(launch["counters"]["global_load_bytes"], 4 * 2048 * 2048)
+            self.assertEqual(launch["counters"]["global_store_sectors"], 4 * 2048 * 2048 // 32)
 
     def test_library_calls_take_their_measured_times(self):
         self.lockstep("nvcc", HERE / "clock" / "libraries.cu", "-lcublas", "-lcufft")

@@ -5,7 +5,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "abi/asynchronous.h"
 #include "abi/lanes.h"
 #include "abi/memory.h"
 #include "abi/tallies.h"
@@ -71,10 +70,9 @@ class BlockProfiler : public abi::BlockObserver {
   }
 
   void observe() override {
-    const bool is_async = event.type.kind == EventKind::Async;
-    if (is_async && static_cast<abi::Async>(event.type.bytes) != abi::Async::AttachCopy) return observe_bulk_copy();
+    if (is_bulk_copy(event)) return observe_bulk_copy();
     if (is_traced_) watcher_->observe(event);
-    if (is_async || event.type.kind == EventKind::CopiesLanded) return;
+    if (event.type.kind == EventKind::Async || event.type.kind == EventKind::CopiesLanded) return;
     if (!is_counted_ && touches_.empty()) return;
     Site& site = is_counted_ ? site_of(event.site) : uncounted_;
     const std::optional<Charge> charge = charge_for(site);

@@ -47,6 +47,10 @@ class Requests {
 
 }  // namespace
 
+bool is_bulk_copy(const abi::Event& event) {
+  return event.type.kind == EventKind::Async && static_cast<abi::Async>(event.type.bytes) <= abi::Async::TensorCopy;
+}
+
 void for_each_request(abi::Event& event, const std::function<void()>& visit) {
   const bool has_map = static_cast<abi::Async>(event.type.bytes) == abi::Async::TensorCopy;
   const auto addresses = event.address;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "tools/profile/bulk_requests.h"
+
 namespace lockstep::profile {
 namespace {
 
@@ -21,7 +23,9 @@ class BlockMeter final : public abi::BlockObserver {
   }
 
   void observe() override {
-    if (watcher_) watcher_->observe(event);
+    if (!watcher_) return;
+    if (!is_bulk_copy(event)) return watcher_->observe(event);
+    for_each_request(event, [&] { watcher_->observe(event); });
   }
 
  private:
