@@ -25,6 +25,7 @@ void listing() {
   nvmlComputeMode_t mode; nvmlDeviceArchitecture_t architecture; unsigned current = 9, pending = 9;
   VALUE(nvmlDeviceGetComputeMode(device, &mode), "%d", mode); VALUE(nvmlDeviceGetArchitecture(device, &architecture), "%u", architecture); VALUE(nvmlDeviceGetMigMode(device, &current, &pending), "%u %u", current, pending);
   VALUE(nvmlDeviceGetNumGpuCores(device, &number), "%u", number); VALUE(nvmlDeviceGetMaxClockInfo(device, NVML_CLOCK_SM, &number), "%d", number == 1980); SHOW(nvmlDeviceGetMinorNumber(device, &number)); SHOW(nvmlDeviceGetFanSpeed(device, &number));
+  nvmlBrandType_t brand; VALUE(nvmlDeviceGetBrand(device, &brand), "%d", brand); SHOW(nvmlDeviceGetBrand(device, nullptr));
   for (int code : {0, 1, 2, 3, 4, 6, 7, 9, 25}) printf("%d: %s\n", code, nvmlErrorString((nvmlReturn_t)code));
   puts(nvmlErrorString(NVML_ERROR_UNKNOWN));
   SHOW(nvmlShutdown()); SHOW(nvmlDeviceGetIndex(device, &number));
