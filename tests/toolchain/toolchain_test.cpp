@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "toolchain/dialect/dialect.h"
 #include "toolchain/dialect/ptx_text.h"
+#include "toolchain/nvcc/commands.h"
 #include "toolchain/nvcc/options.h"
 #include "toolchain/nvcc/words.h"
 
@@ -152,6 +153,15 @@ TEST(Dialect, RegistersAreEscapedOnlyWhereThereAreOperands) {
 TEST(Dialect, CommasComeOnlyBetweenTheOperandsOfAsm) {
   EXPECT_EQ(separate_asm_operands(R"(asm("st" S(a) ";" ::"r"(f(a)[0]) "l"(b) : "memory"); g(x ? S(a) : S(b) "c");)"),
             R"(asm("st" S(a) ";" ::"r"(f(a)[0]), "l"(b) : "memory"); g(x ? S(a) : S(b) "c");)");
+}
+
+TEST(HostFlags, WarnOfSignsWhereGccWould) {
+  const auto spares_signs = [](std::string_view line, Language language) {
+    return std::ranges::count(host_command(parse(line), language), "-Wno-sign-conversion") != 0;
+  };
+  EXPECT_TRUE(spares_signs("-Xcompiler -Wconversion a.cu", Language::Cuda));
+  EXPECT_FALSE(spares_signs("-Xcompiler -Wsign-conversion,-Wconversion a.cu", Language::Cuda));
+  EXPECT_FALSE(spares_signs("-Xcompiler -Wconversion a.c", Language::C));
 }
 
 TEST(PtxText, TheBuildsFactsFollowTheHeader) {

@@ -194,6 +194,10 @@ Command host_command(const Options& options, Language language) {
   if (is_debugged(options.purpose)) append(command, {"-O0", "-gdwarf-4"});
   // A program that is clean of gcc's warnings need not be clean of clang's.
   command.push_back("-Wno-error");
+  // In C++, gcc's -Wconversion leaves signs alone.
+  const auto has = [&](const char* flag) { return std::ranges::count(options.host_flags, flag) != 0; };
+  if (language != Language::C && has("-Wconversion") && !has("-Wsign-conversion"))
+    command.push_back("-Wno-sign-conversion");
   append(command, leniency_flags(language));
   return command;
 }
