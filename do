@@ -168,7 +168,7 @@ case $command in
     make_target product
     # That has this script make the tree.
     python3 -m pip wheel --no-deps --wheel-dir "$build" "$root"
-    cpack --config "$build/package/cpack.cmake"
+    for generator in TGZ DEB; do cpack --config "$build/package/$generator.cmake"; done
     ;;
   tree)
     choose_packages_for_release

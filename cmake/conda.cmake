@@ -1,6 +1,7 @@
 # First settings (cmake -C) for a build with conda-forge's packages, which are in CONDA. What is built needs only glibc 2.17.
 set(CMAKE_PREFIX_PATH ${CONDA} CACHE PATH "")
 set(LLVM_CONFIG ${CONDA}/bin/llvm-config CACHE FILEPATH "")
+set(FILE_CHECK ${CONDA}/libexec/llvm/FileCheck CACHE FILEPATH "")
 set(CMAKE_POLICY_DEFAULT_CMP0167 NEW CACHE STRING "") # Boost describes itself.
 set(CMAKE_PROJECT_INCLUDE ${CMAKE_CURRENT_LIST_DIR}/portable.cmake CACHE FILEPATH "")
 

@@ -1,7 +1,9 @@
 # The tarball and the .deb of a tree, after the facts that make_tree.py puts first. In the .deb the toolkit stays in a
 # folder of its own, where neither the shell nor the loader looks, so it displaces no nvcc and no libcuda.
-set(CPACK_GENERATOR TGZ DEB)
-set(CPACK_INSTALLED_DIRECTORIES ${tree} .)
+set(CPACK_GENERATOR ${generator})
+set(place_TGZ .)
+set(place_DEB usr)
+set(CPACK_INSTALLED_DIRECTORIES ${tree} ${place_${generator}})
 set(CPACK_PACKAGE_DIRECTORY ${tree}/..)
 set(CPACK_OUTPUT_FILE_PREFIX ${folder})
 set(CPACK_PACKAGE_NAME lockstep)

@@ -84,7 +84,9 @@ def main() -> None:
     facts = {"tree": tree, "folder": output.parent, "version": arguments.version, "cpu": llvm.cpu, "glibc": glibc}
     quoted = {name: json.dumps(str(value), ensure_ascii=False) for name, value in facts.items()}
     settings = "".join(f"set({name} {value})\n" for name, value in quoted.items())
-    (output / "cpack.cmake").write_text(settings + (HERE / "cpack.cmake").read_text())
+    for generator in ("TGZ", "DEB"):
+        text = f"{settings}set(generator {generator})\n" + (HERE / "cpack.cmake").read_text()
+        (output / f"{generator}.cmake").write_text(text)
 
 
 if __name__ == "__main__":
