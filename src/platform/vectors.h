@@ -86,8 +86,11 @@ static inline Reals widen_halves(Words words) {
   auto sorted = __builtin_bit_cast(
       Words, __builtin_shufflevector(halves, halves, 0, 2, 4, 6, 1, 3, 5, 7, 8, 10, 12, 14, 9, 11, 13, 15));
   settle(sorted);
-  const __m128i first = _mm256_castsi256_si128(sorted), second = _mm256_extracti128_si256(sorted, 1);
-  return {_mm256_cvtph_ps(_mm_unpacklo_epi64(first, second)), _mm256_cvtph_ps(_mm_unpackhi_epi64(first, second))};
+  // The conversion is faster from memory.
+  __m128i parts[2];
+  _mm256_storeu_si256(reinterpret_cast<__m256i*>(parts), _mm256_permute4x64_epi64(sorted, 0xd8));
+  asm("" : "+m"(parts));
+  return {_mm256_cvtph_ps(parts[0]), _mm256_cvtph_ps(parts[1])};
 #else
   const auto widen = [](Words half) {
     const Words magnitude = (half & 0x7fff) << 13;

@@ -1,5 +1,6 @@
 #include "compiler/simd/optimize/product_chains.h"
 
+#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include <bit>
@@ -14,14 +15,70 @@ namespace {
 using namespace llvm;
 using abi::Tile;
 
-const Value* bits_in(const Value* value) {
-  while (const auto* cast = dyn_cast<BitCastInst>(value)) value = cast->getOperand(0);
+Value* bits_in(Value* value) {
+  while (auto* cast = dyn_cast<BitCastInst>(value)) value = cast->getOperand(0);
   return value;
 }
 
 unsigned row_of(const CallInst* fragment) { return ir::constant_argument<unsigned>(*fragment, 0); }
 void set_row(CallInst* fragment, unsigned row) {
   fragment->setArgOperand(0, ConstantInt::get(fragment->getArgOperand(0)->getType(), row));
+}
+
+abi::Product product_of(const CallInst& multiplication) {
+  return std::bit_cast<abi::Product>(ir::constant_argument<uint64_t>(multiplication, 0));
+}
+void set_product(CallInst& multiplication, abi::Product product) {
+  multiplication.setArgOperand(
+      0, ConstantInt::get(multiplication.getArgOperand(0)->getType(), std::bit_cast<uint64_t>(product)));
+}
+
+/// Makes one product of this and the next, if that comes at once, has the same A and needs nothing of this one. A is
+/// then unpacked only once.
+void merge_with_next(CallInst& first) {
+  abi::Product product = product_of(first);
+  if (product.job != abi::TileJob::Multiply || product.of_warpgroup || product.is_sparse || product.words() != 1 ||
+      product.column_groups != 1)
+    return;
+  std::array<const Value*, Tile::kB> a{};
+  for (auto* put = first.getPrevNode(); put && is(put, Primitive::PutFragment); put = put->getPrevNode()) {
+    if (const unsigned row = row_of(cast<CallInst>(put)); row < Tile::kB) a[row] = bits_in(put->getOperand(1));
+  }
+  SmallVector<CallInst*> puts;
+  Instruction* wait = first.getNextNode();
+  while (isa<BitCastInst>(wait) || is(wait, Primitive::GetFragment)) wait = wait->getNextNode();
+  if (!is(wait, Primitive::SyncWarp)) return;
+  Instruction* second = wait->getNextNode();
+  for (; is(second, Primitive::PutFragment); second = second->getNextNode()) puts.push_back(cast<CallInst>(second));
+  const auto is_late = [&](const Value* value) {
+    const auto* instruction = dyn_cast<Instruction>(value);
+    return instruction && instruction->getParent() == first.getParent() && first.comesBefore(instruction);
+  };
+  const auto stands_in_the_way = [&](CallInst* put) {
+    const Value* word = bits_in(put->getArgOperand(1));
+    return row_of(put) < Tile::kB ? word != a[row_of(put)] : is_late(word);
+  };
+  if (!is(second, Primitive::MultiplyTiles) || second->getOperand(0) != first.getOperand(0) ||
+      any_of(puts, stands_in_the_way))
+    return;
+
+  for (CallInst* put : puts) {
+    if (row_of(put) < Tile::kB) {
+      put->eraseFromParent();
+      continue;
+    }
+    IRBuilder<> builder(&first);
+    put->setArgOperand(1, builder.CreateBitCast(bits_in(put->getArgOperand(1)), builder.getInt32Ty()));
+    set_row(put, row_of(put) + (row_of(put) < Tile::kSums ? product.b_fragments() : product.sum_fragments()));
+    put->moveBefore(first.getIterator());
+  }
+  Instruction* get = second;
+  for (unsigned row = product.sum_fragments(); row < 2 * product.sum_fragments(); ++row)
+    set_row(cast<CallInst>(get = get->getNextNode()), Tile::kSums + row);
+  product.column_groups = 2;
+  set_product(first, product);
+  wait->eraseFromParent();
+  second->eraseFromParent();
 }
 
 class Chainer {
@@ -60,7 +117,7 @@ class Chainer {
   }
 
   void place_operands(CallInst& multiplication) {
-    auto product = std::bit_cast<abi::Product>(ir::constant_argument<uint64_t>(multiplication, 0));
+    abi::Product product = product_of(multiplication);
     if (held_.size() + product.sum_fragments() + Tile::kMetadata + 1 > Tile::kRows) forget();
     if (held_.empty()) held_.resize(Tile::kSums);
     const auto puts_in = [&](unsigned first, unsigned end) {
@@ -83,8 +140,7 @@ class Chainer {
     sum_row_ = row ? *row : put(sums, product.sum_fragments());
     product.sum_pair = sum_row_ / 2;
     std::fill_n(&held_[sum_row_], product.sum_fragments(), nullptr);
-    multiplication.setArgOperand(
-        0, ConstantInt::get(multiplication.getArgOperand(0)->getType(), std::bit_cast<uint64_t>(product)));
+    set_product(multiplication, product);
   }
 
   /// The first of the rows that hold these words already.
@@ -124,6 +180,9 @@ class Chainer {
 }  // namespace
 
 void chain_products(Function& kernel) {
+  for (Instruction& instruction : instructions(kernel)) {
+    if (is(&instruction, Primitive::MultiplyTiles)) merge_with_next(cast<CallInst>(instruction));
+  }
   Chainer chainer;
   for (BasicBlock& block : kernel) chainer.run(block);
   SmallVector<WeakTrackingVH> orphans;
