@@ -40,6 +40,8 @@ def copy_without_links(tree: Path, copy: Path, llvm: Llvm) -> None:
                 (path.parent / target).rename(path)
             elif path.suffix == ".so":
                 write_alias(path, path.parent / target, llvm)
+            elif path.suffix == ".bc":
+                shutil.copy(path.parent / target, path)
             elif target in launchers:
                 shutil.copy(launchers[target], path)
             else:

@@ -22,6 +22,7 @@ include(typedefs.cmake)
 
 # What build files expect to find in a toolkit. The static runtime is a linker script that names the shared one.
 file(MAKE_DIRECTORY ${LOCKSTEP_TOOLKIT}/bin ${LOCKSTEP_TOOLKIT}/nvvm/libdevice)
+file(CREATE_LINK ../../libdevice.bc ${LOCKSTEP_TOOLKIT}/nvvm/libdevice/libdevice.10.bc SYMBOLIC)
 foreach(command bin2c compute-sanitizer cuda-gdb cuda-memcheck fatbinary ncu nsys nvcc nvidia-smi nvprof ptxas)
   file(CREATE_LINK ../../../bin/lockstep ${LOCKSTEP_TOOLKIT}/bin/${command} SYMBOLIC)
 endforeach()

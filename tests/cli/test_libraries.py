@@ -63,6 +63,18 @@ int main(void) {
   cuCtxSynchronize(), printf("%g", *x);
 }"""
 
+MANAGED_IN_A_MODULE = """#include <cuda.h>
+#include <stdio.h>
+int main(void) {
+  CUcontext context; CUmodule module; CUdeviceptr address; unsigned is_managed; int* on_host;
+  cuInit(0), cuDevicePrimaryCtxRetain(&context, 0), cuCtxSetCurrent(context);
+  cuModuleLoadData(&module, ".version 8.0 .target sm_90 .address_size 64 .global .attribute(.managed) .u32 x = 10;");
+  cuModuleGetGlobal(&address, 0, module, "x");
+  cuPointerGetAttribute(&is_managed, CU_POINTER_ATTRIBUTE_IS_MANAGED, address);
+  cuPointerGetAttribute(&on_host, CU_POINTER_ATTRIBUTE_HOST_POINTER, address);
+  printf("%u %d", is_managed, *on_host);
+}"""
+
 
 class Libraries(CommandTest):
     def test_tf32_can_be_turned_off(self):
@@ -101,6 +113,11 @@ class Libraries(CommandTest):
         self.write("main.c", OLD_PTX)
         self.lockstep("nvcc", "main.c", "-lcuda")
         self.assertEqual(self.execute("./a.out").stdout, "12")
+
+    def test_a_modules_managed_variable_is_managed_memory(self):
+        self.write("main.c", MANAGED_IN_A_MODULE)
+        self.lockstep("nvcc", "main.c", "-lcuda")
+        self.assertEqual(self.execute("./a.out").stdout, "1 10")
 
     def test_transforms_agree_with_the_definition(self):
         self.lockstep("nvcc", "-O1", HERE / "libraries" / "transforms.cpp", "-lcufft")

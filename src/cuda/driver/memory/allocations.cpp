@@ -23,8 +23,11 @@ void tell_of_readers(const Allocation& allocation) {
 std::optional<Allocation> Allocation::part_at(uintptr_t address) const {
   if (!program) return *this;
   for (const ptx::DataVariable& variable : program->variables()) {
-    if (address - (start + variable.offset) < variable.size)
-      return Allocation{start + variable.offset, variable.size, kind, context, flags, id};
+    if (address - (start + variable.offset) >= variable.size) continue;
+    const MemoryKind own = variable.cell_offset ? MemoryKind::ManagedVariable : kind;
+    Allocation part = {start + variable.offset, variable.size, own, context, flags, id};
+    part.advice = advice;
+    return part;
   }
   return std::nullopt;
 }
@@ -32,7 +35,7 @@ std::optional<Allocation> Allocation::part_at(uintptr_t address) const {
 bool Allocations::add(Allocation allocation, Block block) {
   const uintptr_t end = allocation.start + allocation.size;
   allocation.id = unique_id();
-  if (allocation.is_managed()) allocation.advice = std::make_shared<ManagedAdvice>();
+  if (allocation.is_managed() || allocation.program) allocation.advice = std::make_shared<ManagedAdvice>();
   const std::scoped_lock lock(mutex_);
   const auto next = entries_.upper_bound(allocation.start);
   if (next != entries_.end() && next->second.allocation.start < end) return false;
