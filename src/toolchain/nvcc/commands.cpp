@@ -76,23 +76,18 @@ Command front_end(const Options& options, Language language) {
 /// Both passes read the whole source, so they must agree on the host flags that change what it means.
 Command host_flags_for_device(const Command& host_flags) {
   static constexpr std::array kWithValue = {"-D", "-U", "-I", "-isystem", "-iquote", "-include"};
-  static constexpr std::array kAlone = {"-std=",
-                                        "-m",
-                                        "-pthread",
-                                        "-funsigned-char",
-                                        "-fsigned-char",
-                                        "-fno-unsigned-char",
-                                        "-fno-signed-char",
-                                        "-fshort-enums",
-                                        "--target=",
-                                        "--sysroot=",
-                                        "-fms-extensions"};
+  static constexpr std::array kAlone = {"-std=",     "-m",         "-pthread",       "-fshort-enums",
+                                        "--target=", "--sysroot=", "-fms-extensions"};
+  // Arm's, which clang refuses in a device pass.
+  static constexpr std::array kHostOnly = {"-mbranch-protection", "-msign-return-address", "-msve-vector-bits",
+                                           "-mfix-cortex", "-mharden-sls"};
   Command flags;
   bool is_value = false;
   for (const std::string& flag : host_flags) {
     const auto begins = [&](const char* prefix) { return flag.starts_with(prefix); };
-    if (is_value || std::ranges::any_of(kWithValue, begins) || std::ranges::any_of(kAlone, begins))
-      flags.push_back(flag);
+    const bool is_alone = (std::ranges::any_of(kAlone, begins) && std::ranges::none_of(kHostOnly, begins)) ||
+                          (begins("-f") && flag.ends_with("signed-char"));
+    if (is_value || is_alone || std::ranges::any_of(kWithValue, begins)) flags.push_back(flag);
     if (flag == "-fopenmp") flags.push_back("-D_OPENMP=201511");
     is_value = std::ranges::find(kWithValue, flag) != kWithValue.end();
   }
