@@ -1,5 +1,7 @@
 #include "tools/profile/bulk_requests.h"
 
+#include <utility>
+
 #include "abi/asynchronous.h"
 #include "abi/lanes.h"
 #include "abi/memory.h"
@@ -54,6 +56,7 @@ bool is_bulk_copy(const abi::Event& event) {
 void for_each_request(abi::Event& event, const std::function<void()>& visit) {
   const bool has_map = static_cast<abi::Async>(event.type.bytes) == abi::Async::TensorCopy;
   const auto addresses = event.address;
+  Arguments last{};
   for (const unsigned lane : abi::Lanes{event.lanes}) {
     Arguments arguments = {addresses[lane]};
     for (unsigned index = 1; index < arguments.size(); ++index)
@@ -61,6 +64,9 @@ void for_each_request(abi::Event& event, const std::function<void()>& visit) {
     const auto copy = abi::TensorCopy::from(arguments[2], arguments[3], arguments[4]);
     const BulkCopy how = has_map ? copy.how : std::bit_cast<BulkCopy>(static_cast<uint16_t>(arguments[3]));
     if ((how.route != BulkCopy::Load && how.route != BulkCopy::Store) || how.repeats) continue;
+    // Lanes that all start the same store mean one.
+    const bool only_stores = how.route == BulkCopy::Store && how.reduction == abi::BulkReduction::None;
+    if (std::exchange(last, arguments) == arguments && only_stores) continue;
     Requests requests(event, how, visit);
     if (has_map) {
       abi::TensorTile(*reinterpret_cast<const abi::TensorMap*>(abi::backing(arguments[0])), arguments[1], copy)

@@ -44,10 +44,11 @@ KERNEL(bytes_of_one_copy) {
 KERNEL(source_reused) {
   __shared__ __align__(1024) half tile[kTile];
   for (int trip = 0; trip < 2; ++trip) {
-    for (int i = threadIdx.x; i < kTile; i += blockDim.x) tile[i] = 1;  // BUG: cp.async.bulk.wait_group.read
+    for (int i = threadIdx.x; i < kTile; i += blockDim.x) tile[i] = 1 + (i == kTile - 1);  // BUG: cp.async.bulk.wait_group.read
     fence_proxy();
     __syncthreads();
-    if (threadIdx.x == 0) store(map, trip * kSide, tile), wait_for_stores<CURED ? 0 : 1>();
+    // A whole warp may start the same store.
+    if (threadIdx.x < 32) store(map, trip * kSide, tile), wait_for_stores<CURED ? 0 : 1>();
     __syncthreads();
   }
 }

@@ -43,7 +43,7 @@ bool BulkCopies::open(End& end, uintptr_t address) {
   return end.object != nullptr;
 }
 
-bool BulkCopies::use(const End& end, uintptr_t address, uint32_t bytes, bool reduces) {
+bool BulkCopies::use(const End& end, uintptr_t address, uint32_t bytes, bool reduces, uintptr_t from) {
   Object& object = *end.object;
   const uint64_t offset = address - object.start;
   if (!object.contains(address, bytes)) {
@@ -65,7 +65,9 @@ bool BulkCopies::use(const End& end, uintptr_t address, uint32_t bytes, bool red
   } else if (object.histories.get()) {
     const auto strength = static_cast<uint64_t>(reduces ? Strength::Device : Strength::Weak);
     const Record record = {kAllBytes, end.writes, strength, end.operation.thread, end.site.place, state_.order.now()};
-    check_global_races(state_, order_, {object, offset, bytes, record});
+    // In CUTLASS all of a warp's lanes start the same store.
+    const bool changes_nothing = from != 0 && !reduces && std::memcmp(bytes_at(address), bytes_at(from), bytes) == 0;
+    check_global_races(state_, order_, {object, offset, bytes, record, changes_nothing});
   }
   if (end.writes) object.last_writer = order_.actor().task;
   return true;
@@ -104,7 +106,7 @@ BulkCopy::Route BulkCopies::copy(Site& site, unsigned lane, Operation& operation
     return how.route;
   const bool reduces = how.reduction != abi::BulkReduction::None;
   for (uint64_t done = 0; done + kBulkUnit <= bytes; done += kBulkUnit) {
-    if (!use(source, from + done, kBulkUnit) || !use(target, to + done, kBulkUnit, reduces)) break;
+    if (!use(source, from + done, kBulkUnit) || !use(target, to + done, kBulkUnit, reduces, from + done)) break;
     abi::put_unit(how.reduction, static_cast<abi::TensorElement>(how.element), bytes_at(to + done),
                   bytes_at(from + done));
     pass_on_states(target, to + done, source, from + done, kBulkUnit, reduces);
@@ -165,7 +167,7 @@ BulkCopy::Route BulkCopies::copy_tensor(Site& site, unsigned lane, Operation& op
       tile.load(bytes_at(unit.in_tile), bytes_at(unit.in_tensor), unit.bytes);
       pass_on_states(shared, unit.in_tile, tensor, unit.in_tensor, unit.bytes, false);
     } else if (unit.bytes != 0 && use(shared, unit.in_tile, kBulkUnit) &&
-               use(tensor, unit.in_tensor, kBulkUnit, reduces)) {
+               use(tensor, unit.in_tensor, kBulkUnit, reduces, unit.in_tile)) {
       abi::put_unit(how.reduction, tile.element(), bytes_at(unit.in_tensor), bytes_at(unit.in_tile));
       pass_on_states(tensor, unit.in_tensor, shared, unit.in_tile, kBulkUnit, reduces);
     }

@@ -33,8 +33,8 @@ class BulkCopies : AsyncPart {
 
   /// Finds the object, or reports why there is none.
   bool open(End& end, uintptr_t address);
-  /// False, after a report, if the bytes are not in the object.
-  bool use(const End& end, uintptr_t address, uint32_t bytes, bool reduces = false);
+  /// False, after a report, if the bytes are not in the object. A write may say where its own come from.
+  bool use(const End& end, uintptr_t address, uint32_t bytes, bool reduces = false, uintptr_t from = 0);
   /// What of those bytes is undefined becomes so in the unit at `to`. The rest of it is defined, unless it is reduced.
   void pass_on_states(const End& target, uintptr_t to, const End& source, uintptr_t from, uint32_t bytes, bool reduces);
   std::optional<abi::TensorMap> read_map(Site& site, Operation& operation, uintptr_t address);
