@@ -5,6 +5,7 @@ new name, as does each of its symbols, in the copy and in all that use it.
 """
 
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -61,6 +62,12 @@ def gather(tree: Path, private: Path, llvm: Llvm, folders: list[Path]) -> list[P
     return sources
 
 
+def rename_versions(file: Path) -> None:
+    """auditwheel takes these for the system's, whichever library has them. For the loader, both sides must agree."""
+    versions = re.compile(rb"\0(?:GLIBCXX|CXXABI|ZLIB)_[0-9.]+(?=\0)")
+    file.write_bytes(versions.sub(lambda found: found[0].lower(), file.read_bytes()))
+
+
 def hide(tree: Path, private: Path, llvm: Llvm) -> None:
     libraries = {file.name: file for file in private.iterdir()}
     symbols = {file: llvm.symbols(file) for file in elf_files(tree)}
@@ -80,6 +87,7 @@ def hide(tree: Path, private: Path, llvm: Llvm) -> None:
                 renames.flush()
                 run("patchelf", "--rename-dynamic-symbols", renames.name, file)
             run("patchelf", *edits, file)
+        rename_versions(file)
         run("patchelf", "--set-rpath", f"$ORIGIN:$ORIGIN/{os.path.relpath(private, file.parent)}", file)
     for name, file in libraries.items():
         file.rename(private / private_name(name))

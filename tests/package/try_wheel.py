@@ -72,6 +72,12 @@ class Wheel(unittest.TestCase):
         self.assertEqual(self.shell("lockstep run -Xcompiler -fopenmp openmp.cu"), "3\n")
         self.shell("lockstep nvcc -rdc=true -lib openmp.cu -Xcompiler -fopenmp -o library.a")
 
+    @unittest.skipUnless(shutil.which("g++"), "there is no g++")
+    def test_4_the_system_s_linker(self):
+        # By its own name, the library is not the small one that stands for it.
+        link = "g++ nvrtc.cpp -l:libnvrtc.so.13 -lcuda -o by_gcc"
+        self.assertEqual(self.shell(f'eval "$(lockstep env)"; {link}; ./by_gcc'), "42\n")
+
     def test_5_another_llvm_and_ours_do_not_meet(self):
         self.assertEqual(self.shell("lockstep run -Xlinker --export-dynamic own_llvm.cu -ldl"), "42\n")
 
