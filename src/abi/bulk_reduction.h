@@ -58,7 +58,8 @@ inline double add_doubles(double old, double operand) {
 /// Applies `combine` to each element of two words.
 template <class Element, class Combine>
 uint64_t map(uint64_t old, uint64_t operand, const Combine& combine) {
-  using Elements = std::array<Element, sizeof old / sizeof(Element)>;
+  constexpr size_t kBytes = sizeof old;
+  using Elements = std::array<Element, kBytes / sizeof(Element)>;
   const auto a = std::bit_cast<Elements>(old), b = std::bit_cast<Elements>(operand);
   std::array<decltype(combine(a[0], b[0])), a.size()> results;
   std::ranges::transform(a, b, results.begin(), combine);

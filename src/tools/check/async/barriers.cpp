@@ -102,7 +102,7 @@ void Barriers::report_misuse(const Site& site, unsigned lane, const Ledger::Barr
 }
 
 std::string lack_of_barrier(uint64_t word) {
-  const std::string arrivals = fmt::format("{} of {}", pending_in(word), counted(count_in(word), "arrival"));
+  std::string arrivals = fmt::format("{} of {}", pending_in(word), counted(count_in(word), "arrival"));
   if (bytes_in(word) <= 0) return arrivals;
   return counted(bytes_in(word), "byte") + (pending_in(word) != 0 ? " and " + arrivals : "");
 }
