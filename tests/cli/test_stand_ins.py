@@ -36,6 +36,12 @@ class StandIns(CommandTest):
             self.assertIn(f"This is Lockstep's {name}", self.shell(f"{name} --help").stdout)
             self.assertIn("does not take '--bogus'", self.shell(f"{name} --bogus", status=1).stderr)
 
+    def test_nvidia_smi_repeats_until_its_reader_has_gone(self):
+        self.assertEqual(
+            self.shell("nvidia-smi -lms 1 --query-gpu=index --format=csv | head -4").stdout, "index\n0\n0\n0\n"
+        )
+        self.assertIn("not 'soon'", self.shell("nvidia-smi -l soon", status=1).stderr)
+
     def test_nvidia_smi(self):
         self.assertRegex(self.shell("nvidia-smi").stdout, r"(?s)CUDA Version: 13.0.*Lockstep H100")
         self.assertEqual(

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <numeric>
+#include <thread>
 
 #include "base/config.h"
 #include "base/error.h"
@@ -157,6 +159,22 @@ void print_table(const std::vector<int>& devices) {
   print_rule();
 }
 
+unsigned interval_of(const std::string& text) {
+  unsigned number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || *end != '\0' || number == 0)
+    fail(Blame::User, "a loop's interval is a whole number above 0, not '{}'", text);
+  return number;
+}
+
+/// `-l` may come without its seconds.
+Arguments with_default_interval(Arguments words) {
+  const auto flag =
+      std::ranges::find_if(words, [](const std::string& word) { return word == "-l" || word == "--loop"; });
+  if (flag != words.end() && (flag + 1 == words.end() || flag[1].starts_with('-'))) *flag += "=5";
+  return words;
+}
+
 }  // namespace
 
 void nvidia_smi(const Arguments& arguments) {
@@ -164,6 +182,7 @@ void nvidia_smi(const Arguments& arguments) {
   StandIn self = {"nvidia-smi", "[FLAGS]", "shows the devices that the CPU presents, as if they were idle"};
   std::string ids;
   Arguments query, process_query, format;
+  std::chrono::milliseconds interval{};
   bool lists = false, shows_everything = false;
   const auto flags = std::to_array<VendorFlag>({
       {"--list-gpus -L", VendorFlag::Alone, [&](Value) { lists = true; }},
@@ -173,20 +192,29 @@ void nvidia_smi(const Arguments& arguments) {
       {"--format", VendorFlag::WithValue, [&](Value list) { format = items_of(list); }},
       {"--id -i", VendorFlag::WithValue, [&](Value list) { ids = list; }},
       {"--filename -f", VendorFlag::WithValue, [&](Value file) { redirect(stdout, file); }},
-      {"--display -d --loop -l --loop-ms -lms", VendorFlag::WithValue},
+      {"--loop -l", VendorFlag::WithValue, [&](Value text) { interval = std::chrono::seconds(interval_of(text)); }},
+      {"--loop-ms -lms", VendorFlag::WithValue,
+       [&](Value text) { interval = std::chrono::milliseconds(interval_of(text)); }},
+      {"--display -d", VendorFlag::WithValue},
   });
-  if (const Arguments rest = self.take_flags(arguments, flags); !rest.empty())
+  if (const Arguments rest = self.take_flags(with_default_interval(arguments), flags); !rest.empty())
     fail(Blame::Gap, "Lockstep's nvidia-smi has no '{}'; `nvidia-smi --help` lists what it takes", rest.front());
   self.announce();
   const std::vector<int> devices = devices_named(ids);
-  if (!query.empty()) return print_query(devices, query, format);
-  if (!process_query.empty()) {
-    if (std::ranges::count(format, "noheader") == 0) fmt::print("{}\n", fmt::join(process_query, ", "));
-  } else if (lists) {
-    for (const int number : devices)
-      fmt::print("GPU {}: {} (UUID: {})\n", number, gpu::chosen_model().name, gpu::uuid_text(number));
-  } else {
-    shows_everything ? print_everything(devices) : print_table(devices);
+  while (true) {
+    if (!query.empty()) {
+      print_query(devices, query, format);
+    } else if (!process_query.empty()) {
+      if (std::ranges::count(format, "noheader") == 0) fmt::print("{}\n", fmt::join(process_query, ", "));
+    } else if (lists) {
+      for (const int number : devices)
+        fmt::print("GPU {}: {} (UUID: {})\n", number, gpu::chosen_model().name, gpu::uuid_text(number));
+    } else {
+      shows_everything ? print_everything(devices) : print_table(devices);
+    }
+    if (interval.count() == 0 || std::fflush(stdout) != 0) return;
+    if (std::ranges::count(format, "noheader") == 0) format.emplace_back("noheader");
+    std::this_thread::sleep_for(interval);
   }
 }
 
