@@ -1,4 +1,4 @@
-// flags: -lcuda
+// flags: -arch=sm_90a -lcuda
 // Bulk and tensor copies by way of libcu++: a barrier that counts bytes, a multicast, and a copy between blocks.
 #include <cooperative_groups.h>
 
