@@ -1,4 +1,4 @@
-// Stands in for a symbolic link to LIBRARY, which lies beside it. FUNCTIONS names a file with a row for each function.
+// Stands in for a symbolic link to LIBRARY, a path from its folder. FUNCTIONS is a file with a row for each function.
 #include <dlfcn.h>
 
 static void* library;

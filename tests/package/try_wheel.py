@@ -85,6 +85,13 @@ class Wheel(unittest.TestCase):
         for name in ("libcuda.so", "libcuda.so.1"):
             self.assertEqual(self.shell(f'eval "$(lockstep env)"; python open_driver.py {name}'), "1\n")
 
+    def test_6_nvvm_is_where_a_toolkit_has_it(self):
+        nvvm = self.tree() / "lib/lockstep/nvvm"
+        self.assertEqual((nvvm / "libdevice/libdevice.10.bc").read_bytes()[:2], b"BC")
+        self.assertIn("nvvmVersion", (nvvm / "include/nvvm.h").read_text())
+        version = "a = ctypes.c_int(); print(ctypes.CDLL(sys.argv[1]).nvvmVersion(ctypes.byref(a), ctypes.byref(a)))"
+        self.assertEqual(self.shell(f"python -c 'import ctypes, sys; {version}' '{nvvm}/lib64/libnvvm.so'"), "0\n")
+
     def test_6_python(self):
         opens = "import ctypes; print(ctypes.CDLL('libcuda.so.1').cuInit(0))"
         self.assertEqual(self.shell(f'python -c "import lockstep; {opens}"'), "0\n")
