@@ -25,6 +25,9 @@ def _become_the_toolkit() -> None:
     _tree.put_first("PATH", _tree.TOOLS)
     _tree.put_first("LD_LIBRARY_PATH", _tree.LIBRARIES)
     _tree.put_first("PYTHONPATH", _tree.PACKAGE / "startup")
+    # Some pools of workers pass this on in its place.
+    if str(_tree.PACKAGE / "startup") not in sys.path:
+        sys.path.insert(1, str(_tree.PACKAGE / "startup"))
     # Or on some hosts of notebooks, `%%cuda` installs NVIDIA's toolkit.
     os.environ["NVCC4JUPYTER_NO_SETUP"] = "1"
 

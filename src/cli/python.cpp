@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kHelp = R"(Usage: lockstep python [ARGUMENTS]
 
-Runs Python with those arguments, and with Lockstep as the CUDA of PyTorch, Triton, Numba, CuPy, tinygrad and PyCUDA.
+Runs Python with those arguments, and with Lockstep as the CUDA of PyTorch, Triton, Numba, CuPy and tinygrad.
 The processes that it starts have it too. `lockstep run`, `check` and `profile` also take a script.
 
 Example: lockstep python -m pytest tests

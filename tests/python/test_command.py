@@ -32,6 +32,12 @@ def test_children_have_it(lockstep):
     assert lockstep("python", "-c", parent, COUNT_DEVICES, LOCKSTEP_DEVICES="3").stdout == "3\n"
 
 
+def test_children_that_get_its_path_have_it():
+    parent = "import lockstep, os, subprocess, sys; os.environ['PYTHONPATH'] = ':'.join(sys.path); "
+    parent += "subprocess.run([sys.executable, '-c', 'import sys; print(\"lockstep\" in sys.modules)'])"
+    assert plain_python("-c", parent).stdout == "True\n"
+
+
 def test_import_is_enough():
     assert plain_python("-c", "import lockstep" + COUNT_DEVICES, LOCKSTEP_DEVICES="2").stdout == "2\n"
 
@@ -90,7 +96,7 @@ def test_check_names_the_scripts_line(lockstep, tmp_path):
     result = lockstep("check", "--json", tmp_path / "found.json", script)
     (finding,) = json.loads((tmp_path / "found.json").read_text())["findings"]
     assert result.returncode == 1
-    assert [(Path(note["file"]).name, note["line"]) for note in finding["notes"]] == [
+    assert [(Path(note["file"]).name, note["line"]) for note in finding["locations"]] == [
         (script.name, 6),
         (script.name, 5),
     ]

@@ -13,10 +13,10 @@ def _run(spec: importlib.machinery.ModuleSpec | None) -> None:
 
 
 _folder = os.path.dirname(__file__)
-sys.path[:] = [each for each in sys.path if os.path.realpath(each) != os.path.realpath(_folder)]
 if sys.version_info >= (3, 10):  # noqa: UP036
     _run(importlib.machinery.PathFinder.find_spec("lockstep", [os.path.dirname(os.path.dirname(_folder))]))
 else:
     sys.stderr.write("lockstep: warning: this Python runs without Lockstep, which needs 3.10 or later\n")
 # The one that this hides.
-_run(importlib.machinery.PathFinder.find_spec("sitecustomize"))
+_others = [each for each in sys.path if not each.endswith(os.path.join("lockstep", "startup"))]
+_run(importlib.machinery.PathFinder.find_spec("sitecustomize", _others))

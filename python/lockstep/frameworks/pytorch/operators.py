@@ -51,8 +51,8 @@ _kernels["_softmax_backward_data"] = functools.partial(
 _kernels["_log_softmax_backward_data"] = functools.partial(
     _softmax_backward, lambda *given: aten._log_softmax_backward_data.out(*given[:-1], out=given[-1])
 )
-_kernels["_use_cudnn_ctc_loss"] = lambda *_: False
-_kernels["_use_cudnn_ctc_loss.Tensor"] = lambda *_: False
+for _library_name in ("cudnn", "miopen"):
+    _kernels[f"_use_{_library_name}_ctc_loss"] = _kernels[f"_use_{_library_name}_ctc_loss.Tensor"] = lambda *_: False
 
 
 def _product(product: Any, count: int, *given: Any, **scales: Any) -> Tensor:
