@@ -14,6 +14,13 @@ SAME_PARAMETERS(cuLinkCreate)
 SAME_PARAMETERS(cuMemHostRegister)
 SAME_PARAMETERS(cuStreamDestroy)
 
+ADAPTED(cuGraphAddKernelNode, add_kernel_node)
+ADAPTED(cuGraphExecKernelNodeSetParams, update_kernel_node)
+ADAPTED(cuGraphInstantiate, instantiate)
+ADAPTED(cuGraphInstantiate_v2, instantiate)
+ADAPTED(cuGraphKernelNodeGetParams, get_kernel_node)
+ADAPTED(cuGraphKernelNodeSetParams, set_kernel_node)
+
 // These took addresses and sizes of 32 bits.
 NARROW(cuArray3DCreate)
 NARROW(cuArray3DGetDescriptor)

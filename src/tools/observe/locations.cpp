@@ -50,10 +50,8 @@ std::string short_name(const std::string& symbol) {
       is_function ? demangler.getFunctionName(nullptr, nullptr) : demangler.finishDemangle(nullptr, nullptr),
       &std::free);
   std::string name = text.get();
-  if (!is_function) {
-    name.erase(std::min(name.rfind("[abi:"), name.size()));
-    return name.substr(name.rfind(':') + 1);
-  }
+  for (size_t tag; (tag = name.find("[abi:")) != std::string::npos;) name.erase(tag, name.find(']', tag) + 1 - tag);
+  if (!is_function) return name.substr(name.rfind(':') + 1);
   constexpr size_t kLongest = 80;
   return name.size() > kLongest ? name.substr(0, name.find('<')) + "<...>" : name;
 }

@@ -15,7 +15,8 @@ VERSIONS = ("2.13", "2.14", "2.15", "2.16")
 
 def adapt() -> None:
     _imports.require_version("torch", VERSIONS)
-    backend = libraries.load(Path(sys.modules["torch"].__path__[0]))
+    folder = Path(sys.modules["torch"].__path__[0])
+    backend = libraries.load(folder)
 
     os.environ.setdefault("TORCH_EXTENSIONS_DIR", str(_cache.for_framework("torch-extensions")))
     os.environ.setdefault("TORCHINDUCTOR_CACHE_DIR", str(_cache.for_framework("torchinductor_")))
@@ -27,8 +28,10 @@ def adapt() -> None:
         bindings.complete(module, backend)
 
     def register(_: ModuleType) -> None:
-        from . import operators
+        from . import operators, storages
 
+        if not libraries.is_cuda_build(folder):
+            storages.allow(backend)
         operators.register()
         backend.lockstep_register_operators()
 

@@ -1,7 +1,6 @@
 """Builds and loads what takes the place of PyTorch's CUDA libraries, and of those of NVIDIA's that it links."""
 
 import ctypes
-import os
 import sys
 from pathlib import Path
 
@@ -32,6 +31,10 @@ _REFUSE = """#include <cxxabi.h>
 """
 
 
+def is_cuda_build(torch: Path) -> bool:
+    return (torch / "lib" / _BACKEND).exists()
+
+
 def _stand_in(index: int, name: str, symbol: _elf.Symbol) -> str:
     """A definition that lets the bindings load."""
     if symbol.is_function:
@@ -48,7 +51,7 @@ def _imports_of(library: Path) -> list[str]:
 def _build_refusals(folder: Path, torch_libraries: Path) -> None:
     """For all that a CUDA build's bindings take from its CUDA libraries, and that the backend lacks."""
     lines = [_REFUSE]
-    if (torch_libraries / _BACKEND).exists():
+    if is_cuda_build(torch_libraries.parent):
         wanted = _imports_of(torch_libraries / "libtorch_python.so")
         theirs: dict[str, _elf.Symbol] = {}
         for library in (torch_libraries / _REFUSALS, torch_libraries / _BACKEND, *torch_libraries.glob("*nvshmem.so")):
@@ -98,7 +101,7 @@ def load(torch: Path) -> ctypes.CDLL:
     ctypes.CDLL(str(torch / "lib" / "libtorch_cpu.so"))
     backend = ctypes.PyDLL(str(folder / _BACKEND))
     ctypes.CDLL(str(folder / _REFUSALS))
-    if not os.path.exists(torch / "lib" / _BACKEND):
+    if not is_cuda_build(torch):
         # For extensions, which a CUDA build would have given these.
         _tree.put_first("LIBRARY_PATH", folder)
         _tree.put_first("CPATH", folder / "include")

@@ -159,3 +159,10 @@ LOCKSTEP_FOR_PYTHON void lockstep_register_operators() {
                                                                   : CppFunction::makeFromBoxedFunction<run_builtin>());
   }
 }
+
+LOCKSTEP_FOR_PYTHON int lockstep_resize_storage(c10::StorageImpl* storage, size_t bytes) try {
+  at::native::resize_bytes_cuda(storage, bytes);
+  return true;
+} catch (const c10::Error&) {
+  return false;
+}
