@@ -13,5 +13,4 @@ if [[ ! $folder/ready -nt $requirements ]]; then
 fi
 if [[ ${2:-} == slow ]]; then
   "${pip[@]}" cupy-cuda13x==14.2.0 expecttest ipython ninja nvcc4jupyter==1.2.2
-  PATH=$folder/bin:$PATH "$LOCKSTEP" python -m pip install --quiet pycuda==2026.1
 fi

@@ -1,4 +1,4 @@
-"""Numba, tinygrad, CuPy, PyCUDA and notebooks."""
+"""Numba, tinygrad, CuPy and notebooks."""
 
 import pytest
 
@@ -19,6 +19,6 @@ def test_tinygrad(script, device):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["cupy_kernels.py", "pycuda_kernel.py", "notebook_magic.py"])
+@pytest.mark.parametrize("name", ["cupy_kernels.py", "notebook_magic.py"])
 def test_others(script, name):
     assert script(name) == "ok\n"

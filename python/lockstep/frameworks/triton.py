@@ -13,6 +13,7 @@ VERSIONS = ("3.9",)
 
 # A GPU's times are the same in each repetition here, so more would only be slow.
 _REPETITIONS = 3
+_LEAD_IN_CYCLES = 500_000_000
 
 _INLINE_ASSEMBLY = re.compile(r"// begin inline asm.*?// end inline asm", re.DOTALL)
 _SOURCE_LINE = re.compile(r"^\s*\.loc\s.*", re.MULTILINE)
@@ -99,6 +100,7 @@ def _repeat_less(testing: ModuleType) -> None:
                 tensor.grad = None
             start, end = device.Event(enable_timing=True), device.Event(enable_timing=True)
             # On a GPU the host runs ahead of a long series, so that its own time does not count.
+            device._sleep(_LEAD_IN_CYCLES)
             driver.clear_cache(cache)
             start.record()
             fn()

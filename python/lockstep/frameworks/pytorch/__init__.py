@@ -42,6 +42,7 @@ def adapt() -> None:
     _imports.before("torch.distributed.distributed_c10d", _hide_nccl)
     _imports.after("torch.utils.cpp_extension", _compile_quickly)
     _imports.after("torch._inductor.config", _configure_inductor)
+    _imports.after("torch._inductor.compile_fx", _capture_no_graphs)
 
 
 def _keep_the_cpus_operators(registry: ModuleType) -> None:
@@ -72,6 +73,11 @@ def _compile_quickly(extensions: ModuleType) -> None:
             vars(extensions).update(get_cxx_compiler=compiler)
 
     vars(extensions).update(_write_ninja_file=write_for_nvcc)
+
+
+def _capture_no_graphs(compiler: ModuleType) -> None:
+    """Inductor's graphs are built on the insides of the caching allocator, and only save time."""
+    vars(compiler).update(cudagraphify=lambda model, *_, **__: model)
 
 
 def _configure_inductor(config: ModuleType) -> None:

@@ -104,11 +104,17 @@ bool canDeviceAccessPeer(DeviceIndex device, DeviceIndex peer) {
 }
 
 void sleep(int64_t cycles) {
-  // At about the rate of a GPU's clock.
-  const auto wait = [](void* count) {
-    std::this_thread::sleep_for(std::chrono::nanoseconds(reinterpret_cast<int64_t>(count) / 2));
-  };
-  C10_CUDA_CHECK(cudaLaunchHostFunc(lockstep::pytorch::current_stream(), wait, reinterpret_cast<void*>(cycles)));
+  bool is_watched = false;
+  cudaStream_t stream = lockstep::pytorch::current_stream();
+  C10_CUDA_CHECK(__cudaLockstepStandIn(stream, [&](bool answer) { is_watched = answer; }));
+  // For the GPU's clock it is as much arithmetic as takes that long. Otherwise a cycle is half a nanosecond.
+  constexpr double kLanesOfMultiprocessor = 128;
+  const double cost = kLanesOfMultiprocessor * getCurrentDeviceProperties()->multiProcessorCount * cycles;
+  lockstep::abi::LibraryCall call = {"torch.cuda._sleep", cost, [=](lockstep::abi::LibraryDevice&) {
+                                       if (!is_watched)
+                                         std::this_thread::sleep_for(std::chrono::nanoseconds(cycles / 2));
+                                     }};
+  C10_CUDA_CHECK(__cudaLockstepSubmit(stream, &call));
 }
 
 const char* blas::_cublasGetErrorEnum(cublasStatus_t status) { return cublasGetStatusName(status); }
