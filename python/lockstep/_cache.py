@@ -33,7 +33,12 @@ def _root() -> Path:
     if lasting := _lasting_root():
         return lasting
     passing, owner = tempfile.mkdtemp(prefix="lockstep-"), os.getpid()
-    atexit.register(lambda: os.getpid() == owner and shutil.rmtree(passing, ignore_errors=True))
+
+    @atexit.register
+    def remove() -> None:
+        if os.getpid() == owner:
+            shutil.rmtree(passing, ignore_errors=True)
+
     return Path(passing)
 
 
@@ -66,7 +71,8 @@ def compile_library(output: Path, *arguments: str | Path) -> None:
     environment = {
         name: value for name, value in os.environ.items() if not name.startswith(("NVCC_", "LOCKSTEP_BUILD"))
     }
-    command = [_tree.TOOLS / "nvcc", "-shared", "-Xcompiler=-fPIC,-g0", f"-Xlinker=-soname={output.name}", *arguments]
-    run = subprocess.run([*command, "-o", output], env=environment, capture_output=True, text=True, errors="replace")
+    flags = ["-shared", "-Xcompiler=-fPIC,-g0", f"-Xlinker=-soname={output.name}", "-o", str(output)]
+    command = [str(_tree.TOOLS / "nvcc"), *flags, *map(str, arguments)]
+    run = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace")
     if run.returncode:
         raise ImportError(f"Lockstep could not compile its {output.name}:\n{run.stderr[-4000:]}")

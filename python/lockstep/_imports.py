@@ -81,7 +81,7 @@ class _Finder:
             for hook in _after.get(name, ()):
                 hook(module)
 
-        spec.loader.exec_module = exec_module  # type: ignore[method-assign]
+        vars(spec.loader).update(exec_module=exec_module)
         return spec
 
 

@@ -34,7 +34,7 @@ def load_stand_in(file: Path) -> None:
     """One that only has the name of a library of NVIDIA's."""
     import _ctypes
 
-    _ctypes.dlopen(str(file))
+    _ctypes.dlopen(str(file))  # type: ignore[attr-defined]
 
 
 def _redirect(ctypes_module: ModuleType) -> None:

@@ -8,7 +8,7 @@ from harness import HERE, CommandTest
 class Clusters(CommandTest):
     def setUp(self):
         super().setUp()
-        self.lockstep("nvcc", "-arch=sm_90", HERE / "programs" / "clusters.cu")
+        self.lockstep("nvcc", "-arch=sm_90", HERE / "engine" / "clusters.cu")
 
     def assert_ends(self, case, error, *words):
         done = self.execute("./a.out", case)

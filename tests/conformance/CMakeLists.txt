@@ -6,6 +6,7 @@ foreach(program ${programs})
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/${program})
   set(executable ${CMAKE_CURRENT_BINARY_DIR}/${name})
 
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
   file(STRINGS ${source} flags LIMIT_COUNT 1 REGEX "^// flags:")
   string(REPLACE "// flags:" "" flags "${flags}")
   separate_arguments(flags UNIX_COMMAND "${flags}")

@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import tarfile
 import tempfile
 from pathlib import Path
 
@@ -32,8 +31,7 @@ def _build_modules(folder: Path, version: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         _python("-m", "pip", "download", "--no-deps", "--no-binary=cupy", f"cupy=={version}", folder=scratch)
-        with tarfile.open(next(scratch.glob("*.tar.gz"))) as archive:
-            archive.extractall(scratch, filter="data")
+        shutil.unpack_archive(next(scratch.glob("*.tar.gz")), scratch)
         source = scratch / f"cupy-{version}"
         _python("-m", "pip", "install", "--no-deps", "--target=.", "Cython==3.2.*", folder=source)
         shutil.copy(_CUB, source / "cupy/cuda")

@@ -23,43 +23,55 @@ def is_capturing() -> bool:
     return status.value != 0
 
 
+class _Capture:
+    """Owns a graph, and the memory that was allocated while it was captured."""
+
+    def __init__(self, backend: ctypes.CDLL) -> None:
+        self.graph = self.executable = 0
+        self._backend, self._memory = backend, ctypes.c_void_p(backend.lockstep_begin_capture())
+
+    def __del__(self) -> None:
+        for destroy, handle in (("cudaGraphExecDestroy", self.executable), ("cudaGraphDestroy", self.graph)):
+            if handle:
+                runtime.status(destroy, handle)
+        self._backend.lockstep_release_pool(self._memory)
+
+
 class Graph:
     backend: ctypes.CDLL
-    _graph = _executable = 0
-    _memory: ctypes.c_void_p | None = None
+    _capture: _Capture | None = None
     _is_kept: bool
 
-    def __new__(cls, keep_graph: bool = False, *_: Any) -> "Graph":
+    def __new__(cls, keep_graph: bool = False, *_: Any, **__: Any) -> "Graph":
         graph = super().__new__(cls)
         graph._is_kept = keep_graph
         return graph
 
-    def __init_subclass__(cls) -> None:
-        if (own := vars(cls).get("__del__")) is not None:
-            cls.__del__ = lambda self: (own(self), Graph.reset(self))  # type: ignore[method-assign, assignment]
-
-    def __del__(self) -> None:
-        Graph.reset(self)
+    @property
+    def _captured(self) -> _Capture:
+        if not self._capture:
+            raise RuntimeError("This CUDAGraph has had no successful capture.")
+        return self._capture
 
     @property
     def _has_graph_exec(self) -> bool:
-        return self._executable != 0
+        return bool(self._capture and self._capture.executable)
 
     def capture_begin(self, pool: tuple[int, int] | None = None, capture_error_mode: str = "global") -> None:
-        if self._graph:
+        if self._capture:
             raise RuntimeError("This CUDAGraph instance already owns a captured graph. Create a new instance.")
         self._stream = torch.cuda.current_stream().cuda_stream
         if not self._stream:
             raise RuntimeError("CUDA graphs must be captured on a non-default stream.")
         self._pool = pool or pool_handle()
         runtime.call("cudaStreamBeginCapture", self._stream, _MODES[capture_error_mode])
-        self._memory = ctypes.c_void_p(self.backend.lockstep_begin_capture())
+        self._capture = _Capture(self.backend)
 
     def capture_end_pre(self) -> None:
         self.backend.lockstep_end_capture()
         graph = ctypes.c_void_p()
         runtime.call("cudaStreamEndCapture", self._stream, ctypes.byref(graph))
-        self._graph = graph.value or 0
+        self._captured.graph = graph.value or 0
 
     def capture_end_post(self) -> None:
         """The graph is kept in any case."""
@@ -70,25 +82,18 @@ class Graph:
             Graph.instantiate(self)
 
     def instantiate(self) -> None:
-        if not self._graph:
-            raise RuntimeError("Called CUDAGraph::replay without a preceding successful capture.")
-        if self._executable:
-            runtime.call("cudaGraphExecDestroy", self._executable)
-        self._executable = runtime.ask("cudaGraphInstantiate", self._graph, 0)
+        capture = self._captured
+        if capture.executable:
+            runtime.call("cudaGraphExecDestroy", capture.executable)
+        capture.executable = runtime.ask("cudaGraphInstantiate", capture.graph, 0)
 
     def replay(self) -> None:
-        if not self._executable:
+        if not self._captured.executable:
             Graph.instantiate(self)
-        runtime.call("cudaGraphLaunch", self._executable, torch.cuda.current_stream().cuda_stream)
+        runtime.call("cudaGraphLaunch", self._captured.executable, torch.cuda.current_stream().cuda_stream)
 
     def reset(self) -> None:
-        for destroy, handle in (("cudaGraphExecDestroy", self._executable), ("cudaGraphDestroy", self._graph)):
-            if handle:
-                runtime.status(destroy, handle)
-        if self._memory:
-            self.backend.lockstep_release_pool(self._memory)
-        self._graph = self._executable = 0
-        self._memory = None
+        self._capture = None
 
     def pool(self) -> tuple[int, int]:
         return self._pool
@@ -97,10 +102,10 @@ class Graph:
         return [self._pool]
 
     def raw_cuda_graph(self) -> int:
-        return self._graph
+        return self._captured.graph
 
     def raw_cuda_graph_exec(self) -> int:
-        return self._executable
+        return self._captured.executable
 
     def register_generator_state(self, generator: "torch.Generator") -> None:
         """An operator draws its numbers when it is replayed, from any generator."""

@@ -87,7 +87,7 @@ const char* label_of(const c10::OperatorHandle& op) {
 
 void describe_product(abi::LibraryCall& call, c10::ArrayRef<c10::IValue> arguments) {
   std::vector<at::Tensor> operands;
-  for (const c10::IValue& argument : arguments.slice(0, 3 <= arguments.size() ? 3 : arguments.size()))
+  for (const c10::IValue& argument : arguments)
     for_each_tensor(argument, [&](const at::Tensor& tensor) { operands.push_back(tensor); });
   const bool adds = std::string_view(call.name).find("add") != std::string_view::npos;
   const at::Tensor &left = operands.at(adds), &right = operands.at(adds + 1);
