@@ -42,17 +42,20 @@ def _root() -> Path:
     return Path(passing)
 
 
+def _place(name: str, facts: object) -> Path:
+    return _root() / f"{name}-{hashlib.sha256(repr(facts).encode()).hexdigest()[:32]}"
+
+
 def for_framework(name: str) -> Path:
     """For a framework's own cache. What it compiles with Lockstep must not be found on a GPU, or by another tool."""
-    release = hashlib.sha256(repr((_tree.TOOLKIT, _tree.LIBDEVICE.stat().st_mtime_ns)).encode()).hexdigest()[:16]
-    return _root() / f"{name}-{release}{'-check' if os.environ.get('LOCKSTEP_BUILD_FOR_CHECK') else ''}"
+    return _place(name, [_tree.TOOLKIT, _tree.LIBDEVICE.stat().st_mtime_ns, os.environ.get("LOCKSTEP_BUILD_FOR_CHECK")])
 
 
 def folder(name: str, inputs: Iterable[Path], build: Callable[[Path], None]) -> Path:
     """What `build` leaves in an empty folder. It is built again when one of the input files changes."""
     root = _root()
     facts = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in (*inputs, _tree.LIBDEVICE)]
-    result = root / f"{name}-{hashlib.sha256(repr(facts).encode()).hexdigest()[:32]}"
+    result = _place(name, facts)
     if not result.is_dir():
         # A test runner's workers all come here at once.
         with open(root / f"{name}.lock", "w") as lock:

@@ -69,9 +69,11 @@ class Caches(CommandTest):
     def test_clearing_removes_only_what_is_lockstep_s(self):
         self.lockstep("run", "main.cu")
         self.write("cache/kernels/notes.txt", "mine")
-        self.assertGreater(len(self.entries()), 2)
-        self.assertEqual(re.findall(r"[\d.]+ MB", self.lockstep("cache", "clear").stdout), ["0.0 MB"] * 3)
-        self.assertEqual([path.name for path in self.entries()], ["notes.txt"])
+        self.write("cache/python/scripts/notes.txt", "mine")
+        self.write(f"cache/python/torch-{'0f' * 16}/library.so", "compiled")
+        self.assertGreater(len(self.entries()), 4)
+        self.assertEqual(re.findall(r"[\d.]+ MB", self.lockstep("cache", "clear").stdout), ["0.0 MB"] * 5)
+        self.assertEqual([path.name for path in self.entries()], ["notes.txt"] * 2)
 
 
 class Installed(CommandTest):

@@ -1,6 +1,7 @@
 // The observer behind `lockstep check`. docs/check.md says what it reports.
 #include <fmt/core.h>
 
+#include <bit>
 #include <utility>
 
 #include "abi/marks.h"
@@ -67,8 +68,10 @@ class Checker : public observe::DeviceObserver {
     object.owner = kind == MemoryKind::Device ? 1U << device : UINT32_MAX;
     object.is_mapped = kind == MemoryKind::Mapped;
     if (object.is_mapped) object.states = {};
-    // A framework's own operators use its tensors from the host.
-    if (allocation_site.label) host_.device_memory.stop();
+    // A framework's own operators use its tensors from the host, and one device may work on while another is waited
+    // for.
+    if (kind == MemoryKind::Device) devices_in_use_ |= object.owner;
+    if (allocation_site.label || std::popcount(devices_in_use_) > 1) host_.device_memory.stop();
     if (kind == MemoryKind::Device) host_.device_memory.add(start, size);
   }
 
@@ -319,6 +322,8 @@ class Checker : public observe::DeviceObserver {
   State state_;
   HostChecker host_{state_};
   std::map<const ptx::KernelInterface*, KernelFacts> kernels_;
+  /// A bit for each that has allocated.
+  uint32_t devices_in_use_ = 0;
   /// Frees are refused from then on.
   bool has_faulted_ = false;
 };
