@@ -98,7 +98,8 @@ void describe_product(abi::LibraryCall& call, c10::ArrayRef<c10::IValue> argumen
 
 }  // namespace
 
-Footprint::Footprint(const c10::OperatorHandle& op, c10::ArrayRef<c10::IValue> arguments) : call_{label_of(op), 0} {
+Footprint::Footprint(const c10::OperatorHandle& op, c10::ArrayRef<c10::IValue> arguments)
+    : call_{label_of(op), 0, nullptr} {
   for (size_t index = 0; index < arguments.size(); ++index) {
     if (!reads(op, op.schema().arguments()[index])) continue;
     for_each_tensor(arguments[index], [&](const at::Tensor& tensor) { add_regions(reads_, tensor, true); });

@@ -229,7 +229,7 @@ class PinnedAllocator final : public c10::Allocator {
 };
 
 // Tensors may be freed after static destructors have run.
-DeviceAllocator& the_allocator = *new DeviceAllocator;
+DeviceAllocator& the_allocator = *new DeviceAllocator;  // NOLINT(bugprone-throwing-static-initialization)
 
 }  // namespace
 

@@ -69,7 +69,7 @@ void lay_out(const at::Tensor& self, IntArrayRef sizes, IntArrayRef strides, int
 const at::Tensor& resize(const at::Tensor& self, IntArrayRef sizes, optional<c10::MemoryFormat> format) {
   if (self.sizes() != sizes) lay_out(self, sizes, {}, self.storage_offset());
   if (format) self.unsafeGetTensorImpl()->empty_tensor_restride(*format);
-  return self;
+  return self;  // NOLINT(bugprone-return-const-ref-from-parameter): the operator's signature.
 }
 
 at::Tensor& set_storage(at::Tensor& self, c10::Storage storage, int64_t offset, IntArrayRef sizes,
