@@ -102,6 +102,11 @@ def test_check_names_the_scripts_line(lockstep, tmp_path):
     ]
 
 
+def test_check_lets_a_script_try_a_call(lockstep, tmp_path):
+    (tmp_path / "tries.py").write_text("import ctypes\nassert ctypes.CDLL('libcudart.so').cudaSetDevice(7) != 0\n")
+    assert lockstep("check", tmp_path / "tries.py").returncode == 0
+
+
 def test_a_script_has_the_gpus_clock(lockstep, tmp_path):
     (tmp_path / "init.py").write_text(COUNT_DEVICES)
     assert lockstep("run", "--clock", "gpu", tmp_path / "init.py").stderr.startswith("lockstep: times are estimates")

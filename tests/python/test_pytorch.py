@@ -20,6 +20,10 @@ def test_triton(script):
     assert script("triton_kernels.py") == "ok\n"
 
 
+def test_triton_has_our_cublas(script):
+    assert script("triton_cublas.py") == "ok\n"
+
+
 def test_check_finds_a_missing_mask(lockstep):
     result = lockstep("check", "triton_overrun.py")
     assert result.returncode == 1 and "1 finding" in result.stderr

@@ -4,10 +4,11 @@ import functools
 import math
 import os
 import re
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from .. import _imports, _libraries, _tree
+from .. import _cache, _imports, _libraries, _tree
 
 VERSIONS = ("3.9",)
 
@@ -23,6 +24,8 @@ def adapt() -> None:
     _imports.require_version("triton", VERSIONS)
     _libraries.load("cuda")
     os.environ.update(TRITON_LIBDEVICE_PATH=str(_tree.LIBDEVICE), TRITON_LIBCUDA_PATH=str(_tree.LIBRARIES))
+    os.environ.update(TRITON_CUPTI_LIB_PATH=str(_tree.LIBRARIES), TRITON_CUPTI_LIB_BLACKWELL_PATH=str(_tree.LIBRARIES))
+    _take_the_name_of_cublas()
     _imports.after("triton.knobs", _use_our_tools)
     _imports.after("triton.backends.nvidia.compiler", _skip_the_assembler)
     _imports.after("triton.backends.nvidia.driver", _use_our_headers)
@@ -30,6 +33,16 @@ def adapt() -> None:
         _imports.after("triton.testing", _repeat_less)
     else:
         _imports.after("triton.runtime.autotuner", _take_the_first_that_fits)
+
+
+def _take_the_name_of_cublas() -> None:
+    """Triton's C++ opens libcublas.so, for which the loader would look in the system's folders."""
+
+    def build(folder: Path) -> None:
+        (folder / "empty.c").touch()
+        _cache.compile_library(folder / "libcublas.so", folder / "empty.c", "-Xlinker=--no-as-needed", "-lcublas")
+
+    _libraries.load_stand_in(_cache.folder("cublas", [], build) / "libcublas.so")
 
 
 def _is_on_gpus_clock() -> bool:

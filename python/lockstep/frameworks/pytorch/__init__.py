@@ -10,7 +10,7 @@ from typing import Any
 from ... import _cache, _imports, _tree
 from . import libraries
 
-VERSIONS = ("2.13", "2.14", "2.15", "2.16")
+VERSIONS = ("2.13", "2.16")
 
 
 def adapt() -> None:

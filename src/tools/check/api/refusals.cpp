@@ -55,6 +55,8 @@ void check_refusal(State& state, int code, const char* name, const RefusalReason
   const StackId stack = state.stacks.capture();
   const std::string function = state.stacks.api_function(stack);
   if (is_question(function)) return;
+  // Frameworks try calls to learn what a driver has, and raise an exception for those that matter.
+  if (!refusal_reason.address && state.stacks.is_scripts(stack)) return;
   state.findings.add({Kind::ApiError, stack, code, 0}, [&] {
     Note call = host_note(state, stack, "called here");
     if (refusal_reason.address && refusal_reason.size == 0)

@@ -11,7 +11,7 @@
 
 namespace c10::cuda {
 
-#if TORCH_VERSION_MINOR >= 14
+#if TORCH_VERSION_MINOR >= 16
 CUDAErrorLogCapture::CUDAErrorLogCapture() noexcept = default;
 std::string CUDAErrorLogCapture::get_error_log_suffix() noexcept { return {}; }
 
@@ -119,11 +119,7 @@ void sleep(int64_t cycles) {
 
 const char* blas::_cublasGetErrorEnum(cublasStatus_t status) { return cublasGetStatusName(status); }
 
-#if TORCH_VERSION_MINOR >= 12
 cublasHandle_t getCurrentCUDABlasHandle(bool) {
-#else
-cublasHandle_t getCurrentCUDABlasHandle() {
-#endif
   thread_local std::array<cublasHandle_t, lockstep::pytorch::kMaxDevices> handles{};
   cublasHandle_t& handle = handles[c10::cuda::current_device()];
   if (!handle) TORCH_CUDABLAS_CHECK(cublasCreate(&handle));
