@@ -32,7 +32,8 @@ TEST_F(EntryPoints, AreFoundInTheFormOfTheCallersVersion) {
 
 TEST_F(EntryPoints, AnotherRevisionNeverStandsIn) {
   EXPECT_EQ(find("cuMemAlloc", 3000), nullptr);
-  EXPECT_EQ(find("cuGraphAddKernelNode", 11080), nullptr);
+  EXPECT_EQ(find("cuGraphAddKernelNode", 11080), symbol("cuGraphAddKernelNode"));
+  EXPECT_NE(find("cuGraphAddKernelNode", 11080), symbol("cuGraphAddKernelNode_v2"));
   EXPECT_EQ(find("cuMemAdvise", 12000), nullptr);
   EXPECT_EQ(find("cuserid", 13000), nullptr);
 }
