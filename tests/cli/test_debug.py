@@ -20,6 +20,8 @@ int main() {
   mirror<<<3, 4>>>(data, Scale{2, 1});
   cudaDeviceSynchronize();
   printf("last %g\\n", data[11]);
+  // gdb resumes threads one by one, and complains if the program has ended before the last.
+  for (const clock_t end = clock() + CLOCKS_PER_SEC / 5; clock() < end;) {}
 }
 """
 
