@@ -29,8 +29,17 @@ def replace(name: str, fill: Hook) -> None:
     _replacements[name] = fill
 
 
+def refuse_vendors(name: str) -> None:
+    """For a module that has NVIDIA's runtime linked in."""
+
+    def refuse(_: ModuleType) -> None:
+        raise ImportError(f"{name} holds NVIDIA's runtime, which Lockstep does not load")
+
+    replace(name, refuse)
+
+
 def redirect(name: str, extension: os.PathLike[str]) -> None:
-    """Likewise, for a compiled module."""
+    """As `replace`, with a compiled module."""
     _redirections[name] = os.fspath(extension)
 
 

@@ -16,11 +16,7 @@ _LARGEST_ERROR = 999
 def adapt() -> None:
     _imports.replace("cuda.bindings.runtime", _fill_runtime)
     for name in ("cyruntime", "_internal.runtime", "_internal.runtime_ptds", "_bindings.cyruntime"):
-        _imports.replace(f"cuda.bindings.{name}", _refuse)
-
-
-def _refuse(module: ModuleType) -> None:
-    raise ImportError(f"{module.__name__} holds NVIDIA's runtime, which Lockstep does not load")
+        _imports.refuse_vendors(f"cuda.bindings.{name}")
 
 
 def _fill_runtime(module: ModuleType) -> None:

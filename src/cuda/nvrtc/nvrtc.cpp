@@ -34,8 +34,6 @@ struct _nvrtcProgram {
 
 namespace {
 
-constexpr std::array kArchitectures = {75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121};
-
 std::string nvcc_path() { return own_folder().parent_path() / "bin" / "nvcc"; }
 
 std::string holder_of(size_t index) { return fmt::format("__lockstep_lowered_{}_", index); }
@@ -148,13 +146,13 @@ nvrtcResult nvrtcVersion(int* major, int* minor) {
 
 nvrtcResult nvrtcGetNumSupportedArchs(int* count) {
   if (!count) return NVRTC_ERROR_INVALID_INPUT;
-  *count = kArchitectures.size();
+  *count = nvrtc::architectures().size();
   return NVRTC_SUCCESS;
 }
 
 nvrtcResult nvrtcGetSupportedArchs(int* architectures) {
   if (!architectures) return NVRTC_ERROR_INVALID_INPUT;
-  std::ranges::copy(kArchitectures, architectures);
+  std::ranges::copy(nvrtc::architectures(), architectures);
   return NVRTC_SUCCESS;
 }
 

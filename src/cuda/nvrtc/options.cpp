@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <map>
 #include <optional>
+#include <sstream>
 #include <string_view>
 
 #include "base/error.h"
@@ -115,6 +117,15 @@ void add_directive(Options& options, std::string_view option, std::string_view v
 }
 
 }  // namespace
+
+std::vector<int> architectures() {
+  std::vector<int> numbers;
+  std::istringstream names{std::string(kArchitectures)};
+  for (std::string name; names >> name;) {
+    if (std::isdigit(name.back())) numbers.push_back(std::stoi(name));
+  }
+  return numbers;
+}
 
 Options parse_options(std::span<const char* const> words) {
   Options options;

@@ -20,4 +20,7 @@ struct Options {
 /// Throws an Error that names an option which NVRTC would refuse.
 Options parse_options(std::span<const char* const> words);
 
+/// The numbers of those that -arch takes, in order.
+std::vector<int> architectures();
+
 }  // namespace lockstep::nvrtc

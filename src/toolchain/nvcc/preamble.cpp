@@ -7,7 +7,10 @@
 #include "toolchain/nvcc/precompiled.h"
 
 namespace lockstep::toolchain {
+namespace {
 
+/// The header that may be read first, in place of where the source includes it. Empty if anything but comments and
+/// the system's headers comes before it.
 std::string_view heavy_header_of(std::string_view text) {
   // Each includes those after it.
   static constexpr auto kHeavy = std::to_array<std::string_view>(
@@ -30,6 +33,8 @@ std::string_view heavy_header_of(std::string_view text) {
   }
   return found == kHeavy.end() ? "" : *found;
 }
+
+}  // namespace
 
 void precompile_heavy_header(const std::string& source, const std::vector<Command*>& passes) {
   // A pipe can be read only once.

@@ -2,18 +2,13 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "toolchain/nvcc/process.h"
 
 namespace lockstep::toolchain {
 
-/// The one of them that may be read first, in place of where the source includes it. Empty if anything but comments and
-/// the system's headers comes before it.
-std::string_view heavy_header_of(std::string_view text);
-
-/// Gives the passes that header of a source, precompiled, if it has one.
+/// Gives the passes the one that a source begins with, precompiled, if there is any.
 void precompile_heavy_header(const std::string& source, const std::vector<Command*>& passes);
 
 }  // namespace lockstep::toolchain

@@ -249,6 +249,4 @@ for name, case in CASES.items():
     except (RuntimeError, ValueError, TypeError, IndexError) as error:
         outcome = next(kind for kind in (torch.OutOfMemoryError, RuntimeError, type(error)) if isinstance(error, kind))
         outcome = outcome.__name__
-        if os.environ.get("SHOW_ERRORS"):
-            outcome += f": {str(error)[:200]!r}"
     print(f"{name}: {outcome}", flush=True)

@@ -20,7 +20,7 @@ def adapt() -> None:
         _imports.redirect(name, folder / f"{name.rpartition('.')[2]}.so")
     _imports.replace("cupy.cuda.thrust", thrust.fill)
     _imports.replace("cupy.random._generator_api", _fill_generators)
-    _imports.replace("cupy.cuda.jitify", _refuse)
+    _imports.refuse_vendors("cupy.cuda.jitify")
     # CUB's kernels would only take longer to compile than CuPy's own.
     os.environ.setdefault("CUPY_ACCELERATORS", "")
     os.environ.setdefault("CUPY_CACHE_DIR", str(_cache.for_framework("cupy-kernels")))
@@ -28,10 +28,6 @@ def adapt() -> None:
         os.environ.setdefault("CUPY_CACHE_SAVE_CUDA_SOURCE", "1")
         # So that each array's bounds are known.
         _imports.after("cupy", lambda cupy: cupy.cuda.set_allocator(cupy.cuda.malloc_async))
-
-
-def _refuse(module: ModuleType) -> None:
-    raise ImportError(f"{module.__name__} holds NVIDIA's runtime, which Lockstep does not load")
 
 
 class _Sampler:
